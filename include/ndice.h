@@ -1,0 +1,345 @@
+/* ndice: exact distributions of dice.
+ *
+ * There are three routes to an answer:
+ *   - the whole table, in memory           ndice_dist_new
+ *   - one event, without the table         ndice_probability, ndice_event_probability
+ *   - rows, streamed in small memory       ndice_rows_new
+ *
+ * As in GMP, outputs come first and numbers go into the caller's initialised mpz_t or mpq_t. Every
+ * mpq_t is in lowest terms. Wherever a context is taken, NULL means the defaults. A function that
+ * makes a handle sets it to NULL on failure, and every _free function accepts NULL. The library
+ * never prints, exits or keeps global state. Expressions and tables are immutable, so threads may
+ * share them; any other handle belongs to one thread at a time.
+ *
+ * In the costs below, R is the number of rows, L the length of the total, and M(L) the time of one
+ * product of that length.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+#ifndef NDICE_H
+#define NDICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <gmp.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define NDICE_API __attribute__((visibility("default")))
+#define NDICE_CHECKED __attribute__((visibility("default"), warn_unused_result))
+#else
+#define NDICE_API
+#define NDICE_CHECKED
+#endif
+
+/* ---- Limits ---------------------------------------------------------------------------------- */
+
+#define NDICE_MAX_OUTCOME (INT64_C(1) << 62) /* in magnitude */
+#define NDICE_MAX_TEXT_BYTES (1 << 24)       /* of an expression */
+#define NDICE_MAX_NESTING 200
+#define NDICE_MAX_DIGITS 10000000
+
+/* The version of the library in use, as "MAJOR.MINOR.PATCH". */
+NDICE_API const char *ndice_version(void);
+
+/* ---- Statuses -------------------------------------------------------------------------------- */
+
+/* Later releases may append to this and to every other enumeration. */
+typedef enum ndice_status {
+    NDICE_OK = 0,
+    NDICE_ERROR_INPUT = 1,     /* bad text or a bad argument */
+    NDICE_ERROR_NO_METHOD = 2, /* a fair question that the method, or every method, cannot answer */
+    NDICE_ERROR_LIMIT = 3,     /* past a limit on size, memory or work */
+    NDICE_ERROR_MEMORY = 4,    /* an allocation failed */
+    NDICE_ERROR_UNKNOWN = 5,   /* this result does not hold that value */
+    NDICE_ERROR_CANCELLED = 6, /* a callback asked to stop */
+    NDICE_ERROR_CHECK = 7      /* two independent routes disagree */
+} ndice_status;
+
+/* A few fixed words for a status. The context has the full message. */
+NDICE_API const char *ndice_status_text(ndice_status status);
+
+/* ---- The context: options, and the last error. Every call is O(1). --------------------------- */
+
+typedef struct ndice_ctx ndice_ctx;
+
+typedef enum ndice_method {
+    NDICE_METHOD_AUTO = 0, /* the cheapest by estimate */
+    NDICE_METHOD_ENUMERATE = 1,
+    NDICE_METHOD_CONVOLVE = 2,
+    NDICE_METHOD_RECURRENCE = 3,
+    NDICE_METHOD_CLOSED_FORM = 4
+} ndice_method;
+
+/* NULL if memory ran out. */
+NDICE_API ndice_ctx *ndice_ctx_new(void);
+NDICE_API void ndice_ctx_free(ndice_ctx *ctx);
+
+/* The message of the last failure, or "". A fault in an expression's text is given with its place.
+ * The message is UTF-8 and holds no control characters. */
+NDICE_API const char *ndice_ctx_error(const ndice_ctx *ctx);
+
+/* That place as an offset in bytes from the start of the text, or SIZE_MAX if it has none. */
+NDICE_API size_t ndice_ctx_error_offset(const ndice_ctx *ctx);
+
+/* A job estimated to need more is refused before it allocates. 0 restores the default: three
+ * quarters of what the process may use (RAM, cgroup, address space limit). */
+NDICE_API void ndice_ctx_set_max_memory(ndice_ctx *ctx, uint64_t bytes);
+
+/* The limit on estimated work, in seconds of one current core. 0 restores the default of four
+ * hours, and UINT64_MAX lifts the limit. */
+NDICE_API void ndice_ctx_set_max_work(ndice_ctx *ctx, uint64_t seconds);
+
+NDICE_CHECKED ndice_status ndice_ctx_set_method(ndice_ctx *ctx, ndice_method method);
+
+/* "auto", "enumerate", "convolve", "recurrence" or "closed-form"; NULL past the last method. */
+NDICE_API const char *ndice_method_name(ndice_method method);
+
+/* ---- Numbers and text ------------------------------------------------------------------------ */
+
+typedef enum ndice_rounding {
+    NDICE_ROUND_EVEN = 0,    /* to nearest, ties to even */
+    NDICE_ROUND_HALF_UP = 1, /* to nearest, ties away from zero */
+    NDICE_ROUND_DOWN = 2,    /* toward minus infinity */
+    NDICE_ROUND_UP = 3       /* toward plus infinity */
+} ndice_rounding;
+
+/* Each writes the exact value, or the exact value rounded once, the same in every locale. Release
+ * the text with ndice_text_free. Time O(M(n) log n) and memory O(n), for n digits in and out. */
+
+/* "5/36", "0", "-7". */
+NDICE_CHECKED ndice_status ndice_format_fraction(char **text, const mpq_t value);
+/* "0.13889". */
+NDICE_CHECKED ndice_status ndice_format_decimal(char **text, const mpq_t value, size_t places,
+                                                ndice_rounding rule);
+/* "1.3889e-01", with at least one significant digit. */
+NDICE_CHECKED ndice_status ndice_format_sci(char **text, const mpq_t value, size_t digits,
+                                            ndice_rounding rule);
+/* The shortest decimal that reads back as the rounded binary64, or binary32. */
+NDICE_CHECKED ndice_status ndice_format_double(char **text, const mpq_t value, ndice_rounding rule);
+NDICE_CHECKED ndice_status ndice_format_float(char **text, const mpq_t value, ndice_rounding rule);
+/* The rounded binary64 as C's %a writes it. */
+NDICE_CHECKED ndice_status ndice_format_hex(char **text, const mpq_t value, ndice_rounding rule);
+
+NDICE_API void ndice_text_free(char *text);
+
+/* The value rounded once, subnormals and overflow as in IEEE 754. Time O(n) for n digits. */
+NDICE_CHECKED ndice_status ndice_round_double(double *out, const mpq_t value, ndice_rounding rule);
+NDICE_CHECKED ndice_status ndice_round_float(float *out, const mpq_t value, ndice_rounding rule);
+
+/* Reads one number exactly, as a weight is read: "3", "-1/3", "0.99", "1e-20", "0x1.8p-3",
+ * "f64(0.1)". Time O(M(n) log n) for a result of n digits. */
+NDICE_CHECKED ndice_status ndice_number_parse(mpq_t value, const char *text, ndice_ctx *ctx);
+
+/* ---- n fair dice with faces 1..sides, in one call -------------------------------------------- */
+
+/* The ways to roll the sum, and its chance. Time O(M(L) log^2 L), memory O(L log L). */
+NDICE_CHECKED ndice_status ndice_count(mpz_t count, uint64_t n, uint64_t sides, int64_t sum,
+                                       ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_probability(mpq_t p, uint64_t n, uint64_t sides, int64_t sum,
+                                             ndice_ctx *ctx);
+
+/* ---- Expressions. Time and memory follow the length of the text. ----------------------------- */
+
+typedef struct ndice_expr ndice_expr;
+
+/* Reads dice notation, in UTF-8. A bare number is a constant. */
+NDICE_CHECKED ndice_status ndice_expr_parse(ndice_expr **out, const char *text, ndice_ctx *ctx);
+
+/* The sum of n dice that show faces[i] with weight weights[i], for i < face_count. A repeated face
+ * adds weight. The weights are only read: C11 cannot pass an mpz_t array as const. */
+NDICE_CHECKED ndice_status ndice_expr_from_weights(ndice_expr **out, uint64_t n,
+                                                   const int64_t *faces, mpz_t *weights,
+                                                   size_t face_count, ndice_ctx *ctx);
+
+/* The sum, and the difference, of independent rolls. The operands may be freed afterwards. */
+NDICE_CHECKED ndice_status ndice_expr_add(ndice_expr **out, const ndice_expr *left,
+                                          const ndice_expr *right, ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_expr_subtract(ndice_expr **out, const ndice_expr *left,
+                                               const ndice_expr *right, ndice_ctx *ctx);
+
+/* The expression as it was read, in ASCII. It parses back to the same expression. Release the text
+ * with ndice_text_free. */
+NDICE_CHECKED ndice_status ndice_format_expr(char **text, const ndice_expr *expr);
+
+NDICE_API void ndice_expr_free(ndice_expr *expr);
+
+/* ---- The whole table ------------------------------------------------------------------------- */
+
+typedef struct ndice_dist ndice_dist;
+
+/* Memory O(R L), halved when the table is symmetric. Time O(R L) for a few kinds of dice; in
+ * general, see ndice_estimate_new. The table does not refer to the expression or the context. */
+NDICE_CHECKED ndice_status ndice_dist_new(ndice_dist **out, const ndice_expr *expr, ndice_ctx *ctx);
+NDICE_API void ndice_dist_free(ndice_dist *dist);
+
+/* The rows are the outcomes that can occur, ascending from row 0. Past the last row the outcome is
+ * INT64_MAX, which no roll gives. Time O(1). */
+NDICE_API size_t ndice_dist_size(const ndice_dist *dist);
+NDICE_API int64_t ndice_dist_outcome(const ndice_dist *dist, size_t row);
+
+/* The ways in all, and the ways to roll an outcome. Time O(L + log R). */
+NDICE_CHECKED ndice_status ndice_dist_total(mpz_t total, const ndice_dist *dist);
+NDICE_CHECKED ndice_status ndice_dist_count(mpz_t count, const ndice_dist *dist, int64_t outcome);
+
+/* Time O(L + log R) as a rule for sums, and one gcd otherwise. */
+NDICE_CHECKED ndice_status ndice_dist_probability(mpq_t p, const ndice_dist *dist, int64_t outcome);
+
+/* ---- One event ------------------------------------------------------------------------------- */
+
+/* The ways, and the chance, that at_least <= X <= at_most. INT64_MIN or INT64_MAX leaves that end
+ * open. For like fair dice and for two-faced dice the cost is that of ndice_count; other sums
+ * stream as far as they must. */
+NDICE_CHECKED ndice_status ndice_event_count(mpz_t count, const ndice_expr *expr, int64_t at_least,
+                                             int64_t at_most, ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_event_probability(mpq_t p, const ndice_expr *expr,
+                                                   int64_t at_least, int64_t at_most,
+                                                   ndice_ctx *ctx);
+
+/* ---- Queries: which rows, and how they are written. Every call is O(1). ---------------------- */
+
+typedef struct ndice_query ndice_query;
+
+/* The event of the row for outcome x. */
+typedef enum ndice_quantity {
+    NDICE_QUANTITY_PMF = 0,     /* X = x */
+    NDICE_QUANTITY_CDF = 1,     /* X <= x */
+    NDICE_QUANTITY_SF = 2,      /* X > x */
+    NDICE_QUANTITY_AT_LEAST = 3 /* X >= x */
+} ndice_quantity;
+
+typedef enum ndice_column {
+    /* Exact. */
+    NDICE_COLUMN_COUNT = 0,
+    NDICE_COLUMN_TOTAL = 1,
+    NDICE_COLUMN_FRACTION = 2,    /* "5/36", "0", "1" */
+    NDICE_COLUMN_NUMERATOR = 3,   /* of that fraction */
+    NDICE_COLUMN_DENOMINATOR = 4, /* of that fraction; "1" for a whole number */
+    /* Rounded, and spelled as by the ndice_format functions. */
+    NDICE_COLUMN_DECIMAL = 5,
+    NDICE_COLUMN_PERCENT = 6,
+    NDICE_COLUMN_SCI = 7,
+    NDICE_COLUMN_DOUBLE = 8,
+    NDICE_COLUMN_FLOAT = 9,
+    NDICE_COLUMN_HEX = 10
+} ndice_column;
+
+/* "count", "total", "fraction" and so on; NULL past the last column. */
+NDICE_API const char *ndice_column_name(ndice_column column);
+
+/* Every row of the pmf, no columns, 5 digits, ties to even. NULL if memory ran out. */
+NDICE_API ndice_query *ndice_query_new(void);
+NDICE_API void ndice_query_free(ndice_query *query);
+
+NDICE_CHECKED ndice_status ndice_query_set_quantity(ndice_query *query, ndice_quantity quantity);
+
+/* Only the rows with from <= outcome <= to. INT64_MIN or INT64_MAX leaves that end open. */
+NDICE_API void ndice_query_set_range(ndice_query *query, int64_t from, int64_t to);
+
+/* In place of a table, one row for the event at_least <= X <= at_most. The quantity and the range
+ * then play no part, and the row's outcome is at_least. */
+NDICE_API void ndice_query_set_event(ndice_query *query, int64_t at_least, int64_t at_most);
+
+/* The columns that will be asked for as text, which decide the cheapest route. With none, the
+ * route is the best for ndice_row_count and ndice_row_probability. */
+NDICE_CHECKED ndice_status ndice_query_set_columns(ndice_query *query, const ndice_column *columns,
+                                                   size_t column_count);
+
+/* Places for decimal and percent; significant digits, at least one, for sci. */
+NDICE_CHECKED ndice_status ndice_query_set_digits(ndice_query *query, size_t digits);
+NDICE_CHECKED ndice_status ndice_query_set_rounding(ndice_query *query, ndice_rounding rule);
+
+/* ---- Estimates ------------------------------------------------------------------------------- */
+
+typedef struct ndice_estimate ndice_estimate;
+
+/* What ndice_rows_new would do, or with a NULL query ndice_dist_new. It computes no counts, and
+ * succeeds for a job past the limits on memory and work. Time and memory follow the expression. */
+NDICE_CHECKED ndice_status ndice_estimate_new(ndice_estimate **out, const ndice_expr *expr,
+                                              const ndice_query *query, ndice_ctx *ctx);
+NDICE_API void ndice_estimate_free(ndice_estimate *estimate);
+
+NDICE_API ndice_method ndice_estimate_method(const ndice_estimate *estimate);
+/* Upper bounds. They are doubles because a refused job can pass 2^64. */
+NDICE_API double ndice_estimate_rows(const ndice_estimate *estimate);
+NDICE_API double ndice_estimate_output_bytes(const ndice_estimate *estimate);
+NDICE_API double ndice_estimate_memory_bytes(const ndice_estimate *estimate);
+/* Rough, in seconds of one current core. */
+NDICE_API double ndice_estimate_work(const ndice_estimate *estimate);
+/* NDICE_ERROR_LIMIT, with the reason in the context, if that context would refuse the job. */
+NDICE_CHECKED ndice_status ndice_estimate_admit(const ndice_estimate *estimate, ndice_ctx *ctx);
+
+/* ---- Rows ------------------------------------------------------------------------------------ */
+
+typedef struct ndice_rows ndice_rows;
+typedef struct ndice_row ndice_row;
+
+/* Plans the query, and refuses it if it is past a limit. The query is copied, and NULL means a new
+ * one. The expression and the context must outlive the rows: later failures are reported in that
+ * context. Sums of a few kinds of dice stream in memory O(L) for each face and time O(L) a row. */
+NDICE_CHECKED ndice_status ndice_rows_new(ndice_rows **out, const ndice_expr *expr,
+                                          const ndice_query *query, ndice_ctx *ctx);
+NDICE_API void ndice_rows_free(ndice_rows *rows);
+
+/* The next row, or NULL after the last. It belongs to the rows, and lasts until they move on. */
+NDICE_CHECKED ndice_status ndice_rows_next(ndice_row **row, ndice_rows *rows);
+
+/* Time O(1). */
+NDICE_API int64_t ndice_row_outcome(const ndice_row *row);
+/* Whether the row's chance is exactly 0. Time O(1). */
+NDICE_API bool ndice_row_is_zero(const ndice_row *row);
+
+/* The row's numbers, at the cost of the ndice_dist getters. */
+NDICE_CHECKED ndice_status ndice_row_count(mpz_t count, ndice_row *row);
+NDICE_CHECKED ndice_status ndice_row_total(mpz_t total, ndice_row *row);
+NDICE_CHECKED ndice_status ndice_row_probability(mpq_t p, ndice_row *row);
+/* Rounded by the query's rule. Time O(1) as a rule. */
+NDICE_CHECKED ndice_status ndice_row_double(double *out, ndice_row *row);
+
+/* A column as text, which lasts until the next call on the row. Any column may be asked for; those
+ * of the query take time O(length of the text) as a rule. */
+NDICE_CHECKED ndice_status ndice_row_text(const char **text, ndice_row *row, ndice_column column);
+
+/* ---- Writing all the rows at full speed ------------------------------------------------------ */
+
+/* Growing text. Appending takes time O(length) and fails only when memory runs out. */
+typedef struct ndice_buffer ndice_buffer;
+
+/* NULL if memory ran out. */
+NDICE_API ndice_buffer *ndice_buffer_new(void);
+NDICE_API void ndice_buffer_free(ndice_buffer *buffer);
+NDICE_API void ndice_buffer_clear(ndice_buffer *buffer);
+/* NUL-terminated; it lasts until the buffer changes. */
+NDICE_API const char *ndice_buffer_text(const ndice_buffer *buffer);
+NDICE_API size_t ndice_buffer_length(const ndice_buffer *buffer);
+
+NDICE_CHECKED ndice_status ndice_buffer_append(ndice_buffer *buffer, const char *text,
+                                               size_t length);
+NDICE_CHECKED ndice_status ndice_buffer_append_integer(ndice_buffer *buffer, int64_t value);
+/* What ndice_row_text gives, with no copy between. */
+NDICE_CHECKED ndice_status ndice_buffer_append_column(ndice_buffer *buffer, ndice_row *row,
+                                                      ndice_column column);
+
+/* Appends one row's text. Several threads may be in it at once, each with its own buffer and row,
+ * and in no set order. */
+typedef ndice_status (*ndice_render_fn)(ndice_buffer *buffer, ndice_row *row, void *data);
+
+/* Takes the text of some whole rows. Calls come one at a time and in order, from any of the
+ * threads. It returns false to stop, which gives NDICE_ERROR_CANCELLED. */
+typedef bool (*ndice_sink_fn)(const char *text, size_t length, void *data);
+
+/* Renders every row that is left, and hands the text to the sink in blocks. Memory is one block, of
+ * about 256 KiB or one row, for each thread. */
+NDICE_CHECKED ndice_status ndice_rows_write(ndice_rows *rows, ndice_render_fn render,
+                                            ndice_sink_fn sink, void *data);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

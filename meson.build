@@ -1,0 +1,37 @@
+project(
+  'ndice',
+  'c',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+if cc.sizeof('unsigned long') != 8 or cc.sizeof('__int128') != 16
+  error('ndice needs a 64-bit POSIX platform, with GCC or Clang')
+endif
+
+gmp = dependency('gmp', version: '>=6.2')
+mpfr = dependency('mpfr', version: '>=4.0')
+threads = dependency('threads')
+libm = cc.find_library('m', required: false)
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DNDICE_VERSION="@0@"'.format(meson.project_version()),
+  language: 'c',
+)
+
+public_include = include_directories('include')
+install_headers('include/ndice.h')
+
+subdir('src')
+
+check = dependency('check', required: get_option('tests'))
+if check.found() and not meson.is_subproject()
+  subdir('tests')
+endif
+if get_option('bench').enabled()
+  subdir('bench')
+endif

@@ -1,0 +1,25 @@
+/* Estimated costs, and the limits that a job must meet before it allocates. GMP aborts when memory
+ * runs out, so refusing first is the only defence. */
+#ifndef ND_BASE_BUDGET_H
+#define ND_BASE_BUDGET_H
+
+#include "ndice.h"
+
+typedef struct {
+    double nanoseconds;
+    double bytes; /* at the peak */
+} nd_cost;
+
+/* NDICE_ERROR_LIMIT, with both figures in the message, for a job past a limit of the context. */
+ndice_status nd_admit(nd_cost cost, ndice_ctx *ctx);
+
+/* The same verdict, with no message. */
+bool nd_is_affordable(nd_cost cost, const ndice_ctx *ctx);
+
+/* One job after the other, where the first one's memory is still held. */
+static inline nd_cost nd_cost_plus(nd_cost a, nd_cost b)
+{
+    return (nd_cost){a.nanoseconds + b.nanoseconds, a.bytes + b.bytes};
+}
+
+#endif

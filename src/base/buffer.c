@@ -1,0 +1,141 @@
+#include "base/buffer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+char *nd_buffer_reserve(ndice_buffer *buffer, size_t length)
+{
+    if (buffer->failed)
+        return NULL;
+    if (length >= buffer->capacity - buffer->length) {
+        const size_t capacity = buffer->length + buffer->length / 2 + length + 64;
+        char *text = length < SIZE_MAX / 4 ? realloc(buffer->text, capacity) : NULL;
+        if (!text) {
+            buffer->failed = true;
+            return NULL;
+        }
+        buffer->text = text;
+        buffer->capacity = capacity;
+    }
+    return buffer->text + buffer->length;
+}
+
+void nd_buffer_commit(ndice_buffer *buffer, size_t length)
+{
+    buffer->length += length;
+    buffer->text[buffer->length] = '\0';
+}
+
+void nd_buffer_add(ndice_buffer *buffer, const char *text, size_t length)
+{
+    char *room = nd_buffer_reserve(buffer, length);
+    if (room) {
+        memcpy(room, text, length);
+        nd_buffer_commit(buffer, length);
+    }
+}
+
+void nd_buffer_add_text(ndice_buffer *buffer, const char *text)
+{
+    nd_buffer_add(buffer, text, strlen(text));
+}
+
+void nd_buffer_add_repeated(ndice_buffer *buffer, char character, size_t count)
+{
+    char *room = nd_buffer_reserve(buffer, count);
+    if (room) {
+        memset(room, character, count);
+        nd_buffer_commit(buffer, count);
+    }
+}
+
+/* By hand: this runs for every row, and snprintf would take most of a short row's time. */
+void nd_buffer_add_integer(ndice_buffer *buffer, int64_t value)
+{
+    char digits[20];
+    size_t start = sizeof digits;
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    do {
+        digits[--start] = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest != 0);
+    if (value < 0)
+        digits[--start] = '-';
+    nd_buffer_add(buffer, digits + start, sizeof digits - start);
+}
+
+void nd_buffer_add_mpz(ndice_buffer *buffer, const mpz_t value)
+{
+    char *room = nd_buffer_reserve(buffer, mpz_sizeinbase(value, 10) + 1);
+    if (room)
+        nd_buffer_commit(buffer, strlen(mpz_get_str(room, 10, value)));
+}
+
+ndice_status nd_buffer_status(const ndice_buffer *buffer)
+{
+    return buffer->failed ? NDICE_ERROR_MEMORY : NDICE_OK;
+}
+
+ndice_status nd_buffer_take(char **text, ndice_buffer *buffer)
+{
+    nd_buffer_add(buffer, "", 0);
+    const ndice_status status = nd_buffer_status(buffer);
+    *text = NULL;
+    if (status == NDICE_OK) {
+        *text = buffer->text;
+        buffer->text = NULL;
+    }
+    nd_buffer_release(buffer);
+    return status;
+}
+
+void nd_buffer_release(ndice_buffer *buffer)
+{
+    free(buffer->text);
+    *buffer = (ndice_buffer){0};
+}
+
+void ndice_text_free(char *text)
+{
+    free(text);
+}
+
+ndice_buffer *ndice_buffer_new(void)
+{
+    return calloc(1, sizeof(ndice_buffer));
+}
+
+void ndice_buffer_free(ndice_buffer *buffer)
+{
+    if (buffer)
+        nd_buffer_release(buffer);
+    free(buffer);
+}
+
+void ndice_buffer_clear(ndice_buffer *buffer)
+{
+    buffer->length = 0;
+    buffer->failed = false;
+}
+
+const char *ndice_buffer_text(const ndice_buffer *buffer)
+{
+    return buffer->length > 0 ? buffer->text : "";
+}
+
+size_t ndice_buffer_length(const ndice_buffer *buffer)
+{
+    return buffer->length;
+}
+
+ndice_status ndice_buffer_append(ndice_buffer *buffer, const char *text, size_t length)
+{
+    nd_buffer_add(buffer, text, length);
+    return nd_buffer_status(buffer);
+}
+
+ndice_status ndice_buffer_append_integer(ndice_buffer *buffer, int64_t value)
+{
+    nd_buffer_add_integer(buffer, value);
+    return nd_buffer_status(buffer);
+}

@@ -1,0 +1,35 @@
+/* The context, and how a failure is reported in it. Every function accepts a NULL context. */
+#ifndef ND_BASE_CONTEXT_H
+#define ND_BASE_CONTEXT_H
+
+#include "ndice.h"
+
+struct ndice_ctx {
+    uint64_t max_memory; /* 0: the default */
+    uint64_t max_work;   /* 0: the default */
+    ndice_method method;
+    size_t error_offset;
+    char error[512];
+};
+
+/* The context, or the defaults for NULL. */
+const ndice_ctx *nd_settings(const ndice_ctx *ctx);
+
+__attribute__((format(printf, 2, 3))) void nd_set_error(ndice_ctx *ctx, const char *format, ...);
+
+/* Adds to the last message the line and character of `offset` in the UTF-8 `text`. */
+void nd_set_error_place(ndice_ctx *ctx, const char *text, size_t offset);
+
+/* Macros, so that a static analyser sees which status comes back. */
+#define ND_FAIL(ctx, status, ...) (nd_set_error(ctx, __VA_ARGS__), (status))
+#define ND_OUT_OF_MEMORY(ctx) ND_FAIL(ctx, NDICE_ERROR_MEMORY, "out of memory")
+
+/* Returns from the caller if the call fails. Only for code that holds nothing to release. */
+#define ND_TRY(call)                                                                               \
+    do {                                                                                           \
+        const ndice_status tried = (call);                                                         \
+        if (tried != NDICE_OK)                                                                     \
+            return tried;                                                                          \
+    } while (0)
+
+#endif

@@ -1,0 +1,52 @@
+/* Word-sized integers: the platform's guarantees, and a few helpers. */
+#ifndef ND_BASE_INTEGERS_H
+#define ND_BASE_INTEGERS_H
+
+#include "ndice.h"
+
+/* So every uint64_t and int64_t is within the range of GMP's _ui and _si calls. */
+_Static_assert(sizeof(unsigned long) == 8 && GMP_NUMB_BITS == 64, "needs 64-bit longs and limbs");
+
+/* Holds any sum or product of two outcomes, so a range is checked after the arithmetic. */
+__extension__ typedef __int128 nd_int128;
+__extension__ typedef unsigned __int128 nd_uint128;
+
+#define ND_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define ND_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define ND_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline bool nd_is_outcome(nd_int128 value)
+{
+    return value >= -NDICE_MAX_OUTCOME && value <= NDICE_MAX_OUTCOME;
+}
+
+/* high - low for low <= high. Two outcomes can be 2^63 apart, which int64_t does not hold. */
+static inline uint64_t nd_distance(int64_t low, int64_t high)
+{
+    return (uint64_t)high - (uint64_t)low;
+}
+
+static inline uint64_t nd_gcd(uint64_t a, uint64_t b)
+{
+    while (b != 0) {
+        const uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+static inline nd_int128 nd_floor_divide(nd_int128 a, nd_int128 b)
+{
+    return a / b - (a % b != 0 && (a < 0) != (b < 0));
+}
+
+/* Orders two values for qsort. */
+#define ND_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline int64_t nd_bit_length(const mpz_t value)
+{
+    return (int64_t)mpz_sizeinbase(value, 2);
+}
+
+#endif

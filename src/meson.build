@@ -1,0 +1,40 @@
+library_include = include_directories('.')
+library_sources = []
+library_arguments = []
+library_kernels = []
+
+# A folder includes only from those before it.
+subdir('base')
+subdir('number')
+subdir('poly')
+subdir('notation')
+subdir('dist')
+subdir('plan')
+
+libndice = both_libraries(
+  'ndice',
+  library_sources,
+  c_args: library_arguments,
+  objects: library_kernels,
+  include_directories: [public_include, library_include],
+  dependencies: [gmp, mpfr, threads, libm],
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+
+import('pkgconfig').generate(
+  libndice,
+  description: 'Exact distributions of dice',
+  requires: gmp,
+)
+
+# Static, so that the command runs from any prefix and the tests see hidden symbols.
+ndice_dep = declare_dependency(
+  link_with: libndice.get_static_lib(),
+  include_directories: public_include,
+  dependencies: [gmp, mpfr, threads, libm],
+)
+meson.override_dependency('ndice', ndice_dep)
+
+subdir('cli')
