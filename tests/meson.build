@@ -1,0 +1,44 @@
+tests_include = include_directories('.')
+support_sources = files('support/harness.c')
+
+# Each folder adds its programs: 'folder/name' is built from folder/test_name.c.
+test_programs = []
+subdir('number')
+subdir('poly')
+subdir('notation')
+subdir('reference')
+subdir('plan')
+subdir('cli')
+
+support = static_library(
+  'support',
+  support_sources,
+  include_directories: [tests_include, library_include],
+  dependencies: [check, ndice_dep],
+  build_by_default: false,
+)
+
+test_environment = environment({
+  'NDICE': ndice.full_path(),
+  'NDICE_SOURCE': meson.project_source_root(),
+})
+
+foreach program : test_programs
+  parts = program.split('/')
+  test(
+    program.underscorify(),
+    executable(
+      program.underscorify(),
+      parts[0] / 'test_' + parts[1] + '.c',
+      include_directories: [tests_include, library_include],
+      link_with: support,
+      dependencies: [check, ndice_dep],
+      build_by_default: false,
+    ),
+    depends: ndice,
+    env: test_environment,
+    suite: parts[0],
+    timeout: 1200,
+    verbose: true,
+  )
+endforeach
