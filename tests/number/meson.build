@@ -1,0 +1,1 @@
+test_programs += ['number/bounds', 'number/format', 'number/interval']
