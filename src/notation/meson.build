@@ -1,0 +1,10 @@
+library_sources += files(
+  'characters.c',
+  'expr.c',
+  'faces.c',
+  'lexer.c',
+  'parser.c',
+  'printer.c',
+  'refusals.c',
+  'storage.c',
+)

@@ -1,0 +1,135 @@
+/* The public ways to make an expression. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/context.h"
+#include "base/integers.h"
+#include "base/memory.h"
+#include "notation/parser.h"
+#include "notation/printer.h"
+#include "notation/storage.h"
+
+void ndice_expr_free(ndice_expr *expr)
+{
+    if (!expr)
+        return;
+    nd_storage_free(expr->storage);
+    free(expr->text);
+    free(expr);
+}
+
+static ndice_status start_expr(ndice_expr **out, ndice_ctx *ctx)
+{
+    *out = nd_allocate(1, sizeof **out);
+    if (!*out)
+        return ND_OUT_OF_MEMORY(ctx);
+    (*out)->storage = nd_storage_new();
+    return (*out)->storage ? NDICE_OK : ND_OUT_OF_MEMORY(ctx);
+}
+
+static ndice_status keep_if_ok(ndice_expr **out, ndice_status status)
+{
+    if (status != NDICE_OK) {
+        ndice_expr_free(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+static ndice_status from_text(ndice_expr **out, const char *text, bool keep_text, ndice_ctx *ctx)
+{
+    if (!text)
+        return ND_FAIL(ctx, NDICE_ERROR_INPUT, "the text is NULL");
+    const size_t length = strnlen(text, NDICE_MAX_TEXT_BYTES + 1);
+    if (length > NDICE_MAX_TEXT_BYTES)
+        return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "the expression is longer than the limit of %d MiB",
+                       NDICE_MAX_TEXT_BYTES >> 20);
+    ND_TRY(start_expr(out, ctx));
+    if (keep_text) {
+        (*out)->text = strdup(text);
+        if (!(*out)->text)
+            return ND_OUT_OF_MEMORY(ctx);
+    }
+    return nd_parse(*out, text, length, ctx);
+}
+
+ndice_status ndice_expr_parse(ndice_expr **out, const char *text, ndice_ctx *ctx)
+{
+    *out = NULL;
+    return keep_if_ok(out, from_text(out, text, true, ctx));
+}
+
+static ndice_status fill_die(nd_die *die, const int64_t *faces, mpz_t *weights, size_t face_count,
+                             ndice_ctx *ctx)
+{
+    if (face_count == 0 || !faces || !weights)
+        return ND_FAIL(ctx, NDICE_ERROR_INPUT, "a die needs at least one face and its weight");
+    for (size_t i = 0; i < face_count; i++) {
+        if (!nd_is_outcome(faces[i]))
+            return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "faces[%zu] is beyond the limit of 2^62", i);
+        if (mpz_sgn(weights[i]) < 0)
+            return ND_FAIL(ctx, NDICE_ERROR_INPUT, "weights[%zu] is negative", i);
+        if (!nd_die_add(die, faces[i], faces[i], weights[i]))
+            return ND_OUT_OF_MEMORY(ctx);
+    }
+    if (!nd_die_settle(die))
+        return ND_OUT_OF_MEMORY(ctx);
+    if (die->run_count == 0)
+        return ND_FAIL(ctx, NDICE_ERROR_INPUT, "every weight is 0");
+    return NDICE_OK;
+}
+
+/* Leaves the die for the caller to fill. */
+static ndice_status start_dice(ndice_expr **out, nd_die **die, uint64_t n, ndice_ctx *ctx)
+{
+    if (n > NDICE_MAX_OUTCOME)
+        return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "the number of dice is beyond the limit of 2^62");
+    ND_TRY(start_expr(out, ctx));
+    nd_node *dice = nd_new_node((*out)->storage, ND_NODE_DICE, 0);
+    nd_faces *faces = nd_new_faces((*out)->storage, ND_SPELLING_LISTED);
+    if (!dice || !faces)
+        return ND_OUT_OF_MEMORY(ctx);
+    dice->dice.count = (int64_t)n;
+    dice->dice.faces = faces;
+    (*out)->root = dice;
+    *die = &faces->die;
+    return NDICE_OK;
+}
+
+ndice_status ndice_expr_from_weights(ndice_expr **out, uint64_t n, const int64_t *faces,
+                                     mpz_t *weights, size_t face_count, ndice_ctx *ctx)
+{
+    *out = NULL;
+    nd_die *die = NULL;
+    ND_TRY(keep_if_ok(out, start_dice(out, &die, n, ctx)));
+    return keep_if_ok(out, fill_die(die, faces, weights, face_count, ctx));
+}
+
+/* By way of text, so that the parser alone enforces the limits. Sums added to sums stay flat. */
+static ndice_status combine(ndice_expr **out, const ndice_expr *left, const ndice_expr *right,
+                            bool subtracts, ndice_ctx *ctx)
+{
+    *out = NULL;
+    if (!left || !right)
+        return ND_FAIL(ctx, NDICE_ERROR_INPUT, "an operand is NULL");
+    ndice_buffer both = {0};
+    nd_print(&both, left->root, ND_BINDS_AS_SUM);
+    nd_buffer_add_text(&both, subtracts ? "-" : "+");
+    nd_print(&both, right->root, subtracts ? ND_BINDS_AS_PRODUCT : ND_BINDS_AS_SUM);
+    const ndice_status status =
+        both.failed ? ND_OUT_OF_MEMORY(ctx) : from_text(out, both.text, false, ctx);
+    nd_buffer_release(&both);
+    return keep_if_ok(out, status);
+}
+
+ndice_status ndice_expr_add(ndice_expr **out, const ndice_expr *left, const ndice_expr *right,
+                            ndice_ctx *ctx)
+{
+    return combine(out, left, right, false, ctx);
+}
+
+ndice_status ndice_expr_subtract(ndice_expr **out, const ndice_expr *left, const ndice_expr *right,
+                                 ndice_ctx *ctx)
+{
+    return combine(out, left, right, true, ctx);
+}

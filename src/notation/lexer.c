@@ -1,0 +1,122 @@
+#include "notation/lexer.h"
+
+#include <string.h>
+
+#include "base/integers.h"
+
+static bool is_letter(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+static size_t symbol_length(const char *text)
+{
+    switch (text[0]) {
+    case '.':
+    case '/':
+        return text[1] == text[0] ? 2 : 1;
+    case '=':
+    case '<':
+    case '>':
+    case '!':
+        return text[1] == '=' ? 2 : 1;
+    default:
+        return 1;
+    }
+}
+
+void nd_lex_from(nd_lexer *lexer, size_t at)
+{
+    while (lexer->folded[at] == ' ')
+        at++;
+    const char *text = lexer->folded + at;
+    lexer->at = at;
+    lexer->length = 0;
+    if (*text == '\0') {
+        lexer->kind = ND_TOKEN_END;
+    } else if (nd_is_digit(*text)) {
+        lexer->kind = ND_TOKEN_INTEGER;
+        lexer->length = nd_digits_length(text, 10);
+    } else if (is_letter(*text)) {
+        lexer->kind = ND_TOKEN_WORD;
+        while (is_letter(text[lexer->length]))
+            lexer->length++;
+    } else {
+        lexer->kind = *text == ND_FOREIGN ? ND_TOKEN_FOREIGN : ND_TOKEN_SYMBOL;
+        lexer->length = symbol_length(text);
+    }
+}
+
+void nd_advance(nd_lexer *lexer)
+{
+    nd_lex_from(lexer, lexer->at + lexer->length);
+}
+
+bool nd_accept_front(nd_lexer *lexer, const char *front)
+{
+    const size_t length = strlen(front);
+    if (lexer->kind != ND_TOKEN_WORD || strncmp(lexer->folded + lexer->at, front, length) != 0)
+        return false;
+    nd_lex_from(lexer, lexer->at + length);
+    return true;
+}
+
+uint32_t nd_token_offset(nd_lexer *lexer)
+{
+    nd_seek(&lexer->place, lexer->typed, lexer->at);
+    return (uint32_t)lexer->place.typed;
+}
+
+void nd_point_at(nd_lexer *lexer, size_t at)
+{
+    nd_seek(&lexer->place, lexer->typed, at);
+    if (lexer->names_places)
+        nd_set_error_place(lexer->ctx, lexer->typed, lexer->place.typed);
+}
+
+void nd_explain_expected(nd_lexer *lexer, const char *what)
+{
+    if (lexer->kind == ND_TOKEN_FOREIGN)
+        nd_explain_foreign(lexer->typed + nd_token_offset(lexer), lexer->ctx);
+    else if (lexer->kind == ND_TOKEN_END)
+        nd_set_error(lexer->ctx, "expected %s, but the text ends", what);
+    else
+        nd_set_error(lexer->ctx, "expected %s, but found '%.*s%s'", what,
+                     (int)ND_MIN(lexer->length, ND_QUOTE_LENGTH), lexer->folded + lexer->at,
+                     lexer->length > ND_QUOTE_LENGTH ? "..." : "");
+    nd_point_at(lexer, lexer->at);
+}
+
+ndice_status nd_read_integer(int64_t *value, nd_lexer *lexer, const char *what)
+{
+    if (lexer->kind != ND_TOKEN_INTEGER)
+        return ND_EXPECTED(lexer, what);
+    const char *digit = lexer->folded + lexer->at;
+    const char *end = digit + lexer->length;
+    if (end[0] == '.' && nd_is_digit(end[1]))
+        return ND_FAIL_AT(lexer, lexer->at + lexer->length, NDICE_ERROR_INPUT,
+                          "only a weight or a chance may have a decimal point; "
+                          "this must be a whole number");
+    nd_int128 sum = 0;
+    for (; digit < end; digit++) {
+        if (*digit != '_')
+            sum = 10 * sum + (*digit - '0');
+        if (sum > NDICE_MAX_OUTCOME)
+            return ND_FAIL_AT(lexer, lexer->at, NDICE_ERROR_LIMIT,
+                              "this number is beyond the limit of 2^62");
+    }
+    *value = (int64_t)sum;
+    nd_advance(lexer);
+    return NDICE_OK;
+}
+
+ndice_status nd_read_weight(mpq_t value, nd_lexer *lexer, nd_allowance *allowance)
+{
+    nd_number_reader reader = {lexer->folded, lexer->at, allowance, lexer->ctx};
+    const ndice_status status = nd_read_number(value, &reader);
+    if (status == NDICE_OK)
+        nd_lex_from(lexer, reader.at);
+    else
+        nd_point_at(lexer, reader.at);
+    return status;
+}

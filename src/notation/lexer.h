@@ -1,0 +1,78 @@
+/* Tokens, one at a time. Moving on cannot fail: the parser reports what it did not expect. A copy
+ * of a lexer is a bookmark. */
+#ifndef ND_NOTATION_LEXER_H
+#define ND_NOTATION_LEXER_H
+
+#include "base/context.h"
+#include "notation/characters.h"
+#include "number/parse.h"
+
+typedef enum {
+    ND_TOKEN_END,
+    ND_TOKEN_INTEGER,
+    ND_TOKEN_WORD,   /* all the letters in a row, such as the "dfkh" of 4dFkh2 */
+    ND_TOKEN_SYMBOL, /* one character, or one of .. // == <= >= != */
+    ND_TOKEN_FOREIGN
+} nd_token_kind;
+
+typedef struct {
+    const char *typed;
+    const char *folded;
+    bool names_places; /* false for text that the user never saw */
+    ndice_ctx *ctx;
+    nd_place place; /* the last one looked up */
+    /* The token at hand, in the folded text. */
+    nd_token_kind kind;
+    size_t at;
+    size_t length;
+} nd_lexer;
+
+/* Takes up the first token at or after a position in the folded text. */
+void nd_lex_from(nd_lexer *lexer, size_t at);
+void nd_advance(nd_lexer *lexer);
+
+/* Whether the token is this word or symbol. */
+static inline bool nd_sees(const nd_lexer *lexer, const char *token)
+{
+    size_t i = 0;
+    for (; token[i] != '\0'; i++)
+        if (lexer->folded[lexer->at + i] != token[i])
+            return false;
+    return i == lexer->length;
+}
+
+/* Moves past the token if it is this one. */
+static inline bool nd_accept(nd_lexer *lexer, const char *token)
+{
+    if (!nd_sees(lexer, token))
+        return false;
+    nd_advance(lexer);
+    return true;
+}
+
+/* For letters glued together: moves past the front of a word, and the rest becomes the token. */
+bool nd_accept_front(nd_lexer *lexer, const char *front);
+
+/* The token's offset in the typed text. */
+uint32_t nd_token_offset(nd_lexer *lexer);
+
+/* Reads an integer token. `what` names it in an error, as in "a face". */
+ndice_status nd_read_integer(int64_t *value, nd_lexer *lexer, const char *what);
+
+/* Reads any exact number that begins at the token. */
+ndice_status nd_read_weight(mpq_t value, nd_lexer *lexer, nd_allowance *allowance);
+
+/* Adds a position in the folded text to the last error. */
+void nd_point_at(nd_lexer *lexer, size_t at);
+
+/* Sets the error "expected WHAT, but found" the token. */
+void nd_explain_expected(nd_lexer *lexer, const char *what);
+
+#define ND_FAIL_AT(lexer, at, status, ...)                                                         \
+    (nd_set_error((lexer)->ctx, __VA_ARGS__), nd_point_at(lexer, at), (status))
+#define ND_EXPECTED(lexer, what) (nd_explain_expected(lexer, what), NDICE_ERROR_INPUT)
+
+/* The most of the user's text that one quotation in a message repeats. */
+#define ND_QUOTE_LENGTH 40
+
+#endif
