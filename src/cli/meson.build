@@ -1,0 +1,23 @@
+ndice = executable(
+  'ndice',
+  files(
+    'distribution.c',
+    'estimate.c',
+    'expression.c',
+    'help.c',
+    'main.c',
+    'option_table.c',
+    'options.c',
+    'output.c',
+    'question.c',
+    'records.c',
+    'refusal.c',
+    'report.c',
+    'table.c',
+    'table_layout.c',
+    'terminal.c',
+    'values.c',
+  ),
+  dependencies: ndice_dep,
+  install: true,
+)

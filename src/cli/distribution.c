@@ -1,0 +1,125 @@
+#include "distribution.h"
+
+#include <unistd.h>
+
+#include "expression.h"
+#include "job.h"
+
+/* The option that asks for one event, or NULL. */
+static const char *event_option(const options *chosen)
+{
+    if (chosen->at_least.digits)
+        return "--at-least";
+    if (chosen->at_most.digits)
+        return "--at-most";
+    return chosen->at.digits ? "--at" : NULL;
+}
+
+/* An option that makes sense only for a table, or NULL. */
+static const char *table_option(const options *chosen)
+{
+    if (chosen->from.digits)
+        return "--from";
+    if (chosen->to.digits)
+        return "--to";
+    return chosen->has_quantity ? "--quantity" : NULL;
+}
+
+static exit_code reject_conflicts(const options *chosen)
+{
+    if (chosen->at.digits && (chosen->at_least.digits || chosen->at_most.digits))
+        return fail(EXIT_BAD_INPUT, "--at and %s ask for different events; give one of them",
+                    event_option(chosen));
+    if (event_option(chosen) && table_option(chosen))
+        return fail(EXIT_BAD_INPUT,
+                    "%s asks for one event, and %s is for a table; give one of them",
+                    event_option(chosen), table_option(chosen));
+    if (chosen->format == FORMAT_LIST && chosen->show.count > 1)
+        return fail(EXIT_BAD_INPUT, "--format list takes one column, and --show names %zu",
+                    chosen->show.count);
+    if (chosen->digits == 0 && has_column(&chosen->show, NDICE_COLUMN_SCI))
+        return fail(EXIT_BAD_INPUT, "--show sci needs --digits of at least 1");
+    return EXIT_DONE;
+}
+
+static column_list columns_for(const options *chosen)
+{
+    column_list shown = chosen->show;
+    if (shown.count == 0)
+        shown = (column_list){{NDICE_COLUMN_FRACTION, NDICE_COLUMN_DECIMAL},
+                              chosen->format == FORMAT_LIST ? 1 : 2};
+    if (chosen->format != FORMAT_CSV)
+        return shown;
+    /* A spreadsheet would take 1/6 for a date. */
+    column_list split = {0};
+    for (size_t i = 0; i < shown.count; i++) {
+        const bool is_fraction = shown.at[i] == NDICE_COLUMN_FRACTION;
+        if (is_fraction)
+            split.at[split.count++] = NDICE_COLUMN_NUMERATOR;
+        split.at[split.count++] = is_fraction ? NDICE_COLUMN_DENOMINATOR : shown.at[i];
+    }
+    return split;
+}
+
+static int64_t bound_or(bound given, int64_t otherwise)
+{
+    return given.digits ? given.value : otherwise;
+}
+
+static question question_for(const options *chosen)
+{
+    return (question){
+        .is_event = event_option(chosen) != NULL,
+        .low = bound_or(chosen->at, bound_or(chosen->at_least, bound_or(chosen->from, INT64_MIN))),
+        .high = bound_or(chosen->at, bound_or(chosen->at_most, bound_or(chosen->to, INT64_MAX))),
+        .quantity = chosen->quantity,
+        .columns = columns_for(chosen),
+        .digits = chosen->digits,
+        .rounding = chosen->rounding,
+    };
+}
+
+static ndice_status write_rows(const job *work)
+{
+    ndice_rows *rows = NULL;
+    ndice_status status = question_rows(&rows, &work->asked, work->expr, work->ctx);
+    if (status == NDICE_OK)
+        status = (work->format == FORMAT_TABLE ? write_table : write_records)(work, rows);
+    ndice_rows_free(rows);
+    return status;
+}
+
+static exit_code answer(const options *chosen, const ndice_expr *expr, ndice_ctx *ctx)
+{
+    output out;
+    exit_code code = output_open(&out, chosen->output_path);
+    if (code != EXIT_DONE)
+        return code;
+    job work = {chosen, chosen->format, question_for(chosen), expr, ctx, &out};
+    if (work.format == FORMAT_DEFAULT)
+        work.format = isatty(out.descriptor) ? FORMAT_TABLE : FORMAT_TSV;
+
+    const ndice_status status = chosen->estimate ? write_estimate(&work) : write_rows(&work);
+    if (out.error == 0)
+        code = report_status(status, ctx);
+    if (status == NDICE_ERROR_LIMIT)
+        suggest_alternatives(&work);
+    return output_close(&out, code);
+}
+
+exit_code run_distribution(const options *chosen)
+{
+    exit_code code = reject_conflicts(chosen);
+    if (code != EXIT_DONE)
+        return code;
+    ndice_ctx *ctx = options_context(chosen);
+    if (!ctx)
+        return report_status(NDICE_ERROR_MEMORY, NULL);
+    ndice_expr *expr = NULL;
+    code = read_expression(&expr, chosen->expression, ctx);
+    if (code == EXIT_DONE)
+        code = answer(chosen, expr, ctx);
+    ndice_expr_free(expr);
+    ndice_ctx_free(ctx);
+    return code;
+}

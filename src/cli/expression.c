@@ -1,0 +1,95 @@
+#include "expression.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Reads a little past the library's limit, so that an endless file ends in its refusal. */
+static exit_code read_stream(ndice_buffer *text, FILE *file, const char *name)
+{
+    char block[1 << 14];
+    while (!feof(file) && ndice_buffer_length(text) <= NDICE_MAX_TEXT_BYTES) {
+        const size_t length = fread(block, 1, sizeof block, file);
+        if (ferror(file))
+            return fail(EXIT_BAD_INPUT, "cannot read %s: %s", name, strerror(errno));
+        const char *nul = memchr(block, '\0', length);
+        if (nul)
+            return fail(EXIT_BAD_INPUT, "%s is not UTF-8 text: byte %zu is NUL", name,
+                        ndice_buffer_length(text) + (size_t)(nul - block) + 1);
+        if (ndice_buffer_append(text, block, length) != NDICE_OK)
+            return report_status(NDICE_ERROR_MEMORY, NULL);
+    }
+    return EXIT_DONE;
+}
+
+static exit_code read_file(ndice_buffer *text, const char *path)
+{
+    if (strcmp(path, "-") == 0)
+        return read_stream(text, stdin, "standard input");
+    if (*path == '\0')
+        return fail(EXIT_BAD_INPUT, "@ needs a file name, or - for standard input");
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return fail(EXIT_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    const exit_code code = read_stream(text, file, path);
+    (void)fclose(file);
+    return code;
+}
+
+/* The end of the run of characters that are among the choices. */
+static const char *skip_any(const char *text, const char *const *choices)
+{
+    for (const char *const *choice = choices; *choice;) {
+        if (**choice == *text && strncmp(text, *choice, strlen(*choice)) == 0) {
+            text += strlen(*choice);
+            choice = choices;
+        } else {
+            choice++;
+        }
+    }
+    return text;
+}
+
+/* If the text is one unsigned number, its length without trailing spaces; otherwise 0. */
+static size_t bare_number_length(const char *text)
+{
+    static const char *const spaces[] = {" ",      "\t",     "\n",     "\r",     "\v",
+                                         "\f",     "\u00A0", "\u2007", "\u2009", "\u202F",
+                                         "\u3000", "\uFEFF", NULL};
+    static const char *const digits[] = {"0",  "1",  "2",  "3",  "4",  "5",  "6",  "7",
+                                         "8",  "9",  "_",  "０", "１", "２", "３", "４",
+                                         "５", "６", "７", "８", "９", "＿", NULL};
+    const char *start = skip_any(text, spaces);
+    const char *end = skip_any(start, digits);
+    return end > start && *skip_any(end, spaces) == '\0' ? (size_t)(end - text) : 0;
+}
+
+static exit_code parse(ndice_expr **out, const char *text, ndice_ctx *ctx)
+{
+    if (text[0] == '-' && bare_number_length(text + 1) > 0)
+        return fail(EXIT_BAD_INPUT, "a number of dice cannot be negative; for a constant, write "
+                                    "it in brackets, as in '(-3)'");
+    const size_t number = bare_number_length(text);
+    char *dice = NULL;
+    if (number > 0 && asprintf(&dice, "%.*sd6", (int)number, text) < 0)
+        return report_status(NDICE_ERROR_MEMORY, NULL);
+    const exit_code code = report_status(ndice_expr_parse(out, dice ? dice : text, ctx), ctx);
+    free(dice);
+    const size_t offset = ndice_ctx_error_offset(ctx);
+    if (code != EXIT_DONE && offset != SIZE_MAX)
+        report_place(text, strnlen(text, offset));
+    return code;
+}
+
+exit_code read_expression(ndice_expr **out, const char *word, ndice_ctx *ctx)
+{
+    if (word[0] != '@')
+        return parse(out, word, ctx);
+    ndice_buffer *text = ndice_buffer_new();
+    exit_code code = text ? read_file(text, word + 1) : report_status(NDICE_ERROR_MEMORY, NULL);
+    if (code == EXIT_DONE)
+        code = parse(out, ndice_buffer_text(text), ctx);
+    ndice_buffer_free(text);
+    return code;
+}

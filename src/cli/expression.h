@@ -1,0 +1,9 @@
+/* EXPR on the command line: dice notation, a bare number of dice, or @FILE. */
+#ifndef CLI_EXPRESSION_H
+#define CLI_EXPRESSION_H
+
+#include "report.h"
+
+exit_code read_expression(ndice_expr **out, const char *word, ndice_ctx *ctx);
+
+#endif

@@ -1,0 +1,65 @@
+#include "help.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "output.h"
+
+enum {
+    OPTION_WIDTH = 19
+};
+
+static const char introduction[] =
+    "Usage: ndice [OPTION]... EXPR\n"
+    "Print the exact distribution of a roll of dice, or the chance of one event.\n"
+    "\n"
+    "EXPR is dice notation: 3d6, 2d6+d8-1, 4dF, 'd{1,2,2,3}', 'd{0:0.7,1:0.3}',\n"
+    "'binom(100,1/3)'. A bare number n means n six-sided dice. @FILE reads EXPR\n"
+    "from a file, and @- from standard input.\n";
+
+static const char conclusion[] =
+    "\n"
+    "Examples:\n"
+    "  ndice 2d6                                  every sum of two dice\n"
+    "  ndice 3d6 --at-least 12                    the chance of 12 or more\n"
+    "  ndice 'd20 + 5' --quantity at-least --show percent --digits 1\n"
+    "  ndice 2 --show count --format list         [1,2,3,4,5,6,5,4,3,2,1]\n"
+    "  ndice 1000d6 --at 1000 --show sci          7.0591e-779\n"
+    "  ndice 100d6 --format csv -o table.csv      for a spreadsheet\n"
+    "\n"
+    "Exit status: 0 done, 2 bad input, 3 past a limit, 4 output not written.\n";
+
+static void print_option(output *out, const option_spec *spec)
+{
+    if (spec->heading)
+        output_format_text(out, "\n%s:\n", spec->heading);
+    const char short_form[] = {'-', spec->letter, ',', ' ', '\0'};
+    char usage[64];
+    (void)snprintf(usage, sizeof usage, "%s--%s %s", spec->letter ? short_form : "", spec->name,
+                   spec->argument ? spec->argument : "");
+    for (const char *line = spec->help; *line; usage[0] = '\0') {
+        const size_t length = strcspn(line, "\n");
+        output_format_text(out, "  %-*s%.*s\n", OPTION_WIDTH, usage, (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+exit_code print_help(command_set command)
+{
+    output out;
+    const exit_code code = output_open(&out, NULL);
+    output_text(&out, introduction);
+    for (const option_spec *spec = option_table; spec->name; spec++)
+        if (spec->commands & command)
+            print_option(&out, spec);
+    output_text(&out, conclusion);
+    return output_close(&out, code);
+}
+
+exit_code print_version(void)
+{
+    output out;
+    const exit_code code = output_open(&out, NULL);
+    output_format_text(&out, "ndice %s\n", ndice_version());
+    return output_close(&out, code);
+}

@@ -1,0 +1,133 @@
+#include "options.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <string.h>
+
+enum {
+    DEFAULT_DIGITS = 5
+};
+
+/* The option table, as getopt_long wants it. */
+typedef struct {
+    struct option names[MAX_OPTIONS];
+    char letters[2 * MAX_OPTIONS + 3];
+} getopt_tables;
+
+static void fill_getopt_tables(getopt_tables *tables)
+{
+    /* Keep the order of the words, and tell a missing argument from an unwanted one. */
+    *tables = (getopt_tables){.letters = "-:"};
+    char *letter = strchr(tables->letters, '\0');
+    for (size_t i = 0; option_table[i].name; i++) {
+        const option_spec *spec = &option_table[i];
+        tables->names[i].name = spec->name;
+        tables->names[i].has_arg = spec->argument ? required_argument : no_argument;
+        if (spec->letter)
+            *letter++ = spec->letter;
+        if (spec->letter && spec->argument)
+            *letter++ = ':';
+    }
+}
+
+/* By its whole name: getopt_long alone would accept an abbreviation. */
+static const option_spec *find_option(const char *word, command_set command)
+{
+    if (word[0] != '-' || word[1] == '\0')
+        return NULL;
+    const size_t length = strcspn(word + 2, "=");
+    for (const option_spec *spec = option_table; spec->name; spec++) {
+        const bool is_long = word[1] == '-' && strlen(spec->name) == length &&
+                             strncmp(word + 2, spec->name, length) == 0;
+        const bool is_short = word[1] == spec->letter && (spec->argument || word[2] == '\0');
+        if ((is_long || is_short) && (spec->commands & command))
+            return spec;
+    }
+    return NULL;
+}
+
+/* "--name" and "-x" do. "-d6", "-(2d6)" and "--2d6" are expressions. */
+static bool looks_like_option(const char *word)
+{
+    if (word[0] != '-')
+        return false;
+    if (word[1] == '-')
+        return isalpha((unsigned char)word[2]);
+    return isalpha((unsigned char)word[1]) && word[2] == '\0';
+}
+
+static exit_code reject_option(const char *word, command_set command)
+{
+    for (const option_spec *spec = option_table; spec->name && word[1] == '-'; spec++)
+        if ((spec->commands & command) &&
+            strncmp(word + 2, spec->name, strcspn(word + 2, "=")) == 0)
+            return fail(EXIT_BAD_INPUT, "unknown option %s; write it in full, as in --%s",
+                        quote(word).text, spec->name);
+    return fail(EXIT_BAD_INPUT, "unknown option %s; see ndice --help", quote(word).text);
+}
+
+static exit_code take_operand(options *chosen, const char *word)
+{
+    if (chosen->expression)
+        return fail(EXIT_BAD_INPUT,
+                    "expected one expression, but got %s and %s; quote it, as in '2d6 + 3' or "
+                    "'3d{1,2,3}'",
+                    quote(chosen->expression).text, quote(word).text);
+    chosen->expression = word;
+    return EXIT_DONE;
+}
+
+static exit_code take_option(options *chosen, const option_spec *spec, int getopt_result)
+{
+    if (getopt_result == ':')
+        return fail(EXIT_BAD_INPUT, "--%s needs a value: --%s %s", spec->name, spec->name,
+                    spec->argument);
+    if (getopt_result == '?')
+        return fail(EXIT_BAD_INPUT, "--%s takes no value", spec->name);
+    return spec->take(chosen, (argument){spec->name, optarg});
+}
+
+exit_code options_read(options *chosen, command_set command, int argc, char **argv)
+{
+    *chosen = (options){.digits = DEFAULT_DIGITS, .format = FORMAT_DEFAULT};
+    getopt_tables tables;
+    fill_getopt_tables(&tables);
+    exit_code code = EXIT_DONE;
+    while (code == EXIT_DONE && optind < argc && strcmp(argv[optind], "--") != 0) {
+        const option_spec *spec = find_option(argv[optind], command);
+        if (spec)
+            code = take_option(chosen, spec,
+                               getopt_long(argc, argv, tables.letters, tables.names, NULL));
+        else if (looks_like_option(argv[optind]))
+            code = reject_option(argv[optind], command);
+        else
+            code = take_operand(chosen, argv[optind++]);
+        if (chosen->help || chosen->version)
+            return code;
+    }
+    for (int i = optind + 1; code == EXIT_DONE && i < argc; i++)
+        code = take_operand(chosen, argv[i]);
+    if (code == EXIT_DONE && !chosen->expression)
+        return fail(EXIT_BAD_INPUT, "no expression; try ndice 3d6, or ndice --help");
+    return code;
+}
+
+void options_clear(options *chosen)
+{
+    const bound *bounds[] = {&chosen->from, &chosen->to, &chosen->at, &chosen->at_least,
+                             &chosen->at_most};
+    for (size_t i = 0; i < LENGTH(bounds); i++)
+        ndice_text_free(bounds[i]->digits);
+}
+
+ndice_ctx *options_context(const options *chosen)
+{
+    ndice_ctx *ctx = ndice_ctx_new();
+    if (!ctx || ndice_ctx_set_method(ctx, chosen->method) != NDICE_OK) {
+        ndice_ctx_free(ctx);
+        return NULL;
+    }
+    ndice_ctx_set_max_memory(ctx, chosen->max_memory);
+    ndice_ctx_set_max_work(ctx, chosen->force ? UINT64_MAX : 0);
+    return ctx;
+}

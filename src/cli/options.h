@@ -1,0 +1,67 @@
+/* The command line, read into one structure. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "values.h"
+
+/* Bits, so that an option can name the commands that take it. */
+typedef enum {
+    COMMAND_DISTRIBUTION = 1 << 0,
+    EVERY_COMMAND = COMMAND_DISTRIBUTION
+} command_set;
+
+typedef enum {
+    FORMAT_TABLE,
+    FORMAT_TSV,
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_LIST,
+    FORMAT_DEFAULT /* table on a terminal, otherwise tsv */
+} output_format;
+
+typedef struct {
+    const char *expression;
+
+    bool has_quantity;
+    ndice_quantity quantity;
+    bound from, to, at, at_least, at_most;
+
+    column_list show; /* empty for the format's default */
+    size_t digits;
+    ndice_rounding rounding;
+    output_format format;
+    bool header;
+    const char *output_path;
+
+    ndice_method method;
+    uint64_t max_memory; /* 0 for the default */
+    bool force, estimate;
+
+    bool help, version;
+} options;
+
+typedef struct {
+    const char *name;
+    char letter;          /* of the short form, or 0 */
+    const char *argument; /* its name in the help; NULL for a switch */
+    command_set commands;
+    exit_code (*take)(options *chosen, argument given);
+    const char *help;
+    const char *heading; /* of the part of the help that this option opens, or NULL */
+} option_spec;
+
+enum {
+    MAX_OPTIONS = 64
+};
+
+/* Ends with an entry that has no name. */
+extern const option_spec option_table[];
+
+/* Call options_clear afterwards, whatever the result. */
+exit_code options_read(options *chosen, command_set command, int argc, char **argv);
+void options_clear(options *chosen);
+
+/* A context with the chosen method and limits; NULL if memory ran out. */
+ndice_ctx *options_context(const options *chosen);
+
+#endif

@@ -1,0 +1,76 @@
+#include "question.h"
+
+#include "report.h"
+
+bool has_column(const column_list *columns, ndice_column column)
+{
+    for (size_t i = 0; i < columns->count; i++)
+        if (columns->at[i] == column)
+            return true;
+    return false;
+}
+
+bool is_exact_column(ndice_column column)
+{
+    return column <= NDICE_COLUMN_DENOMINATOR;
+}
+
+const char *quantity_name(size_t quantity)
+{
+    static const char *const names[] = {
+        [NDICE_QUANTITY_PMF] = "pmf",
+        [NDICE_QUANTITY_CDF] = "cdf",
+        [NDICE_QUANTITY_SF] = "sf",
+        [NDICE_QUANTITY_AT_LEAST] = "at-least",
+    };
+    return quantity < LENGTH(names) ? names[quantity] : NULL;
+}
+
+const char *rounding_name(size_t rounding)
+{
+    static const char *const names[] = {
+        [NDICE_ROUND_EVEN] = "even",
+        [NDICE_ROUND_HALF_UP] = "half-up",
+        [NDICE_ROUND_DOWN] = "down",
+        [NDICE_ROUND_UP] = "up",
+    };
+    return rounding < LENGTH(names) ? names[rounding] : NULL;
+}
+
+static ndice_status fill_query(ndice_query *query, const question *asked)
+{
+    if (!query)
+        return NDICE_ERROR_MEMORY;
+    (asked->is_event ? ndice_query_set_event : ndice_query_set_range)(query, asked->low,
+                                                                      asked->high);
+    ndice_status status = ndice_query_set_quantity(query, asked->quantity);
+    if (status == NDICE_OK)
+        status = ndice_query_set_columns(query, asked->columns.at, asked->columns.count);
+    if (status == NDICE_OK)
+        status = ndice_query_set_digits(query, asked->digits);
+    return status == NDICE_OK ? ndice_query_set_rounding(query, asked->rounding) : status;
+}
+
+ndice_status question_rows(ndice_rows **out, const question *asked, const ndice_expr *expr,
+                           ndice_ctx *ctx)
+{
+    *out = NULL;
+    ndice_query *query = ndice_query_new();
+    ndice_status status = fill_query(query, asked);
+    if (status == NDICE_OK)
+        status = ndice_rows_new(out, expr, query, ctx);
+    ndice_query_free(query);
+    return status;
+}
+
+ndice_status question_estimate(ndice_estimate **out, const question *asked, const ndice_expr *expr,
+                               ndice_ctx *ctx)
+{
+    *out = NULL;
+    ndice_query *query = ndice_query_new();
+    ndice_status status = fill_query(query, asked);
+    if (status == NDICE_OK)
+        status = ndice_estimate_new(out, expr, query, ctx);
+    ndice_query_free(query);
+    return status;
+}

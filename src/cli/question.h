@@ -1,0 +1,37 @@
+/* A query in the open, so that formats can read it and a refusal can try variants of it. */
+#ifndef CLI_QUESTION_H
+#define CLI_QUESTION_H
+
+#include "ndice.h"
+
+enum {
+    MAX_COLUMNS = 32 /* more than the library has; none is shown twice */
+};
+
+typedef struct {
+    ndice_column at[MAX_COLUMNS];
+    size_t count;
+} column_list;
+
+typedef struct {
+    bool is_event;
+    int64_t low, high; /* the event's bounds, or else the range of rows */
+    ndice_quantity quantity;
+    column_list columns;
+    size_t digits;
+    ndice_rounding rounding;
+} question;
+
+bool has_column(const column_list *columns, ndice_column column);
+bool is_exact_column(ndice_column column);
+
+/* The names that options and JSON use; NULL past the last. */
+const char *quantity_name(size_t quantity);
+const char *rounding_name(size_t rounding);
+
+ndice_status question_rows(ndice_rows **out, const question *asked, const ndice_expr *expr,
+                           ndice_ctx *ctx);
+ndice_status question_estimate(ndice_estimate **out, const question *asked, const ndice_expr *expr,
+                               ndice_ctx *ctx);
+
+#endif

@@ -1,0 +1,179 @@
+/* The formats for programs: tsv, csv, json and list. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "job.h"
+
+/* Past this, a reader that holds JSON numbers as doubles would change an integer. */
+static const int64_t MAX_JSON_INTEGER = INT64_C(1) << 53;
+
+/* A length beside the text, because a table of one die can have billions of short rows. */
+typedef struct {
+    const char *text;
+    size_t length;
+} mark;
+
+#define MARK(text)                                                                                 \
+    {                                                                                              \
+        text, sizeof(text) - 1                                                                     \
+    }
+
+typedef struct {
+    mark between_rows, between_fields, row_end;
+    const char *ending;
+} punctuation;
+
+static const punctuation punctuations[] = {
+    [FORMAT_TSV] = {MARK(""), MARK("\t"), MARK("\n"), ""},
+    [FORMAT_CSV] = {MARK(""), MARK(","), MARK("\r\n"), ""},
+    [FORMAT_JSON] = {MARK(","), MARK(", "), MARK("}"), "\n  ]\n}\n"},
+    [FORMAT_LIST] = {MARK(","), MARK(""), MARK(""), "]\n"},
+};
+
+typedef struct {
+    const job *work;
+    const punctuation *marks;
+    bool has_outcome;
+    size_t to_drop; /* the separator before the first row; only the sink touches this */
+} writer;
+
+/* Appends until the first failure, and keeps its status. */
+typedef struct {
+    ndice_buffer *buffer;
+    ndice_row *row;
+    ndice_status status;
+} pen;
+
+static void put_mark(pen *to, mark text)
+{
+    if (to->status == NDICE_OK && text.length > 0)
+        to->status = ndice_buffer_append(to->buffer, text.text, text.length);
+}
+
+static void put_text(pen *to, const char *text)
+{
+    put_mark(to, (mark){text, strlen(text)});
+}
+
+static void put_outcome(pen *to)
+{
+    if (to->status == NDICE_OK)
+        to->status = ndice_buffer_append_integer(to->buffer, ndice_row_outcome(to->row));
+}
+
+static void put_column(pen *to, ndice_column column)
+{
+    if (to->status == NDICE_OK)
+        to->status = ndice_buffer_append_column(to->buffer, to->row, column);
+}
+
+static const char *integer_quote(int64_t value)
+{
+    return llabs(value) > MAX_JSON_INTEGER ? "\"" : "";
+}
+
+static void put_json_outcome(pen *to)
+{
+    const char *quote_mark = integer_quote(ndice_row_outcome(to->row));
+    put_text(to, "\"outcome\": ");
+    put_text(to, quote_mark);
+    put_outcome(to);
+    put_text(to, quote_mark);
+}
+
+static void put_json_column(pen *to, ndice_column column)
+{
+    const char *quote_mark = is_exact_column(column) || column == NDICE_COLUMN_HEX ? "\"" : "";
+    put_text(to, "\"");
+    put_text(to, ndice_column_name(column));
+    put_text(to, "\": ");
+    put_text(to, quote_mark);
+    put_column(to, column);
+    put_text(to, quote_mark);
+}
+
+static ndice_status render_row(ndice_buffer *buffer, ndice_row *row, void *data)
+{
+    const writer *self = data;
+    const column_list *columns = &self->work->asked.columns;
+    const bool is_json = self->work->format == FORMAT_JSON;
+    pen to = {buffer, row, NDICE_OK};
+    put_mark(&to, self->marks->between_rows);
+    if (is_json)
+        put_text(&to, "\n    {");
+    if (self->has_outcome)
+        (is_json ? put_json_outcome : put_outcome)(&to);
+    for (size_t i = 0; i < columns->count; i++) {
+        if (i > 0 || self->has_outcome)
+            put_mark(&to, self->marks->between_fields);
+        (is_json ? put_json_column : put_column)(&to, columns->at[i]);
+    }
+    put_mark(&to, self->marks->row_end);
+    return to.status;
+}
+
+static bool write_block(const char *text, size_t length, void *data)
+{
+    writer *self = data;
+    const size_t dropped = self->to_drop < length ? self->to_drop : length;
+    self->to_drop -= dropped;
+    return output_write(self->work->out, text + dropped, length - dropped);
+}
+
+static void write_header(const writer *self)
+{
+    const column_list *columns = &self->work->asked.columns;
+    const char *between = self->marks->between_fields.text;
+    if (self->has_outcome)
+        output_format_text(self->work->out, "outcome%s", between);
+    for (size_t i = 0; i < columns->count; i++)
+        output_format_text(self->work->out, "%s%s", ndice_column_name(columns->at[i]),
+                           i + 1 < columns->count ? between : self->marks->row_end.text);
+}
+
+static void write_json_bound(const job *work, const char *name, bound given)
+{
+    if (work->chosen->at.digits)
+        given = work->chosen->at;
+    const char *quote_mark = integer_quote(given.value);
+    output_format_text(work->out, "  \"%s\": %s%s%s,\n", name, quote_mark,
+                       given.digits ? given.digits : "null", quote_mark);
+}
+
+static ndice_status write_json_opening(const job *work)
+{
+    /* The notation has no quotation marks, backslashes or controls, so nothing needs escaping. */
+    char *expression = NULL;
+    const ndice_status status = ndice_format_expr(&expression, work->expr);
+    if (status != NDICE_OK)
+        return status;
+    output_format_text(work->out, "{\n  \"expression\": \"%s\",\n  \"quantity\": \"%s\",\n",
+                       expression,
+                       work->asked.is_event ? "event" : quantity_name(work->asked.quantity));
+    ndice_text_free(expression);
+    if (work->asked.is_event) {
+        write_json_bound(work, "at_least", work->chosen->at_least);
+        write_json_bound(work, "at_most", work->chosen->at_most);
+    }
+    output_text(work->out, "  \"rows\": [");
+    return NDICE_OK;
+}
+
+ndice_status write_records(const job *work, ndice_rows *rows)
+{
+    const punctuation *marks = &punctuations[work->format];
+    writer self = {work, marks, !work->asked.is_event && work->format != FORMAT_LIST,
+                   marks->between_rows.length};
+    ndice_status status = NDICE_OK;
+    if (work->format == FORMAT_JSON)
+        status = write_json_opening(work);
+    else if (work->format == FORMAT_LIST)
+        output_text(work->out, "[");
+    else if (work->format == FORMAT_CSV || work->chosen->header)
+        write_header(&self);
+    if (status == NDICE_OK)
+        status = ndice_rows_write(rows, render_row, write_block, &self);
+    if (status == NDICE_OK)
+        output_text(work->out, marks->ending);
+    return status;
+}

@@ -1,0 +1,159 @@
+/* Finds what would work in place of a refused job, by estimating variants of it. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "job.h"
+
+/* A refusal must come within a second, and one estimate of a vast expression is slow. */
+static const clock_t MAX_PROBING = CLOCKS_PER_SEC / 2;
+
+enum {
+    WINDOW_WIDTH = 10
+};
+
+static ndice_estimate *probe(const job *work, const question *variant, ndice_ctx *ctx)
+{
+    ndice_estimate *estimate = NULL;
+    if (!ctx || clock() > MAX_PROBING)
+        return NULL;
+    return question_estimate(&estimate, variant, work->expr, ctx) == NDICE_OK ? estimate : NULL;
+}
+
+static bool is_admitted(const job *work, const question *variant, const options *limits)
+{
+    ndice_ctx *ctx = options_context(limits);
+    ndice_estimate *estimate = probe(work, variant, ctx);
+    const bool admitted = estimate && ndice_estimate_admit(estimate, ctx) == NDICE_OK;
+    ndice_estimate_free(estimate);
+    ndice_ctx_free(ctx);
+    return admitted;
+}
+
+static bool may_have_rows(const job *work, int64_t low, int64_t high)
+{
+    const question window = {.low = low, .high = high, .digits = 1};
+    ndice_estimate *estimate = probe(work, &window, work->ctx);
+    const bool may = !estimate || ndice_estimate_rows(estimate) > 0;
+    ndice_estimate_free(estimate);
+    return may;
+}
+
+static int64_t midpoint(int64_t low, int64_t high)
+{
+    return low + (int64_t)(((uint64_t)high - (uint64_t)low) / 2);
+}
+
+/* The first outcome in low..high, by bisection; or the last, with a sign of -1. */
+static int64_t outermost_outcome(const job *work, int64_t low, int64_t high, int sign)
+{
+    int64_t near = sign > 0 ? low : -high;
+    int64_t far = sign > 0 ? high : -low;
+    while (near < far) {
+        const int64_t middle = midpoint(near, far);
+        if (sign > 0 ? may_have_rows(work, near, middle) : may_have_rows(work, -middle, -near))
+            far = middle;
+        else
+            near = middle + 1;
+    }
+    return sign * near;
+}
+
+static void suggest(const char *flags, const char *more_flags, const char *effect)
+{
+    (void)fprintf(stderr, "  try %s%s (%s)\n", flags, more_flags, effect);
+}
+
+static question rounded(question asked)
+{
+    asked.columns = (column_list){{NDICE_COLUMN_DECIMAL}, 1};
+    return asked;
+}
+
+static bool suggest_variant(const job *work, question variant, const char *flags,
+                            const char *effect)
+{
+    const bool as_it_is = is_admitted(work, &variant, work->chosen);
+    variant = rounded(variant);
+    if (!as_it_is && !is_admitted(work, &variant, work->chosen))
+        return false;
+    suggest(flags, as_it_is ? "" : " --show decimal", effect);
+    return true;
+}
+
+static bool suggest_window(const job *work, int64_t start)
+{
+    question window = work->asked;
+    window.low = start;
+    window.high = start + WINDOW_WIDTH - 1;
+    char flags[64];
+    (void)snprintf(flags, sizeof flags, "--from %" PRId64 " --to %" PRId64, window.low,
+                   window.high);
+    return suggest_variant(work, window, flags, "fewer rows");
+}
+
+/* An outcome that cannot occur costs nothing, so the examples must be ones that can. */
+static void suggest_fewer_rows(const job *work)
+{
+    const question *asked = &work->asked;
+    const int64_t low = asked->low > -NDICE_MAX_OUTCOME ? asked->low : -NDICE_MAX_OUTCOME;
+    const int64_t high = asked->high < NDICE_MAX_OUTCOME ? asked->high : NDICE_MAX_OUTCOME;
+    const int64_t first = outermost_outcome(work, low, high, 1);
+    const int64_t last = outermost_outcome(work, first, high, -1);
+    const int64_t middle = outermost_outcome(work, midpoint(first, last), last, 1);
+
+    question event = *asked;
+    event.is_event = true;
+    event.low = event.high = middle;
+    char flags[32];
+    (void)snprintf(flags, sizeof flags, "--at %" PRId64, middle);
+    suggest_variant(work, event, flags, "one event");
+    if (!suggest_window(work, middle))
+        suggest_window(work, first);
+}
+
+/* More memory is worth suggesting only if the machine has it. */
+static void suggest_higher_limits(const job *work)
+{
+    ndice_estimate *estimate = probe(work, &work->asked, work->ctx);
+    if (!estimate)
+        return;
+    const double mebibytes = ceil(ndice_estimate_memory_bytes(estimate) / 0x1p20);
+    ndice_estimate_free(estimate);
+
+    options limits = *work->chosen;
+    limits.force = true;
+    if (is_admitted(work, &work->asked, &limits)) {
+        suggest("--force", "", "no limit on work");
+        return;
+    }
+    if (!(mebibytes * 0x1p20 <= (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE)))
+        return;
+    limits.max_memory = (uint64_t)mebibytes << 20;
+    if (!is_admitted(work, &work->asked, &limits))
+        return;
+    limits.force = work->chosen->force;
+    char flags[48];
+    (void)snprintf(flags, sizeof flags, "--max-memory %.0fM", mebibytes);
+    suggest(flags, is_admitted(work, &work->asked, &limits) ? "" : " --force",
+            "if that much is free");
+}
+
+void suggest_alternatives(const job *work)
+{
+    /* The estimate did not foresee this refusal, so it cannot vouch for a variant either. */
+    if (is_admitted(work, &work->asked, work->chosen))
+        return;
+    options any_method = *work->chosen;
+    any_method.method = NDICE_METHOD_AUTO;
+    if (work->chosen->method != NDICE_METHOD_AUTO && is_admitted(work, &work->asked, &any_method))
+        suggest("--method auto", "", "the cheapest method");
+    const question decimals = rounded(work->asked);
+    if (is_admitted(work, &decimals, work->chosen))
+        suggest("--show decimal", "", "rounded figures only");
+    suggest_higher_limits(work);
+    if (!work->asked.is_event)
+        suggest_fewer_rows(work);
+}

@@ -1,0 +1,134 @@
+#include "values.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static exit_code reject(argument given, const char *wanted)
+{
+    return fail(EXIT_BAD_INPUT, "--%s takes %s, not %s", given.option, wanted,
+                quote(given.text).text);
+}
+
+exit_code read_choice(size_t *index, argument given, name_fn name)
+{
+    char choices[256] = "one of";
+    for (size_t i = 0; name(i); i++) {
+        if (*name(i) == '\0')
+            continue;
+        if (strcmp(name(i), given.text) == 0) {
+            *index = i;
+            return EXIT_DONE;
+        }
+        const size_t used = strlen(choices);
+        (void)snprintf(choices + used, sizeof choices - used, "%s%s", i > 0 ? "|" : " ", name(i));
+    }
+    return reject(given, choices);
+}
+
+/* The halves of a fraction are only how csv writes it. */
+static const char *shown_column_name(size_t column)
+{
+    if (column == NDICE_COLUMN_NUMERATOR || column == NDICE_COLUMN_DENOMINATOR)
+        return "";
+    return ndice_column_name((ndice_column)column);
+}
+
+static exit_code add_column(column_list *columns, argument given)
+{
+    size_t column = 0;
+    const exit_code code = read_choice(&column, given, shown_column_name);
+    if (code != EXIT_DONE)
+        return code;
+    if (has_column(columns, (ndice_column)column))
+        return fail(EXIT_BAD_INPUT, "--%s names %s twice", given.option, given.text);
+    columns->at[columns->count++] = (ndice_column)column;
+    return EXIT_DONE;
+}
+
+exit_code read_columns(column_list *columns, argument given)
+{
+    char *names = strdup(given.text);
+    if (!names)
+        return report_status(NDICE_ERROR_MEMORY, NULL);
+    columns->count = 0;
+    exit_code code = EXIT_DONE;
+    for (char *rest = names; rest && code == EXIT_DONE;)
+        code = add_column(columns, (argument){given.option, strsep(&rest, ",")});
+    free(names);
+    return code;
+}
+
+static int64_t clamp(const mpz_t value, int64_t limit)
+{
+    return mpz_cmpabs_ui(value, (uint64_t)limit) > 0 ? mpz_sgn(value) * limit : mpz_get_si(value);
+}
+
+exit_code read_bound(bound *out, argument given)
+{
+    mpq_t number;
+    mpq_init(number);
+    const bool has_plus = given.text[0] == '+' && given.text[1] != '-';
+    const ndice_status status = ndice_number_parse(number, given.text + has_plus, NULL);
+    exit_code code = EXIT_DONE;
+    if (status == NDICE_ERROR_LIMIT) {
+        code = fail(EXIT_PAST_LIMIT, "--%s: %s has too many digits", given.option,
+                    quote(given.text).text);
+    } else if (status != NDICE_OK || mpz_cmp_ui(mpq_denref(number), 1) != 0) {
+        code = reject(given, "an integer");
+    } else {
+        out->value = clamp(mpq_numref(number), NDICE_MAX_OUTCOME + 1);
+        ndice_text_free(out->digits);
+        out->digits = NULL;
+        code = report_status(ndice_format_fraction(&out->digits, number), NULL);
+    }
+    mpq_clear(number);
+    return code;
+}
+
+exit_code read_digits(size_t *digits, argument given)
+{
+    bound number = {0};
+    const exit_code code = read_bound(&number, given);
+    ndice_text_free(number.digits);
+    if (code != EXIT_DONE)
+        return code;
+    if (number.value < 0)
+        return reject(given, "0 or more");
+    if (number.value > NDICE_MAX_DIGITS)
+        return fail(EXIT_PAST_LIMIT, "--%s %s is past the limit of %d", given.option,
+                    quote(given.text).text, NDICE_MAX_DIGITS);
+    *digits = (size_t)number.value;
+    return EXIT_DONE;
+}
+
+/* As in GNU tools, M and MiB are 1024^2, and MB is 1000^2. 0 for an unknown unit. */
+static double unit_bytes(const char *unit)
+{
+    static const char prefixes[] = "KMGTP";
+    if (*unit == '\0' || strcasecmp(unit, "B") == 0)
+        return 1;
+    const bool is_decimal = strcasecmp(unit + 1, "B") == 0;
+    if (!is_decimal && unit[1] != '\0' && strcasecmp(unit + 1, "iB") != 0)
+        return 0;
+    double bytes = 1;
+    for (const char *prefix = prefixes; *prefix; prefix++) {
+        bytes *= is_decimal ? 1000 : 1024;
+        if (strncasecmp(unit, prefix, 1) == 0)
+            return bytes;
+    }
+    return 0;
+}
+
+exit_code read_size(uint64_t *bytes, argument given)
+{
+    char *unit = NULL;
+    const double count = strtod(given.text, &unit);
+    const bool is_plain = unit == given.text + strspn(given.text, "0123456789.");
+    const double size = is_plain ? count * unit_bytes(unit + (*unit == ' ')) : 0;
+    if (!(size >= 1))
+        return reject(given, "a size such as 500M or 2GiB");
+    *bytes = size < 0x1p64 ? (uint64_t)size : UINT64_MAX;
+    return EXIT_DONE;
+}

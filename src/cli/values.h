@@ -1,0 +1,27 @@
+/* The arguments of options. Each reader reports a bad one under the option's name. */
+#ifndef CLI_VALUES_H
+#define CLI_VALUES_H
+
+#include "question.h"
+#include "report.h"
+
+typedef struct {
+    const char *option; /* without its dashes */
+    const char *text;
+} argument;
+
+typedef struct {
+    char *digits;  /* the integer in full, for ndice_text_free; NULL if none was given */
+    int64_t value; /* held to just outside the range of outcomes */
+} bound;
+
+/* Gives the choices in turn, then NULL. An empty name is no choice. */
+typedef const char *(*name_fn)(size_t index);
+
+exit_code read_choice(size_t *index, argument given, name_fn name);
+exit_code read_columns(column_list *columns, argument given);
+exit_code read_bound(bound *out, argument given);
+exit_code read_digits(size_t *digits, argument given);
+exit_code read_size(uint64_t *bytes, argument given);
+
+#endif
