@@ -116,9 +116,11 @@ static ndice_status combine(ndice_expr **out, const ndice_expr *left, const ndic
     nd_print(&both, left->root, ND_BINDS_AS_SUM);
     nd_buffer_add_text(&both, subtracts ? "-" : "+");
     nd_print(&both, right->root, subtracts ? ND_BINDS_AS_PRODUCT : ND_BINDS_AS_SUM);
-    const ndice_status status =
-        both.failed ? ND_OUT_OF_MEMORY(ctx) : from_text(out, both.text, false, ctx);
-    nd_buffer_release(&both);
+    char *text = NULL;
+    if (nd_buffer_take(&text, &both) != NDICE_OK)
+        return ND_OUT_OF_MEMORY(ctx);
+    const ndice_status status = from_text(out, text, false, ctx);
+    free(text);
     return keep_if_ok(out, status);
 }
 

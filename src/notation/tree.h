@@ -8,7 +8,7 @@ typedef enum {
     ND_NODE_CONSTANT, /* `constant` */
     ND_NODE_DICE,     /* `dice`: the sum of some like dice */
     ND_NODE_SUM,      /* two or more children */
-    ND_NODE_NEGATE,   /* one child */
+    ND_NODE_NEGATE,   /* one child, never a constant: that changes sign instead */
     ND_NODE_PRODUCT   /* two children, of which at least one holds no dice */
 } nd_node_kind;
 

@@ -1,0 +1,1 @@
+test_programs += ['notation/parser', 'notation/numbers']
