@@ -81,8 +81,13 @@ static size_t spell(char *out, uint32_t code)
     return 1;
 }
 
-static void step(nd_place *place, char *out, const char *typed)
+static inline void step(nd_place *place, char *out, const char *typed)
 {
+    if ((unsigned char)typed[place->typed] < 0x80) {
+        *out = fold_ascii(typed[place->typed++]);
+        place->folded++;
+        return;
+    }
     uint32_t code = 0;
     place->typed += decode(&code, typed + place->typed);
     place->folded += spell(out, code);

@@ -8,7 +8,7 @@
 /* Blocks double between these sizes, so 3d6 stays small and a long sum wastes little. */
 enum {
     FIRST_BLOCK_SLOTS = 8,
-    LARGEST_BLOCK_SLOTS = 1 << 16
+    LARGEST_BLOCK_SLOTS = 1 << 18
 };
 
 typedef union {
@@ -34,7 +34,9 @@ static slot *take_slot(block **newest)
     if (!last || last->used == last->capacity) {
         const size_t capacity =
             last ? ND_MIN(2 * last->capacity, LARGEST_BLOCK_SLOTS) : FIRST_BLOCK_SLOTS;
-        last = malloc(sizeof *last + capacity * sizeof(slot));
+        /* For its huge pages: page faults would be most of the time to read a long sum. */
+        last = (block *)nd_allocate_limbs((sizeof *last + capacity * sizeof(slot)) /
+                                          sizeof(mp_limb_t));
         if (!last)
             return NULL;
         *last = (block){.previous = *newest, .capacity = capacity};
