@@ -1,1 +1,2 @@
-support_sources += files('spelling.c')
+support_sources += files('model.c', 'rolls.c', 'spelling.c', 'table.c')
+test_programs += ['reference/model']

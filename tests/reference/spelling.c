@@ -9,7 +9,7 @@
 
 #include <mpfr.h>
 
-static char *printed(const char *format, ...)
+char *reference_print(const char *format, ...)
 {
     char *text = NULL;
     va_list arguments;
@@ -54,8 +54,9 @@ static char *with_point(const mpz_t integer, long places, const char *suffix)
     mpz_abs(whole, integer);
     mpz_ui_pow_ui(part, 10, (unsigned long)places);
     mpz_tdiv_qr(whole, part, whole, part);
-    char *text = places == 0 ? printed("%s%Zd%s", sign, whole, suffix)
-                             : printed("%s%Zd.%0*Zd%s", sign, whole, (int)places, part, suffix);
+    char *text = places == 0
+                     ? reference_print("%s%Zd%s", sign, whole, suffix)
+                     : reference_print("%s%Zd.%0*Zd%s", sign, whole, (int)places, part, suffix);
     mpz_clears(whole, part, NULL);
     return text;
 }
@@ -81,7 +82,7 @@ static char *sci_text(const mpq_t value, long digits, ndice_rounding rule)
     do
         round_scaled(integer, value, digits - 1 - ++exponent, rule);
     while (mpz_cmpabs(integer, limit) >= 0);
-    char *suffix = printed("e%+03ld", mpq_sgn(value) == 0 ? 0 : exponent);
+    char *suffix = reference_print("e%+03ld", mpq_sgn(value) == 0 ? 0 : exponent);
     char *text = with_point(integer, digits - 1, suffix);
     free(suffix);
     mpz_clears(integer, limit, NULL);
@@ -150,7 +151,7 @@ static char *shortest_text(const mpq_t value, bool is_narrow, ndice_rounding rul
     static const ndice_rounding sides[] = {NDICE_ROUND_EVEN, NDICE_ROUND_DOWN, NDICE_ROUND_UP};
     const double number = reference_binary(value, is_narrow, rule);
     if (number == 0 || isinf(number))
-        return printed("%g", number);
+        return reference_print("%g", number);
     char *text = NULL;
     for (long attempt = 0; !text; attempt++)
         text = candidate(number, is_narrow, 1 + attempt / 3, sides[attempt % 3]);
@@ -161,21 +162,22 @@ static char *shortest_text(const mpq_t value, bool is_narrow, ndice_rounding rul
 static char *hex_text(double number)
 {
     if (fpclassify(number) != FP_SUBNORMAL)
-        return printed("%a", number);
+        return reference_print("%a", number);
     uint64_t fraction = (uint64_t)ldexp(fabs(number), DBL_MANT_DIG - DBL_MIN_EXP);
     int width = 13;
     for (; fraction % 16 == 0; fraction /= 16)
         width--;
-    return printed("%s0x0.%0*lxp-1022", number < 0 ? "-" : "", width, (unsigned long)fraction);
+    return reference_print("%s0x0.%0*lxp-1022", number < 0 ? "-" : "", width,
+                           (unsigned long)fraction);
 }
 
 char *reference_text(const mpq_t value, ndice_column column, size_t digits, ndice_rounding rule)
 {
     switch (column) {
     case NDICE_COLUMN_NUMERATOR:
-        return printed("%Zd", mpq_numref(value));
+        return reference_print("%Zd", mpq_numref(value));
     case NDICE_COLUMN_DENOMINATOR:
-        return printed("%Zd", mpq_denref(value));
+        return reference_print("%Zd", mpq_denref(value));
     case NDICE_COLUMN_DECIMAL:
         return fixed_text(value, 0, (long)digits, rule);
     case NDICE_COLUMN_PERCENT:
@@ -188,6 +190,6 @@ char *reference_text(const mpq_t value, ndice_column column, size_t digits, ndic
     case NDICE_COLUMN_HEX:
         return hex_text(reference_binary(value, false, rule));
     default:
-        return printed("%Qd", value);
+        return reference_print("%Qd", value);
     }
 }

@@ -11,6 +11,9 @@ double reference_binary(const mpq_t value, bool is_narrow, ndice_rounding rule);
 /* For any column but count and total. Release the text with free. */
 char *reference_text(const mpq_t value, ndice_column column, size_t digits, ndice_rounding rule);
 
+/* As gmp_printf writes it. Release the text with free. */
+char *reference_print(const char *format, ...);
+
 /* value *= base^exponent */
 void reference_scale(mpq_t value, unsigned long base, long exponent);
 
