@@ -114,10 +114,10 @@ exit_code options_read(options *chosen, command_set command, int argc, char **ar
 
 void options_clear(options *chosen)
 {
-    const bound *bounds[] = {&chosen->from, &chosen->to, &chosen->at, &chosen->at_least,
-                             &chosen->at_most};
+    const bound bounds[] = {chosen->from, chosen->to, chosen->at, chosen->at_least,
+                            chosen->at_most};
     for (size_t i = 0; i < LENGTH(bounds); i++)
-        ndice_text_free(bounds[i]->digits);
+        ndice_text_free(bounds[i].digits);
 }
 
 ndice_ctx *options_context(const options *chosen)

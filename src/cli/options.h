@@ -42,8 +42,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    char letter;          /* of the short form, or 0 */
     const char *argument; /* its name in the help; NULL for a switch */
+    char letter;          /* of the short form, or 0 */
     command_set commands;
     exit_code (*take)(options *chosen, argument given);
     const char *help;

@@ -21,6 +21,8 @@ enum {
 /* The most estimated work that a pass to find the tallest bar may take. */
 static const double MAX_SURVEY_SECONDS = 0.5;
 
+static const char shortened_note[] = "Shortened to fit. To see every digit, add --format tsv.\n";
+
 typedef struct {
     const job *work;
     ndice_rows *rows;
@@ -206,12 +208,16 @@ static ndice_status print_page(table *self, bool is_first)
         return NDICE_ERROR_MEMORY;
     ndice_status status =
         is_first && !self->work->asked.is_event ? print_title(self, page) : NDICE_OK;
+    /* The note closes a short table, and opens one whose end may never be seen. */
+    const bool is_noted = is_first && self->layout.is_narrowed;
+    if (is_noted && !self->is_finished)
+        (void)fputs(shortened_note, page);
     const char *cells = ndice_buffer_text(self->cells);
     for (size_t i = 0; i < self->held; i++)
         cells = layout_print_row(&self->layout, page, cells,
                                  self->peak > 0 ? self->chances[i] / self->peak : 0);
-    if (self->is_finished && self->layout.has_shortened)
-        (void)fputs("Shortened to fit. To see every digit, add --format tsv.\n", page);
+    if (is_noted && self->is_finished)
+        (void)fputs(shortened_note, page);
     const bool is_whole = !ferror(page);
     if (fclose(page) != 0 || !is_whole)
         status = NDICE_ERROR_MEMORY;

@@ -10,7 +10,7 @@ enum {
     ELLIPSIS = 3,
     MIN_NUMBER = ELLIPSIS + 2,
     MIN_FRACTION = 2 * MIN_NUMBER + 1,
-    MIN_DECIMAL = 12 /* holds 7.0591e-7782 */
+    MIN_DECIMAL = 14 /* holds five digits and an exponent of six */
 };
 
 static size_t least(size_t a, size_t b)
@@ -52,10 +52,12 @@ static void narrow_numbers(table_layout *layout)
     size_t *fraction = &layout->widths[layout->count - 2];
     size_t *decimal = fraction + 1;
     const size_t bar = layout->has_bars ? GAP + least(layout->screen.width / 4, MAX_BAR) : 0;
-    const size_t others = text_width(layout) - *fraction - *decimal;
+    const size_t before = text_width(layout);
+    const size_t others = before - *fraction - *decimal;
     const size_t room = left_after(layout->screen.width, others + bar);
     *decimal = least(*decimal, most(MIN_DECIMAL, most(room / 2, left_after(room, *fraction))));
     *fraction = least(*fraction, most(MIN_FRACTION, left_after(room, *decimal)));
+    layout->is_narrowed = text_width(layout) < before;
 }
 
 void layout_fit(table_layout *layout)
@@ -129,7 +131,7 @@ static void print_bar(const table_layout *layout, FILE *page, double share, size
     print_style(layout, page, "0");
 }
 
-const char *layout_print_row(table_layout *layout, FILE *page, const char *cells, double bar)
+const char *layout_print_row(const table_layout *layout, FILE *page, const char *cells, double bar)
 {
     size_t used = 0;
     for (size_t i = 0; i < layout->count; i++) {
@@ -143,7 +145,6 @@ const char *layout_print_row(table_layout *layout, FILE *page, const char *cells
         if (layout->may_shorten && i + 2 >= layout->count && length > width &&
             width >= MIN_FRACTION) {
             print_shortened(page, cells, length, width);
-            layout->has_shortened = true;
             used += gap + width;
         } else {
             (void)fwrite(cells, 1, length, page);

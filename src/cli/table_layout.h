@@ -14,7 +14,7 @@ typedef struct {
     bool may_shorten; /* the last two columns, which are then a fraction and a decimal */
     bool has_bars;
     size_t bar_width;
-    bool has_shortened;
+    bool is_narrowed; /* so that some numbers will be shortened */
 } table_layout;
 
 /* A row's cells come one after another, each ended by NUL. */
@@ -29,6 +29,6 @@ void layout_print_title(const table_layout *layout, FILE *page, const char *titl
                         const char *note);
 
 /* The bar's length is a share from 0 to 1. Returns the end of the cells. */
-const char *layout_print_row(table_layout *layout, FILE *page, const char *cells, double bar);
+const char *layout_print_row(const table_layout *layout, FILE *page, const char *cells, double bar);
 
 #endif
