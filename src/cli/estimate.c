@@ -8,10 +8,10 @@ typedef struct {
     double value;
 } figure;
 
-/* Whole while a double can tell, and never "inf", which JSON lacks. */
+/* Whole from 1 while a double can tell, and never "inf", which JSON lacks. */
 static void write_number(output *out, double value)
 {
-    if (value < 1e15)
+    if (value >= 1 && value < 1e15)
         output_format_text(out, "%.0f", ceil(value));
     else
         output_format_text(out, "%.3g", fmin(value, 1e308));

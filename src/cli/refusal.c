@@ -10,6 +10,9 @@
 /* A refusal must come within a second, and one estimate of a vast expression is slow. */
 static const clock_t MAX_PROBING = CLOCKS_PER_SEC / 2;
 
+/* Past a year, --force is no remedy. */
+static const uint64_t MAX_FORCED_SECONDS = 31557600;
+
 enum {
     WINDOW_WIDTH = 10
 };
@@ -25,6 +28,8 @@ static ndice_estimate *probe(const job *work, const question *variant, ndice_ctx
 static bool is_admitted(const job *work, const question *variant, const options *limits)
 {
     ndice_ctx *ctx = options_context(limits);
+    if (ctx && limits->force && !work->chosen->force)
+        ndice_ctx_set_max_work(ctx, MAX_FORCED_SECONDS);
     ndice_estimate *estimate = probe(work, variant, ctx);
     const bool admitted = estimate && ndice_estimate_admit(estimate, ctx) == NDICE_OK;
     ndice_estimate_free(estimate);
