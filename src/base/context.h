@@ -21,7 +21,7 @@ __attribute__((format(printf, 2, 3))) void nd_set_error(ndice_ctx *ctx, const ch
 void nd_set_error_place(ndice_ctx *ctx, const char *text, size_t offset);
 
 /* Macros, so that a static analyser sees which status comes back. */
-#define ND_FAIL(ctx, status, ...) (nd_set_error(ctx, __VA_ARGS__), (status))
+#define ND_FAIL(ctx, status, ...) (nd_set_error(ctx, __VA_ARGS__), (ndice_status)(status))
 #define ND_OUT_OF_MEMORY(ctx) ND_FAIL(ctx, NDICE_ERROR_MEMORY, "out of memory")
 
 /* Returns from the caller if the call fails. Only for code that holds nothing to release. */

@@ -1,0 +1,1 @@
+library_sources += files('dist.c', 'linear.c', 'range.c')

@@ -91,6 +91,17 @@ uint64_t nd_die_face_count(const nd_die *die)
     return count;
 }
 
+uint64_t nd_die_spacing(const nd_die *die)
+{
+    uint64_t spacing = 0;
+    for (size_t i = 0; i < die->run_count; i++) {
+        if (die->runs[i].last > die->runs[i].first)
+            return 1;
+        spacing = nd_gcd(nd_distance(nd_die_lowest(die), die->runs[i].first), spacing);
+    }
+    return spacing;
+}
+
 void nd_die_total(mpz_t total, const nd_die *die)
 {
     mpz_set_ui(total, 0);

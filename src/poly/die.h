@@ -39,6 +39,8 @@ static inline int64_t nd_die_highest(const nd_die *die)
 }
 
 uint64_t nd_die_face_count(const nd_die *die);
+/* The gcd of the gaps between faces; 0 for a single face. */
+uint64_t nd_die_spacing(const nd_die *die);
 void nd_die_total(mpz_t total, const nd_die *die);
 
 /* A total order, in which only equal dice tie. */

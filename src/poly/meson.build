@@ -1,1 +1,18 @@
-library_sources += files('die.c')
+library_sources += files(
+  'closed_form.c',
+  'die.c',
+  'enumerate.c',
+  'event.c',
+  'multiply.c',
+  'poly.c',
+  'product_tree.c',
+  'recurrence.c',
+  'slab_table.c',
+  'sliding_window.c',
+  'sparse_power.c',
+  'stream.c',
+  'sum.c',
+  'support.c',
+  'table.c',
+  'tally.c',
+)

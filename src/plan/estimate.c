@@ -1,0 +1,61 @@
+#include <stdlib.h>
+
+#include "plan/job.h"
+
+struct ndice_estimate {
+    ndice_method method;
+    nd_cost cost;
+    double rows;
+    double output_bytes;
+};
+
+ndice_status ndice_estimate_new(ndice_estimate **out, const ndice_expr *expr,
+                                const ndice_query *query, ndice_ctx *ctx)
+{
+    *out = NULL;
+    nd_job job;
+    const ndice_status status = nd_job_plan(&job, expr, query, ctx);
+    const ndice_estimate estimate = {job.method, job.cost, job.rows, job.output_bytes};
+    nd_job_release(&job);
+    ND_TRY(status);
+    *out = malloc(sizeof **out);
+    if (!*out)
+        return ND_OUT_OF_MEMORY(ctx);
+    **out = estimate;
+    return NDICE_OK;
+}
+
+void ndice_estimate_free(ndice_estimate *estimate)
+{
+    free(estimate);
+}
+
+ndice_method ndice_estimate_method(const ndice_estimate *estimate)
+{
+    return estimate->method;
+}
+
+double ndice_estimate_rows(const ndice_estimate *estimate)
+{
+    return estimate->rows;
+}
+
+double ndice_estimate_output_bytes(const ndice_estimate *estimate)
+{
+    return estimate->output_bytes;
+}
+
+double ndice_estimate_memory_bytes(const ndice_estimate *estimate)
+{
+    return estimate->cost.bytes;
+}
+
+double ndice_estimate_work(const ndice_estimate *estimate)
+{
+    return estimate->cost.nanoseconds * 1e-9;
+}
+
+ndice_status ndice_estimate_admit(const ndice_estimate *estimate, ndice_ctx *ctx)
+{
+    return nd_admit(estimate->cost, ctx);
+}

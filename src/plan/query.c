@@ -1,0 +1,99 @@
+#include "plan/query.h"
+
+#include <stdlib.h>
+
+#include "base/context.h"
+
+const ndice_query nd_default_query = {.range = {INT64_MIN, INT64_MAX}, .style = {.digits = 5}};
+
+ndice_query *ndice_query_new(void)
+{
+    ndice_query *query = malloc(sizeof *query);
+    if (query)
+        *query = nd_default_query;
+    return query;
+}
+
+void ndice_query_free(ndice_query *query)
+{
+    free(query);
+}
+
+ndice_status ndice_query_set_quantity(ndice_query *query, ndice_quantity quantity)
+{
+    if ((unsigned)quantity > NDICE_QUANTITY_AT_LEAST)
+        return NDICE_ERROR_INPUT;
+    query->quantity = quantity;
+    return NDICE_OK;
+}
+
+void ndice_query_set_range(ndice_query *query, int64_t from, int64_t to)
+{
+    query->range = (nd_event){from, to};
+}
+
+void ndice_query_set_event(ndice_query *query, int64_t at_least, int64_t at_most)
+{
+    query->is_event = true;
+    query->event = (nd_event){at_least, at_most};
+}
+
+ndice_status ndice_query_set_columns(ndice_query *query, const ndice_column *columns,
+                                     size_t column_count)
+{
+    uint32_t set = 0;
+    for (size_t i = 0; i < column_count; i++) {
+        if (!ndice_column_name(columns[i]))
+            return NDICE_ERROR_INPUT;
+        set |= UINT32_C(1) << columns[i];
+    }
+    query->columns = set;
+    return NDICE_OK;
+}
+
+ndice_status ndice_query_set_digits(ndice_query *query, size_t digits)
+{
+    if (digits > NDICE_MAX_DIGITS)
+        return NDICE_ERROR_LIMIT;
+    query->style.digits = digits;
+    return NDICE_OK;
+}
+
+ndice_status ndice_query_set_rounding(ndice_query *query, ndice_rounding rule)
+{
+    if ((unsigned)rule > NDICE_ROUND_UP)
+        return NDICE_ERROR_INPUT;
+    query->style.rule = rule;
+    return NDICE_OK;
+}
+
+bool nd_query_needs_counts(const ndice_query *query)
+{
+    return query->columns == 0 || nd_query_shows(query, NDICE_COLUMN_COUNT) ||
+           nd_query_shows(query, NDICE_COLUMN_TOTAL);
+}
+
+nd_event nd_quantity_event(ndice_quantity quantity, int64_t outcome)
+{
+    switch (quantity) {
+    case NDICE_QUANTITY_CDF:
+        return (nd_event){INT64_MIN, outcome};
+    case NDICE_QUANTITY_SF:
+        return (nd_event){outcome + 1, INT64_MAX};
+    case NDICE_QUANTITY_AT_LEAST:
+        return (nd_event){outcome, INT64_MAX};
+    case NDICE_QUANTITY_PMF:
+        break;
+    }
+    return (nd_event){outcome, outcome};
+}
+
+ndice_status nd_check_column(ndice_column column, nd_style style, ndice_ctx *ctx)
+{
+    if (!ndice_column_name(column))
+        return ND_FAIL(ctx, NDICE_ERROR_INPUT, "there is no column %d", (int)column);
+    if (column == NDICE_COLUMN_SCI && style.digits == 0)
+        return ND_FAIL(ctx, NDICE_ERROR_INPUT, "%s needs at least one significant digit",
+                       ndice_column_name(column));
+    return NDICE_OK;
+}

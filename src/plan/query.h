@@ -1,0 +1,38 @@
+/* What is asked of an expression. */
+#ifndef ND_PLAN_QUERY_H
+#define ND_PLAN_QUERY_H
+
+#include "number/format.h"
+
+/* The outcomes at_least..at_most. */
+typedef struct {
+    int64_t at_least;
+    int64_t at_most;
+} nd_event;
+
+struct ndice_query {
+    ndice_quantity quantity;
+    nd_event range;
+    bool is_event;
+    nd_event event;
+    uint32_t columns; /* bit c for column c */
+    nd_style style;
+};
+
+extern const ndice_query nd_default_query;
+
+static inline bool nd_query_shows(const ndice_query *query, ndice_column column)
+{
+    return (query->columns >> column & 1) != 0;
+}
+
+/* Whether a column of the query, or with none the row's numbers, is the count or the total. */
+bool nd_query_needs_counts(const ndice_query *query);
+
+/* The event of the row for an outcome. */
+nd_event nd_quantity_event(ndice_quantity quantity, int64_t outcome);
+
+/* NDICE_ERROR_INPUT unless the column exists and can be written with so many digits. */
+ndice_status nd_check_column(ndice_column column, nd_style style, ndice_ctx *ctx);
+
+#endif

@@ -1,0 +1,51 @@
+#include "plan/rows.h"
+
+#include <stdlib.h>
+
+ndice_status ndice_rows_new(ndice_rows **out, const ndice_expr *expr, const ndice_query *query,
+                            ndice_ctx *ctx)
+{
+    *out = NULL;
+    ndice_rows *rows = malloc(sizeof *rows);
+    if (!rows)
+        return ND_OUT_OF_MEMORY(ctx);
+    ndice_status status = nd_job_plan(&rows->job, expr, query ? query : &nd_default_query, ctx);
+    if (status == NDICE_OK)
+        status = nd_admit(rows->job.cost, ctx);
+    if (status != NDICE_OK) {
+        nd_job_release(&rows->job);
+        free(rows);
+        return status;
+    }
+    rows->progress = (nd_progress){.ctx = ctx, .expected = rows->job.cost.nanoseconds};
+    nd_row_init(&rows->row, &rows->job, &rows->progress);
+    status = nd_cursor_open(&rows->cursor, &rows->job, &rows->progress);
+    if (status == NDICE_OK)
+        *out = rows;
+    else
+        ndice_rows_free(rows);
+    return nd_explain(status, ctx);
+}
+
+void ndice_rows_free(ndice_rows *rows)
+{
+    if (!rows)
+        return;
+    nd_cursor_close(&rows->cursor);
+    nd_row_clear(&rows->row);
+    nd_job_release(&rows->job);
+    free(rows);
+}
+
+ndice_status ndice_rows_next(ndice_row **row, ndice_rows *rows)
+{
+    *row = NULL;
+    nd_entry entry;
+    bool found = false;
+    ND_TRY(nd_cursor_next(&entry, &found, &rows->cursor, &rows->progress));
+    if (found) {
+        ND_TRY(nd_row_load(&rows->row, entry));
+        *row = &rows->row;
+    }
+    return NDICE_OK;
+}

@@ -1,0 +1,18 @@
+/* The size and the cost of one row's text. */
+#ifndef ND_PLAN_TEXT_COST_H
+#define ND_PLAN_TEXT_COST_H
+
+#include "base/budget.h"
+#include "plan/query.h"
+
+typedef struct {
+    double count_bits;
+    double total_bits;
+} nd_text_size;
+
+/* At most, with the outcome and the separators. */
+double nd_row_text_bytes(const ndice_query *query, nd_text_size size);
+
+nd_cost nd_row_text_cost(const ndice_query *query, nd_text_size size);
+
+#endif

@@ -1,0 +1,27 @@
+/* The product of two polynomials, by the cheaper of two methods.
+ *
+ * Kronecker substitution packs each into one integer and multiplies once: time M(span * bits).
+ * Pair by pair takes rows * rows products, and pays nothing for gaps.
+ */
+#ifndef ND_POLY_MULTIPLY_H
+#define ND_POLY_MULTIPLY_H
+
+#include "base/progress.h"
+#include "poly/poly.h"
+#include "poly/tuning.h"
+
+/* The operands have rows, and may be the same. The sums of their outcomes fit int64_t. */
+ndice_status nd_multiply(nd_poly *out, const nd_poly *a, const nd_poly *b, nd_progress *progress);
+
+/* The spans are in a stride common to both. The memory is that beyond the operands. */
+nd_cost nd_multiply_cost(nd_extent a, nd_extent b, double product_rows);
+
+/* The two methods. */
+ndice_status nd_multiply_kronecker(nd_poly *out, const nd_poly *a, const nd_poly *b);
+ndice_status nd_multiply_pairs(nd_poly *out, const nd_poly *a, const nd_poly *b,
+                               nd_progress *progress);
+
+/* The cost of any operation that tallies one product for each pair of rows. */
+nd_cost nd_pairs_cost(nd_extent a, nd_extent b, double result_rows);
+
+#endif

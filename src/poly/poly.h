@@ -1,0 +1,55 @@
+/* Counts as a polynomial: the ways to roll x are the coefficient of t^x.
+ *
+ * Only the outcomes that occur are stored, so gaps cost nothing. Throughout this folder, a function
+ * that builds a polynomial takes an empty one, and leaves it to be released even after a failure.
+ */
+#ifndef ND_POLY_POLY_H
+#define ND_POLY_POLY_H
+
+#include "poly/die.h"
+
+/* {0} is empty. */
+typedef struct {
+    size_t length;
+    size_t capacity;
+    int64_t *outcomes; /* ascending */
+    mpz_t *counts;     /* positive */
+    mp_limb_t *slab;   /* if set, the counts are read-only views into it, and may share limbs */
+} nd_poly;
+
+/* What an estimate knows of a polynomial. Each figure is an upper bound. */
+typedef struct {
+    double rows;
+    double span; /* from the least outcome to the greatest, in strides */
+    double bits; /* of the sum of the counts */
+} nd_extent;
+
+ndice_status nd_poly_reserve(nd_poly *poly, size_t length);
+
+/* Adds a last row, unless the count is 0. Its limbs are taken, and the count is left 0. */
+ndice_status nd_poly_append(nd_poly *poly, int64_t outcome, mpz_t count);
+
+/* One row for each face, at step * face. */
+ndice_status nd_poly_from_die(nd_poly *out, const nd_die *die, uint64_t step);
+
+void nd_poly_release(nd_poly *poly);
+
+/* Releases `poly`, and moves `replacement` into it. */
+void nd_poly_replace(nd_poly *poly, nd_poly *replacement);
+
+/* The first row whose outcome is at least this, or the length. Time O(log length). */
+size_t nd_poly_find(const nd_poly *poly, int64_t outcome);
+
+/* The sum of the counts of the outcomes low..high. */
+void nd_poly_count_between(mpz_t count, const nd_poly *poly, int64_t low, int64_t high);
+
+/* The gcd of the gaps between outcomes; 0 for a single row. */
+uint64_t nd_poly_stride(const nd_poly *poly);
+
+/* Moves each outcome k >= 0 to offset + stride * k. */
+void nd_poly_place(nd_poly *poly, int64_t offset, uint64_t stride);
+
+/* Completes a table that is symmetric about degree / 2, from its rows up to there. */
+ndice_status nd_poly_mirror(nd_poly *poly, uint64_t degree);
+
+#endif

@@ -1,0 +1,173 @@
+#include "poly/product_tree.h"
+
+#include "poly/multiply.h"
+#include "poly/sliding_window.h"
+#include "poly/sparse_power.h"
+
+typedef enum {
+    SPLIT,
+    SQUARE,
+    SLIDE,
+    RECUR
+} tree_move;
+
+typedef struct {
+    tree_move move;
+    nd_cost cost;
+} choice;
+
+/* A lone factor is worked with step 1 and spread out afterwards. */
+static nd_sum lone(const nd_sum *sum, nd_factor *storage, uint64_t copies)
+{
+    *storage = (nd_factor){sum->factors.items->die, 1, copies};
+    return nd_sum_part(&(nd_sum){.factors = {storage, 1, 0}, .stride = 1}, 0, 1);
+}
+
+static uint64_t common_step(const nd_sum *sum)
+{
+    uint64_t step = 0;
+    for (size_t i = 0; i < sum->factors.count && step != 1; i++)
+        step = nd_gcd(sum->factors.items[i].step, step);
+    return ND_MAX(step, 1);
+}
+
+static nd_extent extent_of(const nd_sum *sum, uint64_t stride, nd_tree_spec spec)
+{
+    const double span = (double)sum->degree / (double)stride;
+    return (nd_extent){fmin(fmin(nd_sum_row_bound(sum), spec.rows), span + 1), span, sum->bits};
+}
+
+static nd_extent power_extent(const nd_sum *sum, uint64_t copies, nd_tree_spec spec)
+{
+    nd_factor storage;
+    const nd_sum power = lone(sum, &storage, copies);
+    return extent_of(&power, 1, spec);
+}
+
+/* The product itself, with its operands held, after the work that made them. */
+static nd_cost then_multiply(nd_cost before, nd_extent a, nd_extent b, double rows)
+{
+    const nd_cost product = nd_multiply_cost(a, b, rows);
+    const double held = nd_table_bytes(a.rows, a.bits) + nd_table_bytes(b.rows, b.bits);
+    return (nd_cost){before.nanoseconds + product.nanoseconds,
+                     fmax(before.bytes, product.bytes + held)};
+}
+
+static nd_cost squaring_cost(const nd_sum *sum, uint64_t copies, nd_tree_spec spec)
+{
+    const nd_extent whole = power_extent(sum, copies, spec);
+    if (copies == 1)
+        return (nd_cost){whole.rows * ND_ROW_NS, nd_table_bytes(whole.rows, whole.bits)};
+    const uint64_t left = copies % 2 == 0 ? copies / 2 : copies - 1;
+    return then_multiply(squaring_cost(sum, left, spec), power_extent(sum, left, spec),
+                         power_extent(sum, copies - left, spec), whole.rows);
+}
+
+static void consider(choice *best, tree_move move, nd_cost cost, const ndice_ctx *ctx)
+{
+    if (nd_is_cheaper(cost, best->cost, ctx))
+        *best = (choice){move, cost};
+}
+
+static choice choose(const nd_sum *sum, nd_tree_spec spec, const ndice_ctx *ctx)
+{
+    const size_t count = sum->factors.count;
+    choice best = {SLIDE, ND_IMPOSSIBLE};
+    if (spec.plain_leaves || count == 0)
+        best.cost = nd_sliding_window_cost(sum, sum->degree);
+    if (count == 1) {
+        const uint64_t copies = sum->factors.items->copies;
+        consider(&best, SQUARE, squaring_cost(sum, copies, spec), ctx);
+        if (spec.recurrences)
+            consider(
+                &best, RECUR,
+                nd_sparse_power_cost(power_extent(sum, 1, spec), power_extent(sum, copies, spec)),
+                ctx);
+    } else if (count > 1) {
+        const nd_sum low = nd_sum_part(sum, 0, count / 2);
+        const nd_sum high = nd_sum_part(sum, count / 2, count - count / 2);
+        const uint64_t stride = common_step(sum);
+        const nd_extent a = extent_of(&low, stride, spec);
+        const nd_cost first = choose(&low, spec, ctx).cost;
+        const nd_cost second = choose(&high, spec, ctx).cost;
+        const nd_cost both = {first.nanoseconds + second.nanoseconds,
+                              fmax(first.bytes, second.bytes + nd_table_bytes(a.rows, a.bits))};
+        consider(&best, SPLIT,
+                 then_multiply(both, a, extent_of(&high, stride, spec),
+                               extent_of(sum, stride, spec).rows),
+                 ctx);
+    }
+    return best;
+}
+
+static ndice_status multiply_into(nd_poly *product, const nd_poly *other, nd_progress *progress)
+{
+    nd_poly result = {0};
+    const ndice_status status = nd_multiply(&result, product, other, progress);
+    nd_poly_replace(product, &result);
+    return status;
+}
+
+static ndice_status raise_die(nd_poly *out, const nd_factor *factor, tree_move move,
+                              nd_progress *progress)
+{
+    nd_poly base = {0};
+    ndice_status status = nd_poly_from_die(&base, &factor->die, factor->step);
+    if (status == NDICE_OK)
+        status = move == RECUR ? nd_sparse_power(out, &base, factor->copies, progress)
+                               : nd_poly_from_die(out, &factor->die, factor->step);
+    for (int bit = 62 - __builtin_clzl(factor->copies);
+         move == SQUARE && status == NDICE_OK && bit >= 0; bit--) {
+        status = multiply_into(out, out, progress);
+        if (status == NDICE_OK && (factor->copies >> bit & 1) != 0)
+            status = multiply_into(out, &base, progress);
+    }
+    nd_poly_release(&base);
+    return status;
+}
+
+static ndice_status build(nd_poly *out, const nd_sum *sum, nd_tree_spec spec, nd_progress *progress)
+{
+    const tree_move move = choose(sum, spec, progress->ctx).move;
+    if (move == SLIDE)
+        return nd_sliding_window(out, sum, sum->degree, progress);
+    if (move != SPLIT)
+        return raise_die(out, sum->factors.items, move, progress);
+    const size_t count = sum->factors.count;
+    const nd_sum low = nd_sum_part(sum, 0, count / 2);
+    const nd_sum high = nd_sum_part(sum, count / 2, count - count / 2);
+    nd_poly other = {0};
+    ndice_status status = build(out, &low, spec, progress);
+    if (status == NDICE_OK)
+        status = build(&other, &high, spec, progress);
+    if (status == NDICE_OK)
+        status = multiply_into(out, &other, progress);
+    nd_poly_release(&other);
+    return status;
+}
+
+ndice_status nd_product_tree(nd_poly *out, const nd_sum *sum, nd_tree_spec spec,
+                             nd_progress *progress)
+{
+    const nd_sum unscaled = nd_sum_part(sum, 0, sum->factors.count);
+    ND_TRY(build(out, &unscaled, spec, progress));
+    mpz_t scale;
+    mpz_init(scale);
+    nd_sum_scale(scale, sum);
+    for (size_t row = 0; sum->scale.count > 0 && row < out->length; row++)
+        mpz_mul(out->counts[row], out->counts[row], scale);
+    mpz_clear(scale);
+    return NDICE_OK;
+}
+
+nd_cost nd_product_tree_cost(const nd_sum *sum, nd_tree_spec spec, const ndice_ctx *ctx)
+{
+    const nd_sum unscaled = nd_sum_part(sum, 0, sum->factors.count);
+    nd_cost cost = choose(&unscaled, spec, ctx).cost;
+    if (sum->scale.count > 0) {
+        cost.nanoseconds += spec.rows * nd_product_ns(nd_limbs_for(unscaled.bits),
+                                                      nd_limbs_for(sum->bits - unscaled.bits));
+        cost.bytes += nd_table_bytes(spec.rows + ND_PRODUCT_PEAK, sum->bits);
+    }
+    return cost;
+}

@@ -1,0 +1,253 @@
+#include "poly/stream.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "poly/recurrence.h"
+
+/* A tap or a divisor in words, when its multiplier fits one. */
+typedef struct {
+    int64_t constant;
+    int64_t slope;
+} word_linear;
+
+/* The latest values of one series: that for k is in slot k mod depth. */
+typedef struct {
+    nd_limbs *slots;
+    uint64_t depth;
+    uint64_t position;
+    size_t tap_count;
+    word_linear divisor;
+} series_ring;
+
+struct nd_stream {
+    nd_recurrence recurrence;
+    uint64_t k;
+    series_ring *rings;
+    nd_limbs *slots; /* the first is spare: a step writes there, then swaps it into its ring */
+    mp_limb_t *storage;
+    word_linear *multipliers;
+    nd_term *terms;
+    bool fits_words;
+    double step_ns;
+    mpz_t multiplier; /* scratch, for multipliers past a word */
+    mpz_t value;
+};
+
+static bool counts_down_from_total(ndice_quantity quantity)
+{
+    return quantity == NDICE_QUANTITY_SF || quantity == NDICE_QUANTITY_AT_LEAST;
+}
+
+/* No series passes the ways that K <= last, unless it starts from the total. */
+static double value_bits(const nd_sum *sum, nd_stream_spec spec)
+{
+    return counts_down_from_total(spec.quantity) ? sum->bits : nd_sum_bits_up_to(sum, spec.last);
+}
+
+static bool fits_words(nd_recurrence_size size)
+{
+    return size.multiplier_bits < log2(ND_MAX_MULTIPLIERS);
+}
+
+nd_cost nd_stream_cost(const nd_sum *sum, nd_stream_spec spec)
+{
+    const nd_recurrence_size size = nd_recurrence_size_of(sum, spec.last);
+    const double bits = value_bits(sum, spec);
+    const double limbs = nd_limbs_for(0.8 * bits);
+    const double taps = size.taps + (spec.quantity == NDICE_QUANTITY_PMF ? 0 : 2);
+    const double multiplier_limbs = nd_limbs_for(size.multiplier_bits);
+    const double step_ns =
+        fits_words(size)
+            ? taps * (ND_CALL_NS + limbs * ND_TERM_NS_PER_LIMB) +
+                  size.divisions * (ND_CALL_NS + limbs * ND_DIVIDE_NS_PER_LIMB)
+            : (taps + 3 * size.divisions) * (ND_CALL_NS + nd_product_ns(limbs, multiplier_limbs));
+    const double number_bytes = nd_integer_bytes(bits + size.multiplier_bits) + 160;
+    return (nd_cost){((double)spec.last + 1) * step_ns + nd_tree_ns(limbs),
+                     (size.numbers + ND_PRODUCT_PEAK) * number_bytes +
+                         taps * (3 * sizeof(nd_tap) + 2 * (8 * multiplier_limbs + 48))};
+}
+
+static word_linear in_words(const nd_linear *linear)
+{
+    return (word_linear){mpz_get_si(linear->constant), mpz_get_si(linear->slope)};
+}
+
+static int64_t word_at(word_linear linear, uint64_t k)
+{
+    return linear.constant + linear.slope * (int64_t)k;
+}
+
+static mpz_srcptr integer_at(mpz_t out, const nd_linear *linear, uint64_t k)
+{
+    mpz_set(out, linear->constant);
+    mpz_addmul_ui(out, linear->slope, k);
+    return out;
+}
+
+static nd_limbs *slot_at(const series_ring *ring, uint64_t lag)
+{
+    return &ring->slots[ring->position >= lag ? ring->position - lag
+                                              : ring->position + ring->depth - lag];
+}
+
+static void combine_integers(nd_stream *stream, size_t series, size_t first_tap)
+{
+    const nd_recurrence *recurrence = &stream->recurrence;
+    mpz_t view;
+    mpz_set_ui(stream->value, 0);
+    for (size_t i = first_tap; i < first_tap + stream->rings[series].tap_count; i++)
+        mpz_addmul(stream->value, nd_limbs_view(view, stream->terms[i].number),
+                   integer_at(stream->multiplier, &recurrence->taps[i].multiplier, stream->k));
+    mpz_divexact(stream->value, stream->value,
+                 integer_at(stream->multiplier, &recurrence->divisors[series], stream->k));
+    nd_limbs_set(stream->slots, stream->value);
+}
+
+static void solve(nd_stream *stream, size_t series, size_t first_tap)
+{
+    const series_ring *target = &stream->rings[series];
+    for (size_t i = first_tap; i < first_tap + target->tap_count; i++) {
+        const nd_tap *tap = &stream->recurrence.taps[i];
+        stream->terms[i].number = slot_at(&stream->rings[tap->source], tap->lag);
+        if (stream->fits_words)
+            stream->terms[i].multiplier = word_at(stream->multipliers[i], stream->k);
+    }
+    if (stream->fits_words)
+        nd_combine(stream->slots, stream->terms + first_tap, target->tap_count,
+                   (uint64_t)word_at(target->divisor, stream->k));
+    else
+        combine_integers(stream, series, first_tap);
+    const nd_limbs solved = *stream->slots;
+    *stream->slots = *slot_at(target, 0);
+    *slot_at(target, 0) = solved;
+}
+
+static void solve_from(nd_stream *stream, size_t first_series)
+{
+    size_t first_tap = 0;
+    for (size_t series = 0; series < stream->recurrence.series_count; series++) {
+        if (series >= first_series)
+            solve(stream, series, first_tap);
+        first_tap += stream->rings[series].tap_count;
+    }
+}
+
+ndice_status nd_stream_advance(nd_stream *stream, uint64_t k, nd_progress *progress)
+{
+    while (stream->k < k) {
+        stream->k++;
+        for (size_t series = 0; series < stream->recurrence.series_count; series++) {
+            series_ring *ring = &stream->rings[series];
+            ring->position = ring->position + 1 < ring->depth ? ring->position + 1 : 0;
+        }
+        solve_from(stream, 0);
+        ND_TRY(nd_progress_add(progress, stream->step_ns));
+    }
+    return NDICE_OK;
+}
+
+static const series_ring *value_ring(const nd_stream *stream)
+{
+    return &stream->rings[stream->recurrence.value_series];
+}
+
+const nd_limbs *nd_stream_count(const nd_stream *stream)
+{
+    return slot_at(stream->rings, 0);
+}
+
+const nd_limbs *nd_stream_value(const nd_stream *stream)
+{
+    return slot_at(value_ring(stream), 0);
+}
+
+/* Returns the number of slots in all. A series solved earlier in the step has already overwritten
+ * its oldest slot, so a later one that reads it needs one more. */
+static size_t measure_rings(nd_stream *stream)
+{
+    const nd_recurrence *recurrence = &stream->recurrence;
+    for (size_t i = 0; i < recurrence->tap_count; i++) {
+        const nd_tap *tap = &recurrence->taps[i];
+        series_ring *source = &stream->rings[tap->source];
+        source->depth = ND_MAX(source->depth, tap->lag + (tap->source < tap->target ? 1 : 0));
+        stream->rings[tap->target].tap_count++;
+        stream->multipliers[i] = in_words(&tap->multiplier);
+    }
+    size_t slot_count = 1;
+    for (size_t series = 0; series < recurrence->series_count; series++) {
+        series_ring *ring = &stream->rings[series];
+        ring->depth = ND_MAX(ring->depth, 1);
+        ring->divisor = in_words(&recurrence->divisors[series]);
+        slot_count += ring->depth;
+    }
+    return slot_count;
+}
+
+static ndice_status allocate_rings(nd_stream *stream, size_t capacity)
+{
+    const nd_recurrence *recurrence = &stream->recurrence;
+    stream->rings = nd_allocate(recurrence->series_count, sizeof *stream->rings);
+    stream->multipliers = nd_allocate(recurrence->tap_count, sizeof *stream->multipliers);
+    stream->terms = nd_allocate(recurrence->tap_count, sizeof *stream->terms);
+    if (!stream->rings || !stream->multipliers || !stream->terms)
+        return NDICE_ERROR_MEMORY;
+    const size_t slot_count = measure_rings(stream);
+    stream->slots = nd_allocate(slot_count, sizeof *stream->slots);
+    stream->storage = nd_allocate_limbs(slot_count * capacity);
+    if (!stream->slots || !stream->storage)
+        return NDICE_ERROR_MEMORY;
+    memset(stream->storage, 0, slot_count * capacity * sizeof(mp_limb_t));
+    for (size_t i = 0; i < slot_count; i++)
+        stream->slots[i].limbs = stream->storage + i * capacity;
+    for (size_t series = 0, next = 1; series < recurrence->series_count; series++) {
+        stream->rings[series].slots = stream->slots + next;
+        next += stream->rings[series].depth;
+    }
+    return NDICE_OK;
+}
+
+static ndice_status start(nd_stream *stream, const nd_sum *sum, nd_stream_spec spec)
+{
+    stream->fits_words = fits_words(nd_recurrence_size_of(sum, spec.last));
+    stream->step_ns = nd_stream_cost(sum, spec).nanoseconds / ((double)spec.last + 1);
+    ND_TRY(nd_recurrence_of(&stream->recurrence, sum, spec.last, spec.quantity));
+    ND_TRY(allocate_rings(stream, nd_limbs_capacity(value_bits(sum, spec))));
+    if (counts_down_from_total(spec.quantity)) {
+        nd_sum_total(stream->value, sum);
+        nd_limbs_set(slot_at(value_ring(stream), 1), stream->value);
+    }
+    nd_sum_first_count(stream->value, sum);
+    nd_limbs_set(slot_at(stream->rings, 0), stream->value);
+    solve_from(stream, 1);
+    return NDICE_OK;
+}
+
+ndice_status nd_stream_new(nd_stream **out, const nd_sum *sum, nd_stream_spec spec)
+{
+    nd_stream *stream = *out = nd_allocate(1, sizeof *stream);
+    if (!stream)
+        return NDICE_ERROR_MEMORY;
+    mpz_inits(stream->multiplier, stream->value, NULL);
+    const ndice_status status = start(stream, sum, spec);
+    if (status != NDICE_OK) {
+        nd_stream_free(stream);
+        *out = NULL;
+    }
+    return status;
+}
+
+void nd_stream_free(nd_stream *stream)
+{
+    if (!stream)
+        return;
+    nd_recurrence_release(&stream->recurrence);
+    mpz_clears(stream->multiplier, stream->value, NULL);
+    free(stream->rings);
+    free(stream->slots);
+    free(stream->storage);
+    free(stream->multipliers);
+    free(stream->terms);
+    free(stream);
+}

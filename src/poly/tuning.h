@@ -1,0 +1,85 @@
+/* The costs by which methods are chosen and jobs refused, in nanoseconds and bytes.
+ *
+ * Times were fitted on an AMD EPYC (Zen 5) with GMP 6.2.1. Only their ratios choose a method, and
+ * no choice changes an answer. Memory figures are upper bounds.
+ */
+#ifndef ND_POLY_TUNING_H
+#define ND_POLY_TUNING_H
+
+#include <math.h>
+
+#include "base/budget.h"
+
+#define ND_CALL_NS 8.0            /* one GMP call or kernel term, beyond its limbs */
+#define ND_ADD_NS_PER_LIMB 0.45   /* an addition or a one-limb product */
+#define ND_TERM_NS_PER_LIMB 0.25  /* one term of a recurrence's step */
+#define ND_DIVIDE_NS_PER_LIMB 0.5 /* that step's exact division */
+#define ND_ROW_NS 60.0            /* making and sorting one row of a table */
+#define ND_TALLY_NS 20.0          /* finding an outcome in a tally */
+
+/* What holding a byte is worth in time: its page fault, and a preference for streaming. */
+#define ND_NS_PER_BYTE_HELD 0.5
+
+/* A row's outcome and mpz_t; and for a count with an allocation of its own, malloc's overhead. */
+#define ND_ROW_BYTES 24.0
+#define ND_ALLOCATION_BYTES 32.0
+
+/* GMP's peak over the size of the result, with the operands: a product, a decimal conversion. */
+#define ND_PRODUCT_PEAK 5.5
+#define ND_CONVERSION_PEAK 11.0
+
+/* GMP aborts near 2^37 bits. */
+#define ND_MAX_INTEGER_BITS 0x1p36
+
+static inline double nd_limbs_for(double bits)
+{
+    return floor(bits / 64) + 1;
+}
+
+/* Schoolbook, Toom and FFT ranges. */
+static inline double nd_product_ns(double limbs, double other_limbs)
+{
+    const double shorter = fmin(limbs, other_limbs);
+    const double per_limb =
+        shorter < 40 ? 0.35 * shorter : fmin(2.6 * pow(shorter, 0.47), 16 * log2(shorter));
+    return ND_CALL_NS + fmax(limbs, other_limbs) * per_limb;
+}
+
+/* A radix conversion, or any other product tree with a result of this length. */
+static inline double nd_tree_ns(double limbs)
+{
+    return 0.25 * nd_product_ns(limbs, limbs) * log2(limbs + 16) + 12 * limbs;
+}
+
+/* The bytes of one integer, or infinity if GMP cannot hold it. */
+static inline double nd_integer_bytes(double bits)
+{
+    return bits <= ND_MAX_INTEGER_BITS ? 8 * nd_limbs_for(bits) : INFINITY;
+}
+
+/* A table whose counts each have their own allocation, which GMP may make two limbs too long. */
+static inline double nd_table_bytes(double rows, double bits)
+{
+    return rows * (ND_ROW_BYTES + ND_ALLOCATION_BYTES + 16 + nd_integer_bytes(bits));
+}
+
+/* The cost of a method that cannot do the job. */
+#define ND_IMPOSSIBLE ((nd_cost){NAN, NAN})
+
+static inline bool nd_is_possible(nd_cost cost)
+{
+    return !isnan(cost.nanoseconds);
+}
+
+/* A job within the context's limits beats one past them. */
+static inline bool nd_is_cheaper(nd_cost a, nd_cost b, const ndice_ctx *ctx)
+{
+    if (!nd_is_possible(a) || !nd_is_possible(b))
+        return nd_is_possible(a);
+    if (nd_is_affordable(a, ctx) != nd_is_affordable(b, ctx))
+        return nd_is_affordable(a, ctx);
+    return a.nanoseconds + ND_NS_PER_BYTE_HELD * a.bytes <
+           b.nanoseconds + ND_NS_PER_BYTE_HELD * b.bytes;
+}
+
+#endif
