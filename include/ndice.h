@@ -43,6 +43,7 @@ extern "C" {
 #define NDICE_MAX_TEXT_BYTES (1 << 24)       /* of an expression */
 #define NDICE_MAX_NESTING 200
 #define NDICE_MAX_DIGITS 10000000
+#define NDICE_MAX_THREADS 1024
 
 /* The version of the library in use, as "MAJOR.MINOR.PATCH". */
 NDICE_API const char *ndice_version(void);
@@ -99,6 +100,23 @@ NDICE_CHECKED ndice_status ndice_ctx_set_method(ndice_ctx *ctx, ndice_method met
 
 /* "auto", "enumerate", "convolve", "recurrence" or "closed-form"; NULL past the last method. */
 NDICE_API const char *ndice_method_name(ndice_method method);
+
+/* The most threads that a call may use: 1, the default, to NDICE_MAX_THREADS. No result depends on
+ * it, and small jobs use only one. */
+NDICE_CHECKED ndice_status ndice_ctx_set_threads(ndice_ctx *ctx, unsigned threads);
+
+/* Whether to confirm the counts by an independent route, modulo a large prime. A disagreement is
+ * NDICE_ERROR_CHECK; for streamed rows it comes in place of the last row. A whole table costs one
+ * more pass, and an event or a window time O(range of outcomes) on words. */
+NDICE_API void ndice_ctx_set_check(ndice_ctx *ctx, bool check);
+
+/* Takes the estimated share of the work that is done, from 0 to 1 and never falling. It is called
+ * on the caller's thread, every few milliseconds or between single large products, and not at all
+ * in a shorter job. It returns false to stop the job, which gives NDICE_ERROR_CANCELLED. */
+typedef bool (*ndice_progress_fn)(double done, void *data);
+
+/* NULL for none. */
+NDICE_API void ndice_ctx_set_progress(ndice_ctx *ctx, ndice_progress_fn progress, void *data);
 
 /* ---- Numbers and text ------------------------------------------------------------------------ */
 
@@ -240,6 +258,12 @@ NDICE_CHECKED ndice_status ndice_query_set_quantity(ndice_query *query, ndice_qu
 
 /* Only the rows with from <= outcome <= to. INT64_MIN or INT64_MAX leaves that end open. */
 NDICE_API void ndice_query_set_range(ndice_query *query, int64_t from, int64_t to);
+
+/* Only piece `index` of `count`, from 1. The pieces are of about equal work, and in order they are
+ * the whole, provided that the expression, the query and the library's version are the same. An
+ * event's one row is in the first piece. */
+NDICE_CHECKED ndice_status ndice_query_set_shard(ndice_query *query, uint64_t index,
+                                                 uint64_t count);
 
 /* In place of a table, one row for the event at_least <= X <= at_most. The quantity and the range
  * then play no part, and the row's outcome is at_least. */

@@ -7,7 +7,7 @@
 
 #include "base/integers.h"
 
-static const ndice_ctx defaults = {.error_offset = SIZE_MAX};
+static const ndice_ctx defaults = {.threads = 1, .error_offset = SIZE_MAX};
 
 const char *ndice_version(void)
 {
@@ -85,6 +85,26 @@ ndice_status ndice_ctx_set_method(ndice_ctx *ctx, ndice_method method)
         return ND_FAIL(ctx, NDICE_ERROR_INPUT, "there is no method %d", (int)method);
     ctx->method = method;
     return NDICE_OK;
+}
+
+ndice_status ndice_ctx_set_threads(ndice_ctx *ctx, unsigned threads)
+{
+    if (threads < 1 || threads > NDICE_MAX_THREADS)
+        return ND_FAIL(ctx, NDICE_ERROR_INPUT, "the number of threads must be from 1 to %d",
+                       NDICE_MAX_THREADS);
+    ctx->threads = threads;
+    return NDICE_OK;
+}
+
+void ndice_ctx_set_check(ndice_ctx *ctx, bool check)
+{
+    ctx->check = check;
+}
+
+void ndice_ctx_set_progress(ndice_ctx *ctx, ndice_progress_fn progress, void *data)
+{
+    ctx->progress = progress;
+    ctx->progress_data = data;
 }
 
 void nd_set_error(ndice_ctx *ctx, const char *format, ...)

@@ -8,6 +8,10 @@ struct ndice_ctx {
     uint64_t max_memory; /* 0: the default */
     uint64_t max_work;   /* 0: the default */
     ndice_method method;
+    unsigned threads;
+    bool check;
+    ndice_progress_fn progress;
+    void *progress_data;
     size_t error_offset;
     char error[512];
 };

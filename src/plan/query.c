@@ -4,7 +4,7 @@
 
 #include "base/context.h"
 
-const ndice_query nd_default_query = {.range = {INT64_MIN, INT64_MAX}, .style = {.digits = 5}};
+const ndice_query nd_default_query = {.range = {INT64_MIN, INT64_MAX}, .shard = 1, .shard_count = 1, .style = {.digits = 5}};
 
 ndice_query *ndice_query_new(void)
 {
@@ -30,6 +30,15 @@ ndice_status ndice_query_set_quantity(ndice_query *query, ndice_quantity quantit
 void ndice_query_set_range(ndice_query *query, int64_t from, int64_t to)
 {
     query->range = (nd_event){from, to};
+}
+
+ndice_status ndice_query_set_shard(ndice_query *query, uint64_t index, uint64_t count)
+{
+    if (index < 1 || index > count)
+        return NDICE_ERROR_INPUT;
+    query->shard = index;
+    query->shard_count = count;
+    return NDICE_OK;
 }
 
 void ndice_query_set_event(ndice_query *query, int64_t at_least, int64_t at_most)

@@ -13,6 +13,8 @@ typedef struct {
 struct ndice_query {
     ndice_quantity quantity;
     nd_event range;
+    uint64_t shard; /* from 1 */
+    uint64_t shard_count;
     bool is_event;
     nd_event event;
     uint32_t columns; /* bit c for column c */
