@@ -1,0 +1,162 @@
+#include "contest.h"
+
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "measure.h"
+#include "paths.h"
+
+enum {
+    MAX_ARGUMENT_BYTES = 1024
+};
+
+static const double MEGABYTE = 1e6;
+
+typedef enum {
+    AT_LEAST,
+    AT_MOST
+} bound;
+
+/* The words point into the text. */
+typedef struct {
+    command call;
+    char text[MAX_ARGUMENT_BYTES];
+} command_line;
+
+static const command *split(command_line *line, const char *program, const char *arguments)
+{
+    line->call = (command){{program}};
+    const int length = snprintf(line->text, sizeof line->text, "%s", arguments);
+    char *rest = line->text;
+    for (size_t i = 1; rest && i + 1 < MAX_WORDS; i++)
+        line->call.words[i] = strsep(&rest, " ");
+    if (rest || length >= MAX_ARGUMENT_BYTES)
+        errx(EXIT_FAILURE, "too long a job: %s", arguments);
+    return &line->call;
+}
+
+static measurement show(const char *name, measurement result)
+{
+    printf("  %-10s %12.3f ms %9.1f MB\n", name, 1e3 * result.seconds,
+           result.peak_bytes / MEGABYTE);
+    return result;
+}
+
+static void judge(scoreboard *score, double value, const char *unit, bound side, double target)
+{
+    printf("  => %.2f %s", value, unit);
+    if (target > 0) {
+        const bool met = side == AT_LEAST ? value >= target : value <= target;
+        printf(" (target: at %s %g, %s)", side == AT_LEAST ? "least" : "most", target,
+               met ? "met" : "MISSED");
+        score->targets_met += met;
+        score->targets_missed += !met;
+    }
+    putchar('\n');
+}
+
+static void compare(scoreboard *score, const char *name, measurement ours, measurement theirs,
+                    double min_speedup)
+{
+    if (ours.digest != theirs.digest) {
+        printf("  => DISAGREES with %s\n", name);
+        score->disagreements++;
+        return;
+    }
+    char unit[64];
+    (void)snprintf(unit, sizeof unit, "times the speed of %s", name);
+    judge(score, theirs.seconds / ours.seconds, unit, AT_LEAST, min_speedup);
+}
+
+static measurement time_table(const char *name, const char *program, const char *dice)
+{
+    return show(name, measure_table(&(command){{program, dice}}));
+}
+
+static measurement time_pari_table(const char *dice)
+{
+    if (setenv("DICE", dice, 1) != 0)
+        err(EXIT_FAILURE, "setenv");
+    return show("PARI/GP", measure_table(&(command){{GP_PATH, "-q", "-f", GP_SCRIPT_PATH}}));
+}
+
+static measurement time_process(const char *name, const char *program, const char *arguments)
+{
+    command_line line;
+    return show(name, measure_process(split(&line, program, arguments)));
+}
+
+static uint64_t digest_of(const char *program, const char *arguments)
+{
+    command_line line;
+    return digest_output(split(&line, program, arguments));
+}
+
+static void run_table(const job *task, scoreboard *score)
+{
+    const char *dice = task->arguments;
+    printf("\nThe table of %s\n", dice);
+    const measurement ours = time_table("ndice", NDICE_TABLE_PATH, dice);
+    const measurement flint = time_table("FLINT", FLINT_RIVAL_PATH, dice);
+    const measurement pari = time_pari_table(dice);
+    if (task->plain)
+        compare(score, "the plain DP", ours, time_table("plain DP", PLAIN_TABLE_PATH, dice), 0);
+    compare(score, "PARI/GP", ours, pari, 0);
+    compare(score, "FLINT", ours, flint, task->min_speedup);
+    judge(score, ours.peak_bytes / (ours.table_bytes / 2), "half tables of memory", AT_MOST,
+          task->max_half_tables);
+}
+
+static measurement run_command(const job *task, scoreboard *score)
+{
+    printf("\nndice %s > /dev/null\n", task->arguments);
+    const measurement ours = time_process("ndice", NDICE_COMMAND_PATH, task->arguments);
+    if (task->max_megabytes > 0)
+        judge(score, ours.peak_bytes / MEGABYTE, "MB", AT_MOST, task->max_megabytes);
+    return ours;
+}
+
+static void run_start_up(const job *task, scoreboard *score)
+{
+    const measurement ours = run_command(task, score);
+    const measurement empty = time_process("empty", EMPTY_PATH, task->arguments);
+    judge(score, ours.seconds / empty.seconds, "times the empty program's time", AT_MOST,
+          task->max_time);
+}
+
+static void run_print(const job *task, scoreboard *score)
+{
+    measurement ours = run_command(task, score);
+    measurement flint = time_process("FLINT", FLINT_RIVAL_PATH, task->arguments);
+    ours.digest = digest_of(NDICE_COMMAND_PATH, task->arguments);
+    flint.digest = digest_of(FLINT_RIVAL_PATH, task->arguments);
+    compare(score, "FLINT", ours, flint, task->min_speedup);
+}
+
+/* The two may rightly print different things, so their output is not compared. */
+static void run_variant(const job *task, scoreboard *score)
+{
+    const measurement ours = run_command(task, score);
+    const measurement other = time_process("baseline", NDICE_COMMAND_PATH, task->baseline);
+    printf("  (the baseline is ndice %s)\n", task->baseline);
+    compare(score, "the baseline", ours, other, task->min_speedup);
+}
+
+static void run_in_yardsticks(const job *task, scoreboard *score)
+{
+    const measurement ours = run_command(task, score);
+    if (score->yardstick_seconds == 0)
+        score->yardstick_seconds = time_table("yardstick", FLINT_RIVAL_PATH, "10000d6").seconds;
+    judge(score, ours.seconds / score->yardstick_seconds, "yardsticks", AT_MOST, task->max_time);
+}
+
+void run_job(const job *task, scoreboard *score)
+{
+    static void (*const runners[])(const job *, scoreboard *) = {
+        [JOB_TABLE] = run_table,     [JOB_START_UP] = run_start_up,     [JOB_PRINT] = run_print,
+        [JOB_VARIANT] = run_variant, [JOB_COMMAND] = run_in_yardsticks,
+    };
+    runners[task->kind](task, score);
+}
