@@ -1,9 +1,8 @@
 #include "distribution.h"
 
-#include <unistd.h>
-
 #include "expression.h"
 #include "job.h"
+#include "progress.h"
 
 /* The option that asks for one event, or NULL. */
 static const char *event_option(const options *chosen)
@@ -22,6 +21,8 @@ static const char *table_option(const options *chosen)
         return "--from";
     if (chosen->to.digits)
         return "--to";
+    if (chosen->piece.count > 0)
+        return "--shard";
     return chosen->has_quantity ? "--quantity" : NULL;
 }
 
@@ -72,6 +73,7 @@ static question question_for(const options *chosen)
         .is_event = event_option(chosen) != NULL,
         .low = bound_or(chosen->at, bound_or(chosen->at_least, bound_or(chosen->from, INT64_MIN))),
         .high = bound_or(chosen->at, bound_or(chosen->at_most, bound_or(chosen->to, INT64_MAX))),
+        .piece = chosen->piece,
         .quantity = chosen->quantity,
         .columns = columns_for(chosen),
         .digits = chosen->digits,
@@ -81,11 +83,14 @@ static question question_for(const options *chosen)
 
 static ndice_status write_rows(const job *work)
 {
+    if (progress_watch(work->ctx))
+        output_discard_on_signals();
     ndice_rows *rows = NULL;
     ndice_status status = question_rows(&rows, &work->asked, work->expr, work->ctx);
     if (status == NDICE_OK)
         status = (work->format == FORMAT_TABLE ? write_table : write_records)(work, rows);
     ndice_rows_free(rows);
+    progress_erase();
     return status;
 }
 
@@ -97,7 +102,7 @@ static exit_code answer(const options *chosen, const ndice_expr *expr, ndice_ctx
         return code;
     job work = {chosen, chosen->format, question_for(chosen), expr, ctx, &out};
     if (work.format == FORMAT_DEFAULT)
-        work.format = isatty(out.descriptor) ? FORMAT_TABLE : FORMAT_TSV;
+        work.format = out.is_terminal ? FORMAT_TABLE : FORMAT_TSV;
 
     const ndice_status status = chosen->estimate ? write_estimate(&work) : write_rows(&work);
     if (out.error == 0)

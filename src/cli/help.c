@@ -27,7 +27,8 @@ static const char conclusion[] =
     "  ndice 1000d6 --at 1000 --show sci          7.0591e-779\n"
     "  ndice 100d6 --format csv -o table.csv      for a spreadsheet\n"
     "\n"
-    "Exit status: 0 done, 2 bad input, 3 past a limit, 4 output not written.\n";
+    "Exit status: 0 done, 1 --check found a wrong value, 2 bad input, 3 past a limit,\n"
+    "4 output not written.\n";
 
 static void print_option(output *out, const option_spec *spec)
 {

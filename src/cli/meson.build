@@ -1,3 +1,10 @@
+command_arguments = []
+foreach symbol, header : {'sched_getaffinity': 'sched.h', 'F_SETPIPE_SZ': 'fcntl.h'}
+  if cc.has_header_symbol(header, symbol, args: '-D_GNU_SOURCE')
+    command_arguments += '-DHAVE_' + symbol.to_upper()
+  endif
+endforeach
+
 ndice = executable(
   'ndice',
   files(
@@ -9,6 +16,7 @@ ndice = executable(
     'option_table.c',
     'options.c',
     'output.c',
+    'progress.c',
     'question.c',
     'records.c',
     'refusal.c',
@@ -18,6 +26,7 @@ ndice = executable(
     'terminal.c',
     'values.c',
   ),
+  c_args: command_arguments,
   dependencies: ndice_dep,
   install: true,
 )

@@ -63,6 +63,8 @@ VALUE(from, read_bound)
 VALUE(to, read_bound)
 VALUE(at_least, read_bound)
 VALUE(at_most, read_bound)
+VALUE(piece, read_shard)
+VALUE(threads, read_threads)
 VALUE(show, read_columns)
 VALUE(digits, read_digits)
 VALUE(max_memory, read_size)
@@ -70,6 +72,7 @@ CHOICE(rounding, ndice_rounding, rounding_name)
 CHOICE(format, output_format, format_name)
 CHOICE(method, ndice_method, method_name)
 SWITCH(header)
+SWITCH(check)
 SWITCH(estimate)
 SWITCH(force)
 SWITCH(help)
@@ -84,6 +87,8 @@ const option_spec option_table[] = {
     {"at-least", "A", 0, COMMAND_DISTRIBUTION, take_at_least, "one event, X>=A", NULL},
     {"at-most", "B", 0, COMMAND_DISTRIBUTION, take_at_most,
      "one event, X<=B; with --at-least, an interval", NULL},
+    {"shard", "I/N", 0, COMMAND_DISTRIBUTION, take_piece,
+     "only piece I of N; in order, the pieces are the whole", NULL},
 
     {"show", "COLUMNS", 0, COMMAND_DISTRIBUTION, take_show,
      "any of count, total, fraction, decimal, percent, sci,\ndouble, float, hex (default: "
@@ -101,6 +106,10 @@ const option_spec option_table[] = {
 
     {"method", "NAME", 0, EVERY_COMMAND, take_method,
      "auto (default), enumerate, convolve, recurrence,\nclosed-form", "How they are computed"},
+    {"check", NULL, 0, EVERY_COMMAND, take_check, "confirm the answer by an independent route",
+     NULL},
+    {"threads", "N", 0, EVERY_COMMAND, take_threads,
+     "the most to use (default: the processors available)", NULL},
     {"estimate", NULL, 0, COMMAND_DISTRIBUTION, take_estimate,
      "print the method and the cost, and compute nothing", NULL},
     {"max-memory", "SIZE", 0, EVERY_COMMAND, take_max_memory,

@@ -2,7 +2,9 @@
 
 #include <ctype.h>
 #include <getopt.h>
+#include <sched.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     DEFAULT_DIGITS = 5
@@ -87,9 +89,28 @@ static exit_code take_option(options *chosen, const option_spec *spec, int getop
     return spec->take(chosen, (argument){spec->name, optarg});
 }
 
+static long available_processors(void)
+{
+#ifdef HAVE_SCHED_GETAFFINITY
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+static unsigned default_threads(void)
+{
+    const long processors = available_processors();
+    if (processors < 1)
+        return 1;
+    return processors < NDICE_MAX_THREADS ? (unsigned)processors : NDICE_MAX_THREADS;
+}
+
 exit_code options_read(options *chosen, command_set command, int argc, char **argv)
 {
-    *chosen = (options){.digits = DEFAULT_DIGITS, .format = FORMAT_DEFAULT};
+    *chosen =
+        (options){.digits = DEFAULT_DIGITS, .format = FORMAT_DEFAULT, .threads = default_threads()};
     getopt_tables tables;
     fill_getopt_tables(&tables);
     exit_code code = EXIT_DONE;
@@ -123,10 +144,12 @@ void options_clear(options *chosen)
 ndice_ctx *options_context(const options *chosen)
 {
     ndice_ctx *ctx = ndice_ctx_new();
-    if (!ctx || ndice_ctx_set_method(ctx, chosen->method) != NDICE_OK) {
+    if (!ctx || ndice_ctx_set_method(ctx, chosen->method) != NDICE_OK ||
+        ndice_ctx_set_threads(ctx, chosen->threads) != NDICE_OK) {
         ndice_ctx_free(ctx);
         return NULL;
     }
+    ndice_ctx_set_check(ctx, chosen->check);
     ndice_ctx_set_max_memory(ctx, chosen->max_memory);
     ndice_ctx_set_max_work(ctx, chosen->force ? UINT64_MAX : 0);
     return ctx;

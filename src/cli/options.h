@@ -25,6 +25,7 @@ typedef struct {
     bool has_quantity;
     ndice_quantity quantity;
     bound from, to, at, at_least, at_most;
+    shard piece;
 
     column_list show; /* empty for the format's default */
     size_t digits;
@@ -35,7 +36,8 @@ typedef struct {
 
     ndice_method method;
     uint64_t max_memory; /* 0 for the default */
-    bool force, estimate;
+    unsigned threads;
+    bool check, force, estimate;
 
     bool help, version;
 } options;
@@ -61,7 +63,7 @@ extern const option_spec option_table[];
 exit_code options_read(options *chosen, command_set command, int argc, char **argv);
 void options_clear(options *chosen);
 
-/* A context with the chosen method and limits; NULL if memory ran out. */
+/* A context with the chosen method, threads, check and limits; NULL if memory ran out. */
 ndice_ctx *options_context(const options *chosen);
 
 #endif

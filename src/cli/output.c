@@ -11,8 +11,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "progress.h"
+
 enum {
-    MAX_LINKS = 40
+    MAX_LINKS = 40,
+    PIPE_BYTES = 1 << 20 /* the most that Linux grants by default */
 };
 
 static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGABRT};
@@ -26,6 +29,7 @@ void output_discard(void)
     if (has_temporary)
         (void)unlink(temporary);
     has_temporary = false;
+    progress_erase();
 }
 
 static void discard_and_die(int number)
@@ -33,6 +37,13 @@ static void discard_and_die(int number)
     output_discard();
     (void)signal(number, SIG_DFL);
     (void)raise(number);
+}
+
+void output_discard_on_signals(void)
+{
+    for (size_t i = 0; i < LENGTH(fatal_signals); i++)
+        if (signal(fatal_signals[i], discard_and_die) == SIG_IGN) /* as under nohup */
+            (void)signal(fatal_signals[i], SIG_IGN);
 }
 
 /* The helpers below return -1 or false with errno set, as the system calls do. */
@@ -43,9 +54,7 @@ static int create_temporary(void)
     sigset_t before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    for (size_t i = 0; i < LENGTH(fatal_signals); i++)
-        if (signal(fatal_signals[i], discard_and_die) == SIG_IGN) /* as under nohup */
-            (void)signal(fatal_signals[i], SIG_IGN);
+    output_discard_on_signals();
     const int descriptor = mkstemp(temporary);
     has_temporary = descriptor >= 0;
     sigprocmask(SIG_SETMASK, &before, NULL);
@@ -138,14 +147,21 @@ exit_code output_open(output *out, const char *path)
 {
     (void)signal(SIGXFSZ, SIG_IGN); /* so that the write fails instead */
     *out = (output){.descriptor = STDOUT_FILENO};
-    if (!path || strcmp(path, "-") == 0)
-        return EXIT_DONE;
-    out->path = path;
-    out->descriptor = open_path(out->target, path);
-    return out->descriptor >= 0 ? EXIT_DONE : report_unwritten(out, errno);
+    if (path && strcmp(path, "-") != 0) {
+        out->path = path;
+        out->descriptor = open_path(out->target, path);
+        if (out->descriptor < 0)
+            return report_unwritten(out, errno);
+    }
+    out->is_terminal = isatty(out->descriptor);
+#ifdef HAVE_F_SETPIPE_SZ
+    /* A pipe that holds whole blocks lets the work go on while the reader copies. */
+    (void)fcntl(out->descriptor, F_SETPIPE_SZ, PIPE_BYTES);
+#endif
+    return EXIT_DONE;
 }
 
-bool output_write(output *out, const char *text, size_t length)
+static void write_all(output *out, const char *text, size_t length)
 {
     while (length > 0 && out->error == 0) {
         const ssize_t written = write(out->descriptor, text, length < INT_MAX ? length : INT_MAX);
@@ -158,6 +174,16 @@ bool output_write(output *out, const char *text, size_t length)
             out->error = errno;
         }
     }
+}
+
+bool output_write(output *out, const char *text, size_t length)
+{
+    const bool takes_screen = out->is_terminal && length > 0;
+    if (takes_screen)
+        progress_give_way();
+    write_all(out, text, length);
+    if (takes_screen)
+        progress_resume(text[length - 1] == '\n');
     return out->error == 0;
 }
 

@@ -8,6 +8,7 @@
 
 typedef struct {
     int descriptor;
+    bool is_terminal;
     int error;             /* of the first failed write; later writes do nothing */
     const char *path;      /* as the user gave it; NULL for standard output */
     char target[PATH_MAX]; /* the path, with symbolic links followed */
@@ -25,7 +26,11 @@ void output_format_text(output *out, const char *format, ...) PRINTF_LIKE(2, 3);
  * discards it. Returns the program's exit code. */
 exit_code output_close(output *out, exit_code work);
 
-/* Removes an unfinished file. Safe in a signal handler and on any thread. */
+/* Removes an unfinished file and the line of progress. Safe in a signal handler and on any thread.
+ */
 void output_discard(void);
+
+/* Has the signals that end the program call output_discard first. */
+void output_discard_on_signals(void);
 
 #endif

@@ -44,6 +44,8 @@ static ndice_status fill_query(ndice_query *query, const question *asked)
     (asked->is_event ? ndice_query_set_event : ndice_query_set_range)(query, asked->low,
                                                                       asked->high);
     ndice_status status = ndice_query_set_quantity(query, asked->quantity);
+    if (status == NDICE_OK && asked->piece.count > 0)
+        status = ndice_query_set_shard(query, asked->piece.index, asked->piece.count);
     if (status == NDICE_OK)
         status = ndice_query_set_columns(query, asked->columns.at, asked->columns.count);
     if (status == NDICE_OK)

@@ -13,9 +13,15 @@ typedef struct {
     size_t count;
 } column_list;
 
+/* Piece `index` of `count`, from 1. Zeros stand for the whole. */
+typedef struct {
+    uint64_t index, count;
+} shard;
+
 typedef struct {
     bool is_event;
     int64_t low, high; /* the event's bounds, or else the range of rows */
+    shard piece;
     ndice_quantity quantity;
     column_list columns;
     size_t digits;

@@ -34,7 +34,8 @@ typedef struct {
     const job *work;
     const punctuation *marks;
     bool has_outcome;
-    size_t to_drop; /* the separator before the first row; only the sink touches this */
+    char *expression; /* for json */
+    bool is_open;     /* rendering threads never touch this */
 } writer;
 
 /* Appends until the first failure, and keeps its status. */
@@ -112,14 +113,6 @@ static ndice_status render_row(ndice_buffer *buffer, ndice_row *row, void *data)
     return to.status;
 }
 
-static bool write_block(const char *text, size_t length, void *data)
-{
-    writer *self = data;
-    const size_t dropped = self->to_drop < length ? self->to_drop : length;
-    self->to_drop -= dropped;
-    return output_write(self->work->out, text + dropped, length - dropped);
-}
-
 static void write_header(const writer *self)
 {
     const column_list *columns = &self->work->asked.columns;
@@ -140,40 +133,59 @@ static void write_json_bound(const job *work, const char *name, bound given)
                        given.digits ? given.digits : "null", quote_mark);
 }
 
-static ndice_status write_json_opening(const job *work)
+static void write_json_opening(const writer *self)
 {
+    const job *work = self->work;
     /* The notation has no quotation marks, backslashes or controls, so nothing needs escaping. */
-    char *expression = NULL;
-    const ndice_status status = ndice_format_expr(&expression, work->expr);
-    if (status != NDICE_OK)
-        return status;
     output_format_text(work->out, "{\n  \"expression\": \"%s\",\n  \"quantity\": \"%s\",\n",
-                       expression,
+                       self->expression,
                        work->asked.is_event ? "event" : quantity_name(work->asked.quantity));
-    ndice_text_free(expression);
     if (work->asked.is_event) {
         write_json_bound(work, "at_least", work->chosen->at_least);
         write_json_bound(work, "at_most", work->chosen->at_most);
     }
     output_text(work->out, "  \"rows\": [");
-    return NDICE_OK;
+}
+
+/* This waits for the first rows, so that the line of progress has the screen until then. */
+static void write_opening(writer *self)
+{
+    const job *work = self->work;
+    if (work->format == FORMAT_JSON)
+        write_json_opening(self);
+    else if (work->format == FORMAT_LIST)
+        output_text(work->out, "[");
+    else if ((work->format == FORMAT_CSV || work->chosen->header) && work->asked.piece.index <= 1)
+        write_header(self);
+    self->is_open = true;
+}
+
+static bool write_block(const char *text, size_t length, void *data)
+{
+    writer *self = data;
+    size_t dropped = 0; /* the separator before the first row */
+    if (!self->is_open && length > 0) {
+        write_opening(self);
+        dropped = self->marks->between_rows.length;
+    }
+    return output_write(self->work->out, text + dropped, length - dropped);
 }
 
 ndice_status write_records(const job *work, ndice_rows *rows)
 {
-    const punctuation *marks = &punctuations[work->format];
-    writer self = {work, marks, !work->asked.is_event && work->format != FORMAT_LIST,
-                   marks->between_rows.length};
-    ndice_status status = NDICE_OK;
-    if (work->format == FORMAT_JSON)
-        status = write_json_opening(work);
-    else if (work->format == FORMAT_LIST)
-        output_text(work->out, "[");
-    else if (work->format == FORMAT_CSV || work->chosen->header)
-        write_header(&self);
+    writer self = {
+        .work = work,
+        .marks = &punctuations[work->format],
+        .has_outcome = !work->asked.is_event && work->format != FORMAT_LIST,
+    };
+    ndice_status status =
+        work->format == FORMAT_JSON ? ndice_format_expr(&self.expression, work->expr) : NDICE_OK;
     if (status == NDICE_OK)
         status = ndice_rows_write(rows, render_row, write_block, &self);
+    if (status == NDICE_OK && !self.is_open)
+        write_opening(&self);
     if (status == NDICE_OK)
-        output_text(work->out, marks->ending);
+        output_text(work->out, self.marks->ending);
+    ndice_text_free(self.expression);
     return status;
 }

@@ -111,6 +111,7 @@ static void suggest_fewer_rows(const job *work)
 
     question event = *asked;
     event.is_event = true;
+    event.piece = (shard){0};
     event.low = event.high = middle;
     char flags[32];
     (void)snprintf(flags, sizeof flags, "--at %" PRId64, middle);

@@ -70,7 +70,12 @@ exit_code report_status(ndice_status status, const ndice_ctx *ctx)
     if (status == NDICE_OK)
         return EXIT_DONE;
     const char *message = ndice_ctx_error(ctx);
-    return fail(code_for(status), "%s", *message ? message : ndice_status_text(status));
+    const exit_code code =
+        fail(code_for(status), "%s", *message ? message : ndice_status_text(status));
+    if (status == NDICE_ERROR_CHECK)
+        fail(code,
+             "CHECK FAILED: use none of this output. The fault is in ndice or in the hardware");
+    return code;
 }
 
 static bool ends_line(char byte)

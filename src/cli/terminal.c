@@ -18,7 +18,7 @@ static const char *variable(const char *name)
     return value ? value : "";
 }
 
-static size_t width_of(int descriptor)
+size_t terminal_width(int descriptor)
 {
     const unsigned long columns = strtoul(variable("COLUMNS"), NULL, 10);
     if (columns > 0 && columns <= MAX_WIDTH)
@@ -28,13 +28,17 @@ static size_t width_of(int descriptor)
                                                                         : DEFAULT_WIDTH;
 }
 
+bool terminal_takes_escapes(int descriptor)
+{
+    return isatty(descriptor) && strcmp(variable("TERM"), "dumb") != 0;
+}
+
 terminal terminal_of(int descriptor)
 {
     (void)setlocale(LC_CTYPE, "");
     return (terminal){
-        .width = width_of(descriptor),
-        .has_colour = isatty(descriptor) && *variable("NO_COLOR") == '\0' &&
-                      strcmp(variable("TERM"), "dumb") != 0,
+        .width = terminal_width(descriptor),
+        .has_colour = terminal_takes_escapes(descriptor) && *variable("NO_COLOR") == '\0',
         .has_unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0,
     };
 }

@@ -12,4 +12,8 @@ typedef struct {
 
 terminal terminal_of(int descriptor);
 
+/* These leave the locale alone, so they are safe while other threads run. */
+size_t terminal_width(int descriptor);
+bool terminal_takes_escapes(int descriptor);
+
 #endif

@@ -1,5 +1,7 @@
 #include "values.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -100,6 +102,34 @@ exit_code read_digits(size_t *digits, argument given)
         return fail(EXIT_PAST_LIMIT, "--%s %s is past the limit of %d", given.option,
                     quote(given.text).text, NDICE_MAX_DIGITS);
     *digits = (size_t)number.value;
+    return EXIT_DONE;
+}
+
+/* Digits alone, up to the given byte. 0 for anything else, or for a number past 64 bits. */
+static uint64_t count_before(const char *text, char end)
+{
+    char *rest = NULL;
+    errno = 0;
+    const uint64_t count = strtoul(text, &rest, 10);
+    return isdigit((unsigned char)*text) && *rest == end && errno == 0 ? count : 0;
+}
+
+exit_code read_threads(unsigned *threads, argument given)
+{
+    const uint64_t count = count_before(given.text, '\0');
+    if (count < 1 || count > NDICE_MAX_THREADS)
+        return fail(EXIT_BAD_INPUT, "--%s takes a number from 1 to %d, not %s", given.option,
+                    NDICE_MAX_THREADS, quote(given.text).text);
+    *threads = (unsigned)count;
+    return EXIT_DONE;
+}
+
+exit_code read_shard(shard *piece, argument given)
+{
+    piece->index = count_before(given.text, '/');
+    piece->count = piece->index > 0 ? count_before(strchr(given.text, '/') + 1, '\0') : 0;
+    if (piece->index < 1 || piece->index > piece->count)
+        return reject(given, "I/N with I from 1 to N, such as 2/8");
     return EXIT_DONE;
 }
 

@@ -22,6 +22,8 @@ exit_code read_choice(size_t *index, argument given, name_fn name);
 exit_code read_columns(column_list *columns, argument given);
 exit_code read_bound(bound *out, argument given);
 exit_code read_digits(size_t *digits, argument given);
+exit_code read_threads(unsigned *threads, argument given);
+exit_code read_shard(shard *piece, argument given);
 exit_code read_size(uint64_t *bytes, argument given);
 
 #endif
