@@ -1,6 +1,7 @@
 #include "contest.h"
 
 #include <err.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -101,7 +102,7 @@ static void run_table(const job *task, scoreboard *score)
     const measurement ours = time_table("ndice", NDICE_TABLE_PATH, dice);
     const measurement flint = time_table("FLINT", FLINT_RIVAL_PATH, dice);
     const measurement pari = time_pari_table(dice);
-    if (task->plain)
+    if (task->kind == JOB_SMALL_TABLE)
         compare(score, "the plain DP", ours, time_table("plain DP", PLAIN_TABLE_PATH, dice), 0);
     compare(score, "PARI/GP", ours, pari, 0);
     compare(score, "FLINT", ours, flint, task->min_speedup);
@@ -155,8 +156,8 @@ static void run_in_yardsticks(const job *task, scoreboard *score)
 void run_job(const job *task, scoreboard *score)
 {
     static void (*const runners[])(const job *, scoreboard *) = {
-        [JOB_TABLE] = run_table,     [JOB_START_UP] = run_start_up,     [JOB_PRINT] = run_print,
-        [JOB_VARIANT] = run_variant, [JOB_COMMAND] = run_in_yardsticks,
+        [JOB_TABLE] = run_table, [JOB_SMALL_TABLE] = run_table, [JOB_START_UP] = run_start_up,
+        [JOB_PRINT] = run_print, [JOB_VARIANT] = run_variant,   [JOB_COMMAND] = run_in_yardsticks,
     };
     runners[task->kind](task, score);
 }

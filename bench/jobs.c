@@ -4,8 +4,8 @@
 #define MIXED_DICE "500d4+500d6+500d8+500d10+500d12+500d20"
 
 const job jobs[] = {
-    {"small", JOB_TABLE, "1000d6", .plain = true},
-    {"small", JOB_TABLE, "100d4+100d6+100d20", .plain = true},
+    {"small", JOB_SMALL_TABLE, .arguments = "1000d6"},
+    {"small", JOB_SMALL_TABLE, .arguments = "100d4+100d6+100d20"},
     {"small", JOB_PRINT, .arguments = "1000d6 --show count"},
     {"small", JOB_PRINT, .arguments = "1000d6 --show fraction"},
     {"small", JOB_VARIANT, "1000d6 --show count",

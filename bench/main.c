@@ -1,6 +1,7 @@
 /* Runs ndice and its rivals on the same jobs. It fails if they disagree; a missed target is only
  * marked, since times depend on the machine. Usage: bench [--list] [GROUP]... */
 #include <err.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
