@@ -110,10 +110,26 @@ static void run_table(const job *task, scoreboard *score)
           task->max_half_tables);
 }
 
+static const struct {
+    const char *program;
+    measurement (*measure)(const command *);
+    const char *before, *after; /* the arguments, in a heading */
+} routes[] = {
+    [TO_NULL] = {NDICE_COMMAND_PATH, measure_process, "ndice ", " > /dev/null"},
+    [TO_PIPE] = {NDICE_COMMAND_PATH, measure_piped, "ndice ", " | reader"},
+    [IN_LIBRARY] = {NDICE_TABLE_PATH, measure_table, "The table of ", " (dice, threads)"},
+};
+
+static measurement time_route(const char *name, job_route route, const char *arguments)
+{
+    command_line line;
+    return show(name, routes[route].measure(split(&line, routes[route].program, arguments)));
+}
+
 static measurement run_command(const job *task, scoreboard *score)
 {
-    printf("\nndice %s > /dev/null\n", task->arguments);
-    const measurement ours = time_process("ndice", NDICE_COMMAND_PATH, task->arguments);
+    printf("\n%s%s%s\n", routes[task->route].before, task->arguments, routes[task->route].after);
+    const measurement ours = time_route("ndice", task->route, task->arguments);
     if (task->max_megabytes > 0)
         judge(score, ours.peak_bytes / MEGABYTE, "MB", AT_MOST, task->max_megabytes);
     return ours;
@@ -136,13 +152,33 @@ static void run_print(const job *task, scoreboard *score)
     compare(score, "FLINT", ours, flint, task->min_speedup);
 }
 
-/* The two may rightly print different things, so their output is not compared. */
+static measurement run_baseline(const job *task)
+{
+    const measurement other = time_route("baseline", task->route, task->baseline);
+    printf("  (the baseline is %s)\n", task->baseline);
+    return other;
+}
+
+/* Two commands may rightly print different things, so only tables are compared. */
 static void run_variant(const job *task, scoreboard *score)
 {
     const measurement ours = run_command(task, score);
-    const measurement other = time_process("baseline", NDICE_COMMAND_PATH, task->baseline);
-    printf("  (the baseline is ndice %s)\n", task->baseline);
-    compare(score, "the baseline", ours, other, task->min_speedup);
+    compare(score, "the baseline", ours, run_baseline(task), task->min_speedup);
+}
+
+static void run_share(const job *task, scoreboard *score)
+{
+    const measurement ours = run_command(task, score);
+    const measurement whole = run_baseline(task);
+    judge(score, ours.seconds / whole.seconds, "of the whole job's time", AT_MOST, task->max_time);
+}
+
+static void run_growth(const job *task, scoreboard *score)
+{
+    const measurement large = run_command(task, score);
+    const measurement small = run_baseline(task);
+    printf("  => %.1f times the time and %.1f times the memory, for 10 times the dice\n",
+           large.seconds / small.seconds, large.peak_bytes / small.peak_bytes);
 }
 
 static void run_in_yardsticks(const job *task, scoreboard *score)
@@ -158,6 +194,7 @@ void run_job(const job *task, scoreboard *score)
     static void (*const runners[])(const job *, scoreboard *) = {
         [JOB_TABLE] = run_table, [JOB_SMALL_TABLE] = run_table, [JOB_START_UP] = run_start_up,
         [JOB_PRINT] = run_print, [JOB_VARIANT] = run_variant,   [JOB_COMMAND] = run_in_yardsticks,
+        [JOB_SHARE] = run_share, [JOB_GROWTH] = run_growth,
     };
     runners[task->kind](task, score);
 }

@@ -2,25 +2,71 @@
 #include "jobs.h"
 
 #define MIXED_DICE "500d4+500d6+500d8+500d10+500d12+500d20"
+#define MILLION_DICE "1000000d6 --at 3500000 --show count"
+#define LONG_TABLE "30000d6 --show count"
+
+#define ONE " --threads 1"
+#define TWO " --threads 2"
+#define TWO_AGAINST_ONE(words)                                                                     \
+    JOB_VARIANT, .arguments = words TWO, .baseline = words ONE, .min_speedup = 1.7
+#define GROWTH(large, small) JOB_GROWTH, .arguments = large ONE, .baseline = small ONE
 
 const job jobs[] = {
     {"small", JOB_SMALL_TABLE, .arguments = "1000d6"},
     {"small", JOB_SMALL_TABLE, .arguments = "100d4+100d6+100d20"},
     {"small", JOB_PRINT, .arguments = "1000d6 --show count"},
     {"small", JOB_PRINT, .arguments = "1000d6 --show fraction"},
-    {"small", JOB_VARIANT, "1000d6 --show count",
+    {"small", JOB_VARIANT, .arguments = "1000d6 --show count",
      .baseline = "1000d6 --show count --method convolve"},
+    {"small", JOB_VARIANT, .arguments = "2000d6 2", .baseline = "2000d6 1", .route = IN_LIBRARY},
+    {"small", JOB_SHARE, .arguments = "1000d6 --shard 2/4", .baseline = "1000d6", .route = TO_PIPE},
+    {"small", GROWTH("1000d6", "100d6")},
 
-    {"tables", JOB_TABLE, "10000d6", .min_speedup = 7, .max_half_tables = 1.3},
-    {"tables", JOB_TABLE, "1000d100", .min_speedup = 70, .max_half_tables = 1.3},
-    {"tables", JOB_TABLE, MIXED_DICE, .min_speedup = 25, .max_half_tables = 1.3},
+    {"tables", JOB_TABLE, .arguments = "10000d6", .min_speedup = 15, .max_half_tables = 1.3},
+    {"tables", JOB_TABLE, .arguments = "1000d100", .min_speedup = 70, .max_half_tables = 1.3},
+    {"tables", JOB_TABLE, .arguments = MIXED_DICE, .min_speedup = 25, .max_half_tables = 1.3},
 
-    {"start-up", JOB_START_UP, "3d6", .max_time = 2},
+    {"start-up", JOB_START_UP, .arguments = "3d6", .max_time = 2},
 
-    {"printing", JOB_PRINT, "10000d6 --show count", .min_speedup = 25},
-    {"printing", JOB_PRINT, "10000d6 --show fraction", .min_speedup = 50},
+    {"printing", JOB_PRINT, .arguments = "10000d6 --show count" TWO, .min_speedup = 25},
+    {"printing", JOB_PRINT, .arguments = "10000d6 --show fraction" TWO, .min_speedup = 50},
+
+    {"one-thread", JOB_PRINT, .arguments = "10000d6 --show count" ONE},
+    {"one-thread", JOB_PRINT, .arguments = "10000d6 --show fraction" ONE},
 
     {"events", JOB_COMMAND, .arguments = "10000d6 --at 35000 --show fraction"},
+    {"events", JOB_COMMAND, .arguments = MILLION_DICE ONE},
+    {"events", JOB_COMMAND, .arguments = MILLION_DICE TWO, .max_time = 15},
+
+    {"memory", JOB_COMMAND, .arguments = LONG_TABLE ONE, .max_megabytes = 64},
+    {"memory", JOB_COMMAND, .arguments = LONG_TABLE TWO, .max_megabytes = 64},
+
+    {"shards", JOB_SHARE, .arguments = LONG_TABLE ONE " --shard 16/32", .baseline = LONG_TABLE ONE,
+     .max_time = 0.15},
+    {"shards", JOB_SHARE, .arguments = LONG_TABLE ONE " --shard 16/32", .baseline = LONG_TABLE ONE,
+     .route = TO_PIPE, .max_time = 0.15},
+
+    {"threads", TWO_AGAINST_ONE("10000d6 --show count")},
+    {"threads", TWO_AGAINST_ONE("10000d6 --show fraction")},
+    {"threads", JOB_VARIANT, .arguments = "10000d6 2", .baseline = "10000d6 1", .route = IN_LIBRARY,
+     .min_speedup = 1.7},
+    {"threads", TWO_AGAINST_ONE(MILLION_DICE)},
+    {"threads", TWO_AGAINST_ONE(LONG_TABLE)},
+
+    {"growth", JOB_GROWTH, .arguments = "10000d6 1", .baseline = "1000d6 1", .route = IN_LIBRARY},
+    {"growth", GROWTH("20000d6 --show count", "2000d6 --show count")},
+    {"growth", GROWTH("20000d6 --show fraction", "2000d6 --show fraction")},
+    {"growth", GROWTH("20000d6 --show sci", "2000d6 --show sci")},
+    {"growth", GROWTH("20000d6 --quantity cdf --show count", "2000d6 --quantity cdf --show count")},
+    {"growth", GROWTH("5000d4+5000d6 --show count", "500d4+500d6 --show count")},
+    {"growth", GROWTH("10000d{1:3,2:1,4:2} --show count", "1000d{1:3,2:1,4:2} --show count")},
+    {"growth", GROWTH("100000d6 --from 350000 --to 350099 --show count",
+                      "10000d6 --from 35000 --to 35099 --show count")},
+    {"growth", GROWTH(MILLION_DICE, "100000d6 --at 350000 --show count")},
+    {"growth",
+     GROWTH("1000000d6 --at-most 3400000 --show count", "100000d6 --at-most 340000 --show count")},
+    {"growth", GROWTH("binom(1000000,1/3) --at-most 330000 --show count",
+                      "binom(100000,1/3) --at-most 33000 --show count")},
 };
 
 const size_t job_count = sizeof jobs / sizeof jobs[0];

@@ -8,18 +8,28 @@ typedef enum {
     JOB_SMALL_TABLE, /* the same, and against the plain DP */
     JOB_START_UP,    /* the command, against an empty program */
     JOB_PRINT,       /* the command, against a FLINT program that prints the same bytes */
-    JOB_VARIANT,     /* the command, against itself with other arguments */
+    JOB_VARIANT,     /* ndice, against itself with other arguments */
+    JOB_SHARE,       /* a piece of a job, against the whole */
+    JOB_GROWTH,      /* a job, against the same with a tenth of the dice */
     JOB_COMMAND      /* the command alone, in yardsticks: FLINT's time for the table of 10000d6 */
 } job_kind;
+
+/* How ndice runs. Only a variant, a share and a growth may leave the default. */
+typedef enum {
+    TO_NULL,   /* the command, writing to /dev/null */
+    TO_PIPE,   /* the command, writing to a reader that discards */
+    IN_LIBRARY /* ndice_dist_new; the arguments are the dice and the number of threads */
+} job_route;
 
 /* A target of 0 is no target. */
 typedef struct {
     const char *group;
     job_kind kind;
+    job_route route;
     const char *arguments;  /* split at spaces; for a table, only the dice */
-    const char *baseline;   /* a variant's other arguments */
+    const char *baseline;   /* the other arguments of a variant, a share or a growth */
     double min_speedup;     /* over FLINT, or over the baseline */
-    double max_time;        /* in yardsticks, or for start-up in times the empty program's */
+    double max_time;        /* in yardsticks, or over the time of the empty program or the whole */
     double max_half_tables; /* a table's peak memory, over the bytes of half its counts */
     double max_megabytes;   /* the command's peak memory */
 } job;

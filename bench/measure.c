@@ -105,6 +105,23 @@ static void read_hash(FILE *output, measurement *result)
     result->digest = hash;
 }
 
+/* In blocks of the size that cat uses. */
+static void read_and_discard(FILE *output, measurement *result)
+{
+    static char block[128 << 10];
+    (void)result;
+    while (read(fileno(output), block, sizeof block) > 0)
+        continue;
+}
+
+static measurement run_piped(const command *contender)
+{
+    const double start = seconds_now();
+    measurement result = run_reading(contender, read_and_discard);
+    result.seconds = seconds_now() - start;
+    return result;
+}
+
 static measurement run_table(const command *contender)
 {
     return run_reading(contender, read_summary);
@@ -137,6 +154,11 @@ measurement measure_table(const command *contender)
 measurement measure_process(const command *contender)
 {
     return best_of(run_discarding, contender);
+}
+
+measurement measure_piped(const command *contender)
+{
+    return best_of(run_piped, contender);
 }
 
 uint64_t digest_output(const command *contender)

@@ -26,6 +26,9 @@ measurement measure_table(const command *contender);
 /* A whole process, from its start to its exit, with its output sent to /dev/null. */
 measurement measure_process(const command *contender);
 
+/* The same, with its output read from a pipe and thrown away. */
+measurement measure_piped(const command *contender);
+
 /* A hash of all that a program prints, from a run that is not timed. */
 uint64_t digest_output(const command *contender);
 

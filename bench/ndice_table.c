@@ -1,4 +1,6 @@
-/* The library's whole table, on one thread. Usage: ndice-table DICE */
+/* The library's whole table. Usage: ndice-table DICE [THREADS] */
+#include <stdlib.h>
+
 #include "ndice.h"
 
 #include "clock.h"
@@ -6,11 +8,13 @@
 
 int main(int argc, char **argv)
 {
-    if (argc != 2)
-        give_up("usage: ndice-table DICE");
+    if (argc != 2 && argc != 3)
+        give_up("usage: ndice-table DICE [THREADS]");
     ndice_ctx *ctx = ndice_ctx_new();
     if (!ctx)
         give_up("out of memory");
+    if (argc == 3 && ndice_ctx_set_threads(ctx, (unsigned)strtoul(argv[2], NULL, 10)) != NDICE_OK)
+        give_up("a bad number of threads");
 
     const double start = seconds_now();
     ndice_expr *expr = NULL;

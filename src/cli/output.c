@@ -29,7 +29,7 @@ void output_discard(void)
     if (has_temporary)
         (void)unlink(temporary);
     has_temporary = false;
-    progress_erase();
+    progress_erase(); /* NOLINT(bugprone-signal-handler,cert-sig30-c): an atomic and a write */
 }
 
 static void discard_and_die(int number)
