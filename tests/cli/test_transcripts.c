@@ -11,13 +11,14 @@
 #include "cli/shell.h"
 #include "support/harness.h"
 
-/* AddressSanitizer reserves terabytes of addresses, so it cannot start under ulimit -v. */
-static const char skip_mark[] = "<!-- skip under AddressSanitizer -->";
+/* These sanitizers reserve terabytes of addresses, so they cannot start under ulimit -v. */
+static const char skip_mark[] = "<!-- skip under AddressSanitizer and ThreadSanitizer -->";
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
 #endif
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer) ||                           \
+    defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
 static const bool is_sanitized = true;
 #else
 static const bool is_sanitized = false;
@@ -84,7 +85,7 @@ START_TEST(page_shows_what_the_commands_print)
     char *text = read_text_file(path);
     int failures = 0;
     if (is_sanitized && strstr(text, skip_mark)) {
-        (void)fprintf(stderr, "%s: skipped under AddressSanitizer\n", path);
+        (void)fprintf(stderr, "%s: skipped under this sanitizer\n", path);
     } else {
         shell_enter();
         failures = count_failures((cursor){path, text, 1});
