@@ -15,7 +15,7 @@ libndice = both_libraries(
   'ndice',
   library_sources,
   c_args: library_arguments,
-  objects: library_kernels,
+  link_whole: library_kernels,
   include_directories: [public_include, library_include],
   dependencies: [gmp, mpfr, threads, libm],
   gnu_symbol_visibility: 'hidden',

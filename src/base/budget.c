@@ -62,23 +62,28 @@ static double cgroup_bytes(void)
     return least;
 }
 
-static double resource_bytes(int resource)
+static double default_max_bytes(void)
 {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
-        return INFINITY;
-    return (double)limit.rlim_cur;
+    const double ram = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
+    struct rlimit data = space;
+    (void)getrlimit(RLIMIT_AS, &space);
+    (void)getrlimit(RLIMIT_DATA, &data);
+    const double process = fmin((double)space.rlim_cur, (double)data.rlim_cur);
+    return DEFAULT_MEMORY_SHARE * fmin(fmin(ram, cgroup_bytes()), process);
 }
 
-static double max_bytes(const ndice_ctx *ctx, double wanted)
+static double max_bytes(ndice_ctx *ctx, double wanted)
 {
-    if (ctx->max_memory != 0)
+    if (nd_settings(ctx)->max_memory != 0)
         return fmin((double)ctx->max_memory, ADDRESSABLE_BYTES);
     if (wanted <= ALWAYS_AVAILABLE_BYTES)
         return ALWAYS_AVAILABLE_BYTES;
-    const double ram = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    const double process = fmin(resource_bytes(RLIMIT_AS), resource_bytes(RLIMIT_DATA));
-    return DEFAULT_MEMORY_SHARE * fmin(fmin(ram, cgroup_bytes()), process);
+    if (!ctx)
+        return default_max_bytes();
+    if (ctx->default_max_memory == 0)
+        ctx->default_max_memory = default_max_bytes();
+    return ctx->default_max_memory;
 }
 
 static double max_seconds(const ndice_ctx *ctx)
@@ -94,9 +99,9 @@ typedef struct {
 } unit;
 
 static const unit byte_units[] = {{0x1p50, "PiB"}, {0x1p40, "TiB"}, {0x1p30, "GiB"},
-                                  {0x1p20, "MiB"}, {0x1p10, "KiB"}, {1, "bytes"}};
+                                  {0x1p20, "MiB"}, {0x1p10, "KiB"}, {1, "B"}};
 static const unit time_units[] = {
-    {31557600, "years"}, {86400, "days"}, {3600, "hours"}, {60, "minutes"}, {1, "seconds"}};
+    {31557600, "years"}, {86400, "days"}, {3600, "hours"}, {60, "minutes"}, {1, "s"}};
 
 typedef struct {
     char text[48];
@@ -109,7 +114,7 @@ static amount describe(double value, const unit *units)
     while (units->size > 1 && value < 3 * units->size)
         units++;
     amount out;
-    const double count = fmin(value / units->size, 1e300);
+    const double count = value / units->size;
     (void)snprintf(out.text, sizeof out.text, count < 1e7 ? "about %.0f %s" : "about %.0e %s",
                    count, units->name);
     return out;
@@ -117,10 +122,12 @@ static amount describe(double value, const unit *units)
 
 ndice_status nd_admit(nd_cost cost, ndice_ctx *ctx)
 {
-    const double bytes = max_bytes(nd_settings(ctx), cost.bytes);
+    const double bytes = max_bytes(ctx, cost.bytes);
     if (!(cost.bytes <= bytes))
         return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "this needs %s of memory, and the limit is %s",
                        describe(cost.bytes, byte_units).text, describe(bytes, byte_units).text);
+    if (cost.nanoseconds == INFINITY)
+        return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "this needs more work than can be counted");
     const double seconds = max_seconds(nd_settings(ctx));
     if (!(cost.nanoseconds * 1e-9 <= seconds))
         return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "this needs %s of work, and the limit is %s",
@@ -129,8 +136,17 @@ ndice_status nd_admit(nd_cost cost, ndice_ctx *ctx)
     return NDICE_OK;
 }
 
-bool nd_is_affordable(nd_cost cost, const ndice_ctx *ctx)
+ndice_status nd_admit_integer(double bits, ndice_ctx *ctx)
+{
+    if (bits <= ND_MAX_INTEGER_BITS)
+        return NDICE_OK;
+    return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "this needs one integer of %s, and GMP's limit is %s",
+                   describe(bits / 8, byte_units).text,
+                   describe(ND_MAX_INTEGER_BITS / 8, byte_units).text);
+}
+
+bool nd_is_affordable(nd_cost cost, ndice_ctx *ctx)
 {
     return cost.nanoseconds * 1e-9 <= max_seconds(nd_settings(ctx)) &&
-           cost.bytes <= max_bytes(nd_settings(ctx), cost.bytes);
+           cost.bytes <= max_bytes(ctx, cost.bytes);
 }

@@ -14,7 +14,13 @@ typedef struct {
 ndice_status nd_admit(nd_cost cost, ndice_ctx *ctx);
 
 /* The same verdict, with no message. */
-bool nd_is_affordable(nd_cost cost, const ndice_ctx *ctx);
+bool nd_is_affordable(nd_cost cost, ndice_ctx *ctx);
+
+/* GMP aborts near 2^37 bits, which leaves room for a product. */
+#define ND_MAX_INTEGER_BITS 0x1p36
+
+/* NDICE_ERROR_LIMIT for an integer that GMP cannot hold, whatever the memory. */
+ndice_status nd_admit_integer(double bits, ndice_ctx *ctx);
 
 /* One job after the other, where the first one's memory is still held. */
 static inline nd_cost nd_cost_plus(nd_cost a, nd_cost b)

@@ -59,6 +59,16 @@ const ndice_ctx *nd_settings(const ndice_ctx *ctx)
     return ctx ? ctx : &defaults;
 }
 
+ndice_ctx *nd_begin_job(ndice_ctx *ctx, ndice_ctx *fallback)
+{
+    if (!ctx) {
+        *fallback = defaults;
+        return fallback;
+    }
+    ctx->default_max_memory = 0;
+    return ctx;
+}
+
 const char *ndice_ctx_error(const ndice_ctx *ctx)
 {
     return nd_settings(ctx)->error;

@@ -12,12 +12,22 @@ struct ndice_ctx {
     bool check;
     ndice_progress_fn progress;
     void *progress_data;
+    double default_max_memory; /* 0 until this job has had to ask the system */
     size_t error_offset;
     char error[512];
 };
 
 /* The context, or the defaults for NULL. */
 const ndice_ctx *nd_settings(const ndice_ctx *ctx);
+
+/* The context for a new job: the caller's, or for NULL the defaults in `fallback`. */
+ndice_ctx *nd_begin_job(ndice_ctx *ctx, ndice_ctx *fallback);
+
+static inline bool nd_allows(const ndice_ctx *ctx, ndice_method method)
+{
+    const ndice_method wanted = nd_settings(ctx)->method;
+    return wanted == NDICE_METHOD_AUTO || wanted == method;
+}
 
 __attribute__((format(printf, 2, 3))) void nd_set_error(ndice_ctx *ctx, const char *format, ...);
 

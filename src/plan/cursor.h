@@ -3,7 +3,7 @@
 #define ND_PLAN_CURSOR_H
 
 #include "plan/row.h"
-#include "poly/stream.h"
+#include "plan/stream_check.h"
 
 typedef struct {
     const nd_job *job;
@@ -11,6 +11,8 @@ typedef struct {
     uint64_t k; /* the least not yet given */
 
     nd_stream *stream;
+    bool checking;
+    nd_stream_check check;
 
     nd_poly table;
     size_t next_row;

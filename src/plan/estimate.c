@@ -2,20 +2,14 @@
 
 #include "plan/job.h"
 
-struct ndice_estimate {
-    ndice_method method;
-    nd_cost cost;
-    double rows;
-    double output_bytes;
-};
-
 ndice_status ndice_estimate_new(ndice_estimate **out, const ndice_expr *expr,
                                 const ndice_query *query, ndice_ctx *ctx)
 {
     *out = NULL;
+    ndice_ctx fallback;
     nd_job job;
-    const ndice_status status = nd_job_plan(&job, expr, query, ctx);
-    const ndice_estimate estimate = {job.method, job.cost, job.rows, job.output_bytes};
+    const ndice_status status = nd_job_plan(&job, expr, query, nd_begin_job(ctx, &fallback));
+    const ndice_estimate estimate = job.estimate;
     nd_job_release(&job);
     ND_TRY(status);
     *out = malloc(sizeof **out);
@@ -57,5 +51,6 @@ double ndice_estimate_work(const ndice_estimate *estimate)
 
 ndice_status ndice_estimate_admit(const ndice_estimate *estimate, ndice_ctx *ctx)
 {
-    return nd_admit(estimate->cost, ctx);
+    ND_TRY(nd_admit(estimate->cost, ctx));
+    return nd_admit_integer(estimate->integer_bits, ctx);
 }

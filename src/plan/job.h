@@ -5,7 +5,8 @@
 
 #include "dist/range.h"
 #include "plan/query.h"
-#include "poly/table.h"
+#include "poly/event.h"
+#include "poly/stream.h"
 
 typedef enum {
     ND_ROUTE_TABLE,       /* build the table, then read it */
@@ -14,29 +15,48 @@ typedef enum {
     ND_ROUTE_EVENT        /* one row, by the cheapest method for its event */
 } nd_route;
 
+struct ndice_estimate {
+    ndice_method method;
+    nd_cost cost;
+    double integer_bits; /* of the longest integer */
+    double rows;
+    double output_bytes;
+};
+
 typedef struct {
     const ndice_expr *expr;
     ndice_query query;
-    nd_range range; /* past the limit only for an event outside it; the sum is then empty */
-    nd_sum sum;
-    nd_support support;
+    nd_range range; /* past the limit only for an event outside it; the survey is then empty */
+    nd_survey survey;
+    nd_sum unused_scale; /* taken out of the sum when the query shows only chances */
 
     bool has_rows;
-    uint64_t first; /* the window of a table, as k */
-    uint64_t last;
+    nd_stretch window; /* of the table or the event, as k */
 
     nd_route route;
+    nd_radix radix;
     nd_table_plan table;
-    ndice_method method;
-    nd_cost cost;
-    double rows;
-    double output_bytes;
+    nd_event_plan event;
+    ndice_estimate estimate;
+    double row_ns; /* for one row's text */
+    unsigned threads;
 } nd_job;
 
 /* A NULL query plans the whole table. The job must be released even after a failure. */
 ndice_status nd_job_plan(nd_job *job, const ndice_expr *expr, const ndice_query *query,
                          ndice_ctx *ctx);
 void nd_job_release(nd_job *job);
+
+static inline nd_progress nd_job_progress(const nd_job *job, ndice_ctx *ctx)
+{
+    return (nd_progress){
+        .ctx = ctx, .threads = job->threads, .expected = job->estimate.cost.nanoseconds};
+}
+
+static inline nd_stream_spec nd_job_stream(const nd_job *job, nd_radix radix)
+{
+    return (nd_stream_spec){job->window.first, job->window.last, job->query.quantity, radix};
+}
 
 typedef enum {
     ND_UNCERTAIN, /* or not yet known to be either of the others */
@@ -45,10 +65,10 @@ typedef enum {
 } nd_certainty;
 
 /* What is known of an event without counts. For any but an impossible one, also its window as k. */
-nd_certainty nd_job_classify(uint64_t *first, uint64_t *last, const nd_job *job, nd_event event);
+nd_certainty nd_job_classify(nd_stretch *window, const nd_job *job, nd_event event);
 
-/* The cost of the total alone. */
-nd_cost nd_job_total_cost(const nd_job *job);
+/* The cost of computing a total of so many bits. */
+nd_cost nd_total_cost(double bits);
 
 /* Gives a message to the one failure that the lower layers report without one. */
 static inline ndice_status nd_explain(ndice_status status, ndice_ctx *ctx)

@@ -7,6 +7,7 @@ static ndice_status answer(mpz_ptr count, mpq_ptr p, const ndice_expr *expr, nd_
 {
     ndice_query query = nd_default_query;
     ndice_query_set_event(&query, event.at_least, event.at_most);
+    query.columns = UINT32_C(1) << (count ? NDICE_COLUMN_COUNT : NDICE_COLUMN_FRACTION);
     ndice_rows *rows = NULL;
     ndice_row *row = NULL;
     ND_TRY(ndice_rows_new(&rows, expr, &query, ctx));
@@ -23,10 +24,12 @@ static ndice_status answer_fair(mpz_ptr count, mpq_ptr p, uint64_t n, uint64_t s
     if (sides == 0)
         return ND_FAIL(ctx, NDICE_ERROR_INPUT, "a die needs at least one side");
     /* Capped, they are still past the limit, and a sum below n is still impossible. */
-    const uint64_t most = INT64_MAX - 1;
-    const nd_node dice = {.kind = ND_NODE_DICE,
-                          .dice = {(int64_t)ND_MIN(n, most), (int64_t)ND_MIN(sides, most), NULL}};
-    const int64_t at = ND_MAX(ND_MIN(sum, INT64_MAX - 1), -1);
+    const bool too_low = sum < 0 || (uint64_t)sum < n;
+    const int64_t most = NDICE_MAX_OUTCOME + 1;
+    const nd_node dice = {
+        .kind = ND_NODE_DICE,
+        .dice = {(int64_t)ND_MIN(n, (uint64_t)most), (int64_t)ND_MIN(sides, (uint64_t)most), NULL}};
+    const int64_t at = too_low ? -1 : ND_MIN(sum, INT64_MAX - 1);
     return answer(count, p, &(ndice_expr){.root = &dice}, (nd_event){at, at}, ctx);
 }
 

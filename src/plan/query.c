@@ -4,7 +4,8 @@
 
 #include "base/context.h"
 
-const ndice_query nd_default_query = {.range = {INT64_MIN, INT64_MAX}, .shard = 1, .shard_count = 1, .style = {.digits = 5}};
+const ndice_query nd_default_query = {
+    .range = {INT64_MIN, INT64_MAX}, .shard = 1, .shard_count = 1, .style = {.digits = 5}};
 
 ndice_query *ndice_query_new(void)
 {

@@ -28,6 +28,21 @@ static inline bool nd_query_shows(const ndice_query *query, ndice_column column)
     return (query->columns >> column & 1) != 0;
 }
 
+/* The columns that print a count, or the total, reduced or not; and those that need reducing. */
+enum {
+    ND_COUNT_COLUMNS =
+        1 << NDICE_COLUMN_COUNT | 1 << NDICE_COLUMN_FRACTION | 1 << NDICE_COLUMN_NUMERATOR,
+    ND_TOTAL_COLUMNS =
+        1 << NDICE_COLUMN_TOTAL | 1 << NDICE_COLUMN_FRACTION | 1 << NDICE_COLUMN_DENOMINATOR,
+    ND_FRACTION_COLUMNS =
+        1 << NDICE_COLUMN_FRACTION | 1 << NDICE_COLUMN_NUMERATOR | 1 << NDICE_COLUMN_DENOMINATOR
+};
+
+static inline bool nd_query_shows_any(const ndice_query *query, uint32_t columns)
+{
+    return (query->columns & columns) != 0;
+}
+
 /* Whether a column of the query, or with none the row's numbers, is the count or the total. */
 bool nd_query_needs_counts(const ndice_query *query);
 

@@ -1,17 +1,23 @@
-/* One row: an event, its count once that is known, and the ways to write it. */
+/* One row: an event, and its count once that is known. */
 #ifndef ND_PLAN_ROW_H
 #define ND_PLAN_ROW_H
 
 #include "base/buffer.h"
-#include "number/limbs.h"
+#include "number/strip.h"
 #include "plan/job.h"
 
 /* What a cursor hands to a row. */
 typedef struct {
     int64_t outcome;
     bool has_count; /* if not, the row finds it */
-    nd_limbs count; /* borrowed */
+    nd_limbs count; /* borrowed, in the job's radix */
 } nd_entry;
+
+/* The text of total / divisor. */
+typedef struct {
+    mpz_t divisor;
+    ndice_buffer text;
+} nd_denominator;
 
 /* It is reused for each entry, and keeps what they share. Each thread has its own. */
 struct ndice_row {
@@ -20,19 +26,27 @@ struct ndice_row {
 
     nd_entry entry;
     nd_certainty certainty;
-    uint64_t first; /* the event's window, as k */
-    uint64_t last;
-    bool has_fraction;
-    mpq_t fraction;
-    mpz_t own_count;
+    nd_stretch window; /* of the event, as k */
+    bool has_own_count;
+    mpz_t own_count; /* in binary, when the entry's is not */
 
     bool has_total;
     mpz_t total;
     mpz_t primes;
-    size_t inverse_precision; /* 0 until needed */
-    nd_interval inverse;      /* of the total */
+
+    /* For rounding. */
     nd_interval bounds;
+    nd_interval unit; /* 10^unit_figures / total */
+    int64_t unit_figures;
+    size_t unit_precision; /* 0 until needed */
     nd_formatter formatter;
+
+    /* For exact text. */
+    mpz_t divisor;
+    mpz_t quotient;
+    nd_stripper *stripper;
+    nd_denominator *denominators; /* a cache, by a hash of the divisor */
+    size_t denominator_count;
     ndice_buffer text;
 };
 
@@ -41,5 +55,21 @@ void nd_row_clear(ndice_row *row);
 
 /* Makes the row that of the entry, doing any work that the entry leaves to it. */
 ndice_status nd_row_load(ndice_row *row, nd_entry entry);
+
+/* These give the count, as a read-only view, and set `total` and `primes`. Both are without the
+ * job's unused scale. */
+ndice_status nd_row_need_count(mpz_t view, ndice_row *row);
+ndice_status nd_row_need_total(ndice_row *row);
+
+static inline bool nd_row_is_decimal(const ndice_row *row)
+{
+    return row->entry.has_count && row->job->radix == ND_DECIMAL;
+}
+
+/* Takes the chance, and says whether that settled its question. It must for an exact ratio. */
+typedef bool (*nd_settle_fn)(ndice_row *row, const nd_real *chance, void *question);
+
+/* Offers bounds of about `precision` bits, and if they do not settle it the exact ratio. */
+ndice_status nd_row_settle(ndice_row *row, size_t precision, nd_settle_fn ask, void *question);
 
 #endif

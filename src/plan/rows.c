@@ -9,22 +9,23 @@ ndice_status ndice_rows_new(ndice_rows **out, const ndice_expr *expr, const ndic
     ndice_rows *rows = malloc(sizeof *rows);
     if (!rows)
         return ND_OUT_OF_MEMORY(ctx);
+    ctx = nd_begin_job(ctx, &rows->fallback);
     ndice_status status = nd_job_plan(&rows->job, expr, query ? query : &nd_default_query, ctx);
     if (status == NDICE_OK)
-        status = nd_admit(rows->job.cost, ctx);
+        status = ndice_estimate_admit(&rows->job.estimate, ctx);
     if (status != NDICE_OK) {
         nd_job_release(&rows->job);
         free(rows);
         return status;
     }
-    rows->progress = (nd_progress){.ctx = ctx, .expected = rows->job.cost.nanoseconds};
+    rows->progress = nd_job_progress(&rows->job, ctx);
     nd_row_init(&rows->row, &rows->job, &rows->progress);
-    status = nd_cursor_open(&rows->cursor, &rows->job, &rows->progress);
+    status = nd_explain(nd_cursor_open(&rows->cursor, &rows->job, &rows->progress), ctx);
     if (status == NDICE_OK)
         *out = rows;
     else
         ndice_rows_free(rows);
-    return nd_explain(status, ctx);
+    return status;
 }
 
 void ndice_rows_free(ndice_rows *rows)

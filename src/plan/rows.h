@@ -5,6 +5,7 @@
 #include "plan/cursor.h"
 
 struct ndice_rows {
+    ndice_ctx fallback; /* for a caller who gave none */
     nd_job job;
     nd_progress progress;
     nd_cursor cursor;

@@ -4,6 +4,8 @@
 
 static const double DIGITS_PER_BIT = 0.30103;
 static const double OUTCOME_BYTES = 21;
+static const double COPY_NS_PER_FIGURE = 0.03;
+static const double STRIP_NS_PER_FIGURE = 0.05;
 static const double ROUNDED_COLUMN_NS = 200;
 
 /* The digits of the column's big numbers, or those that a rounded column is asked for. */
@@ -39,6 +41,16 @@ double nd_row_text_bytes(const ndice_query *query, nd_text_size size)
     return bytes;
 }
 
+static double exact_column_ns(ndice_column column, double figures, nd_text_size size)
+{
+    const double copying = figures * COPY_NS_PER_FIGURE;
+    if (column == NDICE_COLUMN_TOTAL)
+        return copying;
+    if (size.radix == ND_BINARY)
+        return copying + nd_tree_ns(nd_limbs_for(size.count_bits));
+    return copying + (column == NDICE_COLUMN_COUNT ? 0 : figures * STRIP_NS_PER_FIGURE);
+}
+
 nd_cost nd_row_text_cost(const ndice_query *query, nd_text_size size)
 {
     nd_cost cost = {ND_ROW_NS, 2 * nd_row_text_bytes(query, size)};
@@ -46,11 +58,15 @@ nd_cost nd_row_text_cost(const ndice_query *query, nd_text_size size)
     for (ndice_column column = 0; ndice_column_name(column); column++) {
         if (!nd_query_shows(query, column))
             continue;
-        const double bits = column_digits(column, query, size) / DIGITS_PER_BIT;
-        cost.nanoseconds += nd_tree_ns(nd_limbs_for(bits));
-        cost.nanoseconds += nd_column_is_exact(column) ? 0 : ROUNDED_COLUMN_NS;
+        const double figures = column_digits(column, query, size);
+        const double bits = figures / DIGITS_PER_BIT;
+        cost.nanoseconds += nd_column_is_exact(column)
+                                ? exact_column_ns(column, figures, size)
+                                : ROUNDED_COLUMN_NS + nd_tree_ns(nd_limbs_for(bits));
         most_bits = fmax(most_bits, column == NDICE_COLUMN_FRACTION ? size.total_bits : bits);
     }
     cost.bytes += ND_CONVERSION_PEAK * nd_integer_bytes(most_bits);
+    if (nd_query_shows_any(query, ND_TOTAL_COLUMNS))
+        cost.bytes += fmin(ND_DENOMINATOR_CACHE_BYTES, 200 * size.total_bits) + size.total_bits;
     return cost;
 }

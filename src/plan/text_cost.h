@@ -3,12 +3,17 @@
 #define ND_PLAN_TEXT_COST_H
 
 #include "base/budget.h"
+#include "number/limbs.h"
 #include "plan/query.h"
 
 typedef struct {
     double count_bits;
     double total_bits;
+    nd_radix radix; /* of the count */
 } nd_text_size;
+
+/* A row keeps the text of recent denominators, up to this much. */
+#define ND_DENOMINATOR_CACHE_BYTES (2 << 20)
 
 /* At most, with the outcome and the separators. */
 double nd_row_text_bytes(const ndice_query *query, nd_text_size size);

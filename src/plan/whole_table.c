@@ -5,10 +5,10 @@
 
 static ndice_status compute(ndice_dist *dist, const nd_job *job, ndice_ctx *ctx)
 {
-    ND_TRY(nd_admit(job->cost, ctx));
-    nd_progress progress = {.ctx = ctx, .expected = job->cost.nanoseconds};
-    ND_TRY(nd_build_table(&dist->rows, &job->sum, &job->table, &progress));
-    nd_dist_adopt_sum(dist, &job->sum);
+    ND_TRY(ndice_estimate_admit(&job->estimate, ctx));
+    nd_progress progress = nd_job_progress(job, ctx);
+    ND_TRY(nd_build_table(&dist->rows, &job->survey, &job->table, &progress));
+    nd_dist_adopt_sum(dist, &job->survey.sum);
     return NDICE_OK;
 }
 
@@ -18,6 +18,8 @@ ndice_status ndice_dist_new(ndice_dist **out, const ndice_expr *expr, ndice_ctx 
     if (!dist)
         return ND_OUT_OF_MEMORY(ctx);
     nd_dist_init(dist);
+    ndice_ctx fallback;
+    ctx = nd_begin_job(ctx, &fallback);
     nd_job job;
     ndice_status status = nd_job_plan(&job, expr, NULL, ctx);
     if (status == NDICE_OK)

@@ -4,17 +4,26 @@
 
 #include "poly/table.h"
 
-/* The cheapest way, by the context's method and limits, to the ways that first <= K <= last. */
+typedef enum {
+    ND_EVENT_BY_TABLE,
+    ND_EVENT_BY_STREAM,
+    ND_EVENT_FROM_TOP,   /* a stream of the mirrored sum */
+    ND_EVENT_COMPLEMENT, /* the total, less a stream from each end */
+    ND_EVENT_CLOSED_FORM
+} nd_event_route;
+
 typedef struct {
+    nd_stretch window;
+    nd_event_route route;
     ndice_method method;
     nd_cost cost; /* ND_IMPOSSIBLE if the context's method cannot do it */
-} nd_event_estimate;
+    nd_table_plan table;
+} nd_event_plan;
 
-nd_event_estimate nd_estimate_event(const nd_sum *sum, const nd_support *support, uint64_t first,
-                                    uint64_t last, const ndice_ctx *ctx);
+/* The cheapest way, by the context's method and limits, to the ways that K is in the window. */
+nd_event_plan nd_plan_event(const nd_survey *survey, nd_stretch window, ndice_ctx *ctx);
 
-/* Those ways. The caller has admitted the estimate. */
-ndice_status nd_count_event(mpz_t count, const nd_sum *sum, const nd_support *support,
-                            uint64_t first, uint64_t last, nd_progress *progress);
+ndice_status nd_count_event(mpz_t count, const nd_survey *survey, const nd_event_plan *plan,
+                            nd_progress *progress);
 
 #endif

@@ -109,6 +109,8 @@ static nd_cost kronecker_cost(nd_extent a, nd_extent b, double product_rows)
 /* Memory counts as time here, not against a limit, so the estimate and the work choose alike. */
 static bool prefers_kronecker(nd_extent a, nd_extent b, double product_rows)
 {
+    if ((a.span + b.span + 2) * (a.bits + b.bits + 66) > ND_MAX_INTEGER_BITS)
+        return false;
     const nd_cost packed = kronecker_cost(a, b, product_rows);
     const nd_cost pairs = nd_pairs_cost(a, b, product_rows);
     return packed.nanoseconds + ND_NS_PER_BYTE_HELD * packed.bytes <

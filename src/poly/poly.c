@@ -96,6 +96,16 @@ void nd_poly_place(nd_poly *poly, int64_t offset, uint64_t stride)
         poly->outcomes[row] = (int64_t)((uint64_t)offset + stride * (uint64_t)poly->outcomes[row]);
 }
 
+void nd_poly_reverse(nd_poly *poly, int64_t degree)
+{
+    for (size_t low = 0, end = poly->length; low < end; low++, end--) {
+        const int64_t outcome = poly->outcomes[low];
+        poly->outcomes[low] = degree - poly->outcomes[end - 1];
+        poly->outcomes[end - 1] = degree - outcome;
+        mpz_swap(poly->counts[low], poly->counts[end - 1]);
+    }
+}
+
 ndice_status nd_poly_mirror(nd_poly *poly, uint64_t degree)
 {
     const size_t below_middle = nd_poly_find(poly, (int64_t)(degree - degree / 2));

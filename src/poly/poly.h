@@ -49,6 +49,9 @@ uint64_t nd_poly_stride(const nd_poly *poly);
 /* Moves each outcome k >= 0 to offset + stride * k. */
 void nd_poly_place(nd_poly *poly, int64_t offset, uint64_t stride);
 
+/* Moves each outcome k to degree - k. */
+void nd_poly_reverse(nd_poly *poly, int64_t degree);
+
 /* Completes a table that is symmetric about degree / 2, from its rows up to there. */
 ndice_status nd_poly_mirror(nd_poly *poly, uint64_t degree);
 

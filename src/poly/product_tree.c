@@ -4,6 +4,10 @@
 #include "poly/sliding_window.h"
 #include "poly/sparse_power.h"
 
+enum {
+    MAX_FACTORS_SEARCHED_IN_VAIN = 1000
+};
+
 typedef enum {
     SPLIT,
     SQUARE,
@@ -63,13 +67,13 @@ static nd_cost squaring_cost(const nd_sum *sum, uint64_t copies, nd_tree_spec sp
                          power_extent(sum, copies - left, spec), whole.rows);
 }
 
-static void consider(choice *best, tree_move move, nd_cost cost, const ndice_ctx *ctx)
+static void consider(choice *best, tree_move move, nd_cost cost, ndice_ctx *ctx)
 {
     if (nd_is_cheaper(cost, best->cost, ctx))
         *best = (choice){move, cost};
 }
 
-static choice choose(const nd_sum *sum, nd_tree_spec spec, const ndice_ctx *ctx)
+static choice choose(const nd_sum *sum, nd_tree_spec spec, ndice_ctx *ctx)
 {
     const size_t count = sum->factors.count;
     choice best = {SLIDE, ND_IMPOSSIBLE};
@@ -77,7 +81,8 @@ static choice choose(const nd_sum *sum, nd_tree_spec spec, const ndice_ctx *ctx)
         best.cost = nd_sliding_window_cost(sum, sum->degree);
     if (count == 1) {
         const uint64_t copies = sum->factors.items->copies;
-        consider(&best, SQUARE, squaring_cost(sum, copies, spec), ctx);
+        if (spec.plain_leaves || !spec.recurrences)
+            consider(&best, SQUARE, squaring_cost(sum, copies, spec), ctx);
         if (spec.recurrences)
             consider(
                 &best, RECUR,
@@ -160,9 +165,13 @@ ndice_status nd_product_tree(nd_poly *out, const nd_sum *sum, nd_tree_spec spec,
     return NDICE_OK;
 }
 
-nd_cost nd_product_tree_cost(const nd_sum *sum, nd_tree_spec spec, const ndice_ctx *ctx)
+nd_cost nd_product_tree_cost(const nd_sum *sum, nd_tree_spec spec, ndice_ctx *ctx)
 {
     const nd_sum unscaled = nd_sum_part(sum, 0, sum->factors.count);
+    /* A result that cannot fit is refused without a search of the tree. */
+    const nd_cost result = {spec.rows * ND_ROW_NS, nd_table_bytes(spec.rows, sum->bits)};
+    if (!nd_is_affordable(result, ctx) && sum->factors.count > MAX_FACTORS_SEARCHED_IN_VAIN)
+        return (nd_cost){nd_tree_ns(result.bytes / 8), 2 * ND_PRODUCT_PEAK * result.bytes};
     nd_cost cost = choose(&unscaled, spec, ctx).cost;
     if (sum->scale.count > 0) {
         cost.nanoseconds += spec.rows * nd_product_ns(nd_limbs_for(unscaled.bits),

@@ -14,11 +14,11 @@
 typedef struct {
     double rows;       /* of the whole table, which bounds every subtree's */
     bool recurrences;  /* whether a leaf may use one */
-    bool plain_leaves; /* whether a subtree may use the sliding window */
+    bool plain_leaves; /* whether a subtree may use the sliding window, or square beside them */
 } nd_tree_spec;
 
 ndice_status nd_product_tree(nd_poly *out, const nd_sum *sum, nd_tree_spec spec,
                              nd_progress *progress);
-nd_cost nd_product_tree_cost(const nd_sum *sum, nd_tree_spec spec, const ndice_ctx *ctx);
+nd_cost nd_product_tree_cost(const nd_sum *sum, nd_tree_spec spec, ndice_ctx *ctx);
 
 #endif

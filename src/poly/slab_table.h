@@ -1,5 +1,5 @@
 /* A stream's rows kept in one allocation, with no copy for the mirrored half of a symmetric table.
- */
+ * With threads, each takes a stretch of the table and seeks its own start. */
 #ifndef ND_POLY_SLAB_TABLE_H
 #define ND_POLY_SLAB_TABLE_H
 

@@ -84,7 +84,10 @@ static void extend_to(partial_table *table, uint64_t last)
 
 static double cell_ns(const nd_factor *factor, double bits)
 {
-    const double weight_limbs = (double)mpz_size(factor->die.runs->weight);
+    double weight_limbs = 0;
+    for (size_t i = 0; i < factor->die.run_count; i++)
+        weight_limbs +=
+            (double)mpz_size(factor->die.runs[i].weight) / (double)factor->die.run_count;
     return nd_slide_additions(&factor->die) * nd_product_ns(nd_limbs_for(bits), weight_limbs);
 }
 

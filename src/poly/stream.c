@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "poly/closed_form.h"
 #include "poly/recurrence.h"
+#include "poly/sliding_window.h"
 
 /* A tap or a divisor in words, when its multiplier fits one. */
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
 
 struct nd_stream {
     nd_recurrence recurrence;
+    nd_radix radix;
     uint64_t k;
     series_ring *rings;
     nd_limbs *slots; /* the first is spare: a step writes there, then swaps it into its ring */
@@ -51,22 +54,65 @@ static bool fits_words(nd_recurrence_size size)
     return size.multiplier_bits < log2(ND_MAX_MULTIPLIERS);
 }
 
+bool nd_stream_fits_words(const nd_sum *sum, uint64_t last)
+{
+    return fits_words(nd_recurrence_size_of(sum, last));
+}
+
+/* The mean over the steps first..last. */
+static double step_ns(const nd_sum *sum, nd_stream_spec spec, uint64_t first, uint64_t last)
+{
+    const nd_recurrence_size size = nd_recurrence_size_of(sum, spec.last);
+    const double limbs =
+        nd_sum_mean_limbs(sum, first, last) * (spec.radix == ND_DECIMAL ? ND_DECIMAL_GROWTH : 1);
+    const double taps = size.taps + (spec.quantity == NDICE_QUANTITY_PMF ? 0 : 4);
+    if (!fits_words(size))
+        return (taps + 3 * size.divisions) *
+               (ND_CALL_NS + nd_product_ns(limbs, nd_limbs_for(size.multiplier_bits)));
+    const double slowness = nd_combine_slowness(spec.radix, size.multiplier_bits - 3);
+    return taps * (ND_CALL_NS + slowness * limbs * ND_TERM_NS_PER_LIMB) +
+           size.divisions * (2 * ND_CALL_NS + slowness * limbs * ND_DIVIDE_NS_PER_LIMB);
+}
+
+/* The counts that a seeded stream remembers, ending at its first k. They cover either recurrence
+ * for like dice. */
+static nd_seed_spec seed_spec(const nd_sum *sum, nd_stream_spec spec)
+{
+    const uint64_t width = nd_factor_width(sum->factors.items);
+    const uint64_t length = width == 1 ? 2 : width + 2;
+    return (nd_seed_spec){spec.first + 1 - length, length, spec.quantity != NDICE_QUANTITY_PMF};
+}
+
+/* The cost of reaching the first k, and whether seeding is the cheaper way there. */
+static nd_cost seek_cost(bool *seeded, const nd_sum *sum, nd_stream_spec spec)
+{
+    const nd_cost running = {(double)spec.first * step_ns(sum, spec, 0, spec.first), 0};
+    *seeded = false;
+    if (sum->factors.count != 1 || spec.first <= nd_factor_width(sum->factors.items) + 2)
+        return running;
+    /* The closed form stops short of the last k, so it seeds one step earlier. */
+    spec.first--;
+    const nd_seed_spec seeds = seed_spec(sum, spec);
+    nd_cost seeding = nd_closed_form_seeds_cost(sum, seeds);
+    const double bits = value_bits(sum, spec);
+    seeding.nanoseconds += (double)seeds.length * nd_tree_ns(nd_limbs_for(bits));
+    seeding.bytes += ((double)seeds.length + ND_CONVERSION_PEAK) * nd_integer_bytes(bits);
+    *seeded = seeding.nanoseconds < running.nanoseconds;
+    return *seeded ? seeding : running;
+}
+
 nd_cost nd_stream_cost(const nd_sum *sum, nd_stream_spec spec)
 {
     const nd_recurrence_size size = nd_recurrence_size_of(sum, spec.last);
-    const double bits = value_bits(sum, spec);
-    const double limbs = nd_limbs_for(0.8 * bits);
-    const double taps = size.taps + (spec.quantity == NDICE_QUANTITY_PMF ? 0 : 2);
-    const double multiplier_limbs = nd_limbs_for(size.multiplier_bits);
-    const double step_ns =
-        fits_words(size)
-            ? taps * (ND_CALL_NS + limbs * ND_TERM_NS_PER_LIMB) +
-                  size.divisions * (ND_CALL_NS + limbs * ND_DIVIDE_NS_PER_LIMB)
-            : (taps + 3 * size.divisions) * (ND_CALL_NS + nd_product_ns(limbs, multiplier_limbs));
-    const double number_bytes = nd_integer_bytes(bits + size.multiplier_bits) + 160;
-    return (nd_cost){((double)spec.last + 1) * step_ns + nd_tree_ns(limbs),
-                     (size.numbers + ND_PRODUCT_PEAK) * number_bytes +
-                         taps * (3 * sizeof(nd_tap) + 2 * (8 * multiplier_limbs + 48))};
+    const double bits = value_bits(sum, spec) * (spec.radix == ND_DECIMAL ? ND_DECIMAL_GROWTH : 1);
+    const double number_bytes = nd_integer_bytes(bits + size.multiplier_bits) + 104;
+    const double tap_bytes = 3 * sizeof(nd_tap) + 2 * nd_table_bytes(1, size.multiplier_bits);
+    const nd_cost running = {
+        (double)(spec.last - spec.first + 1) * step_ns(sum, spec, spec.first, spec.last) +
+            nd_tree_ns(nd_limbs_for(bits)),
+        (size.numbers + ND_CONVERSION_PEAK) * number_bytes + (size.taps + 2) * tap_bytes};
+    bool seeded = false;
+    return nd_cost_plus(running, seek_cost(&seeded, sum, spec));
 }
 
 static word_linear in_words(const nd_linear *linear)
@@ -102,7 +148,7 @@ static void combine_integers(nd_stream *stream, size_t series, size_t first_tap)
                    integer_at(stream->multiplier, &recurrence->taps[i].multiplier, stream->k));
     mpz_divexact(stream->value, stream->value,
                  integer_at(stream->multiplier, &recurrence->divisors[series], stream->k));
-    nd_limbs_set(stream->slots, stream->value);
+    (void)nd_limbs_set(stream->slots, ND_BINARY, stream->value);
 }
 
 static void solve(nd_stream *stream, size_t series, size_t first_tap)
@@ -115,7 +161,7 @@ static void solve(nd_stream *stream, size_t series, size_t first_tap)
             stream->terms[i].multiplier = word_at(stream->multipliers[i], stream->k);
     }
     if (stream->fits_words)
-        nd_combine(stream->slots, stream->terms + first_tap, target->tap_count,
+        nd_combine(stream->slots, stream->radix, stream->terms + first_tap, target->tap_count,
                    (uint64_t)word_at(target->divisor, stream->k));
     else
         combine_integers(stream, series, first_tap);
@@ -208,29 +254,80 @@ static ndice_status allocate_rings(nd_stream *stream, size_t capacity)
     return NDICE_OK;
 }
 
-static ndice_status start(nd_stream *stream, const nd_sum *sum, nd_stream_spec spec)
+static ndice_status remember(nd_stream *stream, const series_ring *ring, uint64_t lag,
+                             const mpz_t value)
 {
-    stream->fits_words = fits_words(nd_recurrence_size_of(sum, spec.last));
-    stream->step_ns = nd_stream_cost(sum, spec).nanoseconds / ((double)spec.last + 1);
-    ND_TRY(nd_recurrence_of(&stream->recurrence, sum, spec.last, spec.quantity));
-    ND_TRY(allocate_rings(stream, nd_limbs_capacity(value_bits(sum, spec))));
-    if (counts_down_from_total(spec.quantity)) {
+    return nd_limbs_set(slot_at(ring, lag), stream->radix, value);
+}
+
+static ndice_status start_at_zero(nd_stream *stream, const nd_sum *sum, ndice_quantity quantity)
+{
+    if (counts_down_from_total(quantity)) {
         nd_sum_total(stream->value, sum);
-        nd_limbs_set(slot_at(value_ring(stream), 1), stream->value);
+        ND_TRY(remember(stream, value_ring(stream), 1, stream->value));
     }
     nd_sum_first_count(stream->value, sum);
-    nd_limbs_set(slot_at(stream->rings, 0), stream->value);
+    ND_TRY(remember(stream, stream->rings, 0, stream->value));
     solve_from(stream, 1);
     return NDICE_OK;
 }
 
-ndice_status nd_stream_new(nd_stream **out, const nd_sum *sum, nd_stream_spec spec)
+static ndice_status plant(nd_stream *stream, mpz_t *counts, const nd_sum *sum, nd_stream_spec spec,
+                          nd_progress *progress)
+{
+    const nd_seed_spec seeds = seed_spec(sum, spec);
+    ND_TRY(nd_closed_form_seeds(counts, stream->value, sum, seeds, progress));
+    stream->k = spec.first;
+    for (uint64_t lag = 0; lag < stream->rings->depth; lag++)
+        ND_TRY(remember(stream, stream->rings, lag, counts[seeds.length - 1 - lag]));
+    if (spec.quantity == NDICE_QUANTITY_PMF)
+        return NDICE_OK;
+    for (size_t i = 0; i < seeds.length - (spec.quantity == NDICE_QUANTITY_AT_LEAST ? 1 : 0); i++)
+        mpz_add(stream->value, stream->value, counts[i]);
+    if (counts_down_from_total(spec.quantity)) {
+        nd_sum_total(stream->multiplier, sum);
+        mpz_sub(stream->value, stream->multiplier, stream->value);
+    }
+    return remember(stream, value_ring(stream), 0, stream->value);
+}
+
+static ndice_status start_at_seeds(nd_stream *stream, const nd_sum *sum, nd_stream_spec spec,
+                                   nd_progress *progress)
+{
+    spec.first--;
+    const size_t length = seed_spec(sum, spec).length;
+    mpz_t *counts = nd_cells_new(length);
+    const ndice_status status =
+        counts ? plant(stream, counts, sum, spec, progress) : NDICE_ERROR_MEMORY;
+    nd_cells_free(counts, length);
+    return status;
+}
+
+static ndice_status start(nd_stream *stream, const nd_sum *sum, nd_stream_spec spec,
+                          nd_progress *progress)
+{
+    stream->radix = spec.radix;
+    stream->fits_words = nd_stream_fits_words(sum, spec.last);
+    ND_TRY(nd_recurrence_of(&stream->recurrence, sum, spec.last, spec.quantity));
+    ND_TRY(allocate_rings(stream, nd_limbs_capacity(spec.radix, value_bits(sum, spec))));
+    bool seeded = false;
+    seek_cost(&seeded, sum, spec);
+    ND_TRY(seeded ? start_at_seeds(stream, sum, spec, progress)
+                  : start_at_zero(stream, sum, spec.quantity));
+    stream->step_ns = step_ns(sum, spec, 0, spec.first);
+    ND_TRY(nd_stream_advance(stream, spec.first, progress));
+    stream->step_ns = step_ns(sum, spec, spec.first, spec.last);
+    return NDICE_OK;
+}
+
+ndice_status nd_stream_new(nd_stream **out, const nd_sum *sum, nd_stream_spec spec,
+                           nd_progress *progress)
 {
     nd_stream *stream = *out = nd_allocate(1, sizeof *stream);
     if (!stream)
         return NDICE_ERROR_MEMORY;
     mpz_inits(stream->multiplier, stream->value, NULL);
-    const ndice_status status = start(stream, sum, spec);
+    const ndice_status status = start(stream, sum, spec, progress);
     if (status != NDICE_OK) {
         nd_stream_free(stream);
         *out = NULL;

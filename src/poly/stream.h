@@ -14,12 +14,18 @@
 typedef struct nd_stream nd_stream;
 
 typedef struct {
-    uint64_t last; /* the greatest k that will be reached */
+    uint64_t first; /* where it starts */
+    uint64_t last;  /* the greatest k that will be reached */
     ndice_quantity quantity;
+    nd_radix radix; /* decimal only if nd_stream_fits_words */
 } nd_stream_spec;
 
-/* The new stream stands at k = 0. */
-ndice_status nd_stream_new(nd_stream **out, const nd_sum *sum, nd_stream_spec spec);
+/* Whether every multiplier fits a word. */
+bool nd_stream_fits_words(const nd_sum *sum, uint64_t last);
+
+/* The new stream stands at the first k, having run there or been seeded by the closed form. */
+ndice_status nd_stream_new(nd_stream **out, const nd_sum *sum, nd_stream_spec spec,
+                           nd_progress *progress);
 void nd_stream_free(nd_stream *stream);
 
 /* Steps forward until it stands at k. */
@@ -29,7 +35,7 @@ ndice_status nd_stream_advance(nd_stream *stream, uint64_t k, nd_progress *progr
 const nd_limbs *nd_stream_count(const nd_stream *stream);
 const nd_limbs *nd_stream_value(const nd_stream *stream);
 
-/* From k = 0 to the last. */
+/* From nothing to the last k. */
 nd_cost nd_stream_cost(const nd_sum *sum, nd_stream_spec spec);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 #include "base/memory.h"
+#include "poly/tuning.h"
 
 static int compare_factors(const void *left, const void *right)
 {
@@ -182,6 +183,14 @@ void nd_sum_settle(nd_sum *sum, int64_t lowest_outcome)
     measure_sum(sum);
 }
 
+void nd_sum_take_scale(nd_sum *out, nd_sum *sum)
+{
+    out->scale = sum->scale;
+    sum->scale = (nd_factors){0};
+    measure_sum(out);
+    measure_sum(sum);
+}
+
 ndice_status nd_sum_mirror(nd_sum *out, const nd_sum *sum)
 {
     for (size_t i = 0; i < sum->factors.count; i++) {
@@ -269,8 +278,8 @@ void nd_sum_primes(mpz_t primes, const nd_sum *sum)
     mpz_clear(total);
 }
 
-/* At least log2 C(a + b, b), from C(n, b) <= (e n / b)^b. */
-static double log2_choose(double a, double b)
+/* From C(n, b) <= (e n / b)^b. */
+double nd_log2_choose(double a, double b)
 {
     const double fewer = fmin(a, b);
     return fewer > 0 ? fewer * log2(M_E * (a + b) / fewer) : 0;
@@ -290,7 +299,22 @@ double nd_sum_bits_up_to(const nd_sum *sum, uint64_t last)
     mpz_clear(total);
     return fmin(sum->bits, bits_of_product(&sum->factors, first_weight) +
                                bits_of_product(&sum->scale, first_weight) +
-                               log2_choose(totals, (double)last) + 1);
+                               nd_log2_choose(totals, (double)last) + 1);
+}
+
+/* The length of a count at u = k / degree is close to 2 sqrt(u (1 - u)) of the total's, for fair
+ * dice. The ends of weighted dice raise the whole curve. */
+double nd_sum_mean_limbs(const nd_sum *sum, uint64_t first, uint64_t last)
+{
+    const double floor_bits = nd_sum_bits_up_to(sum, 0);
+    double share = 0;
+    for (int sample = 1; sample < 8; sample += 2) {
+        const double u =
+            ((double)first + (double)(last - first) * sample / 8) / ((double)sum->degree + 1);
+        share += sqrt(u * (1 - u)) / 2;
+    }
+    return nd_limbs_for(
+        fmin(floor_bits + share * (sum->bits - floor_bits), nd_sum_bits_up_to(sum, last)));
 }
 
 double nd_sum_row_bound(const nd_sum *sum)

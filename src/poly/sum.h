@@ -44,6 +44,9 @@ ndice_status nd_sum_add(nd_sum *sum, const nd_die *die, uint64_t copies, nd_mult
 ndice_status nd_sum_add_fair(nd_sum *sum, int64_t sides, uint64_t copies, nd_multiplier multiplier);
 void nd_sum_settle(nd_sum *sum, int64_t lowest_outcome);
 
+/* Moves the scale into an empty sum. */
+void nd_sum_take_scale(nd_sum *out, nd_sum *sum);
+
 /* The sum with K replaced by degree - K, into an empty `out`. */
 ndice_status nd_sum_mirror(nd_sum *out, const nd_sum *sum);
 
@@ -83,9 +86,14 @@ void nd_sum_primes(mpz_t primes, const nd_sum *sum);
 /* At least log2 of the ways that K <= last. */
 double nd_sum_bits_up_to(const nd_sum *sum, uint64_t last);
 
+/* Roughly the mean length of the counts first..last. */
+double nd_sum_mean_limbs(const nd_sum *sum, uint64_t first, uint64_t last);
+
 /* A bound on the number of outcomes, by counting multisets of faces. */
 double nd_sum_row_bound(const nd_sum *sum);
 
 double nd_log2(const mpz_t positive);
+/* At least log2 C(a + b, b). */
+double nd_log2_choose(double a, double b);
 
 #endif

@@ -10,15 +10,18 @@
 
 #include "base/budget.h"
 
-#define ND_CALL_NS 8.0            /* one GMP call or kernel term, beyond its limbs */
-#define ND_ADD_NS_PER_LIMB 0.45   /* an addition or a one-limb product */
-#define ND_TERM_NS_PER_LIMB 0.25  /* one term of a recurrence's step */
-#define ND_DIVIDE_NS_PER_LIMB 0.5 /* that step's exact division */
-#define ND_ROW_NS 60.0            /* making and sorting one row of a table */
-#define ND_TALLY_NS 20.0          /* finding an outcome in a tally */
+#define ND_CALL_NS 8.0             /* one GMP call or kernel term, beyond its limbs */
+#define ND_ADD_NS_PER_LIMB 0.45    /* an addition or a one-limb product */
+#define ND_TERM_NS_PER_LIMB 0.08   /* one term of a recurrence's step */
+#define ND_DIVIDE_NS_PER_LIMB 0.45 /* that step's exact division */
+#define ND_ROW_NS 60.0             /* making and sorting one row of a table */
+#define ND_TALLY_NS 20.0           /* finding an outcome in a tally */
+
+/* Decimal limbs over binary ones, for the same number. */
+#define ND_DECIMAL_GROWTH 1.21
 
 /* What holding a byte is worth in time: its page fault, and a preference for streaming. */
-#define ND_NS_PER_BYTE_HELD 0.5
+#define ND_NS_PER_BYTE_HELD 1.0
 
 /* A row's outcome and mpz_t; and for a count with an allocation of its own, malloc's overhead. */
 #define ND_ROW_BYTES 24.0
@@ -27,9 +30,6 @@
 /* GMP's peak over the size of the result, with the operands: a product, a decimal conversion. */
 #define ND_PRODUCT_PEAK 5.5
 #define ND_CONVERSION_PEAK 11.0
-
-/* GMP aborts near 2^37 bits. */
-#define ND_MAX_INTEGER_BITS 0x1p36
 
 static inline double nd_limbs_for(double bits)
 {
@@ -51,10 +51,9 @@ static inline double nd_tree_ns(double limbs)
     return 0.25 * nd_product_ns(limbs, limbs) * log2(limbs + 16) + 12 * limbs;
 }
 
-/* The bytes of one integer, or infinity if GMP cannot hold it. */
 static inline double nd_integer_bytes(double bits)
 {
-    return bits <= ND_MAX_INTEGER_BITS ? 8 * nd_limbs_for(bits) : INFINITY;
+    return 8 * nd_limbs_for(bits);
 }
 
 /* A table whose counts each have their own allocation, which GMP may make two limbs too long. */
@@ -72,7 +71,7 @@ static inline bool nd_is_possible(nd_cost cost)
 }
 
 /* A job within the context's limits beats one past them. */
-static inline bool nd_is_cheaper(nd_cost a, nd_cost b, const ndice_ctx *ctx)
+static inline bool nd_is_cheaper(nd_cost a, nd_cost b, ndice_ctx *ctx)
 {
     if (!nd_is_possible(a) || !nd_is_possible(b))
         return nd_is_possible(a);

@@ -1,2 +1,2 @@
-test_programs += ['poly/multiply', 'poly/tables', 'poly/bounds']
+test_programs += ['poly/multiply', 'poly/tables', 'poly/bounds', 'poly/mid_table']
 support_sources += files('samples.c')

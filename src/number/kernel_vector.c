@@ -1,0 +1,277 @@
+/* The vector kernel: a lane holds one limb, as two digits of base B in doubles.
+ *
+ * Long division is a chain, since each limb needs the remainder from above. But those remainders
+ * obey r[i] = e[i] + B^2 r[i+1] modulo d, where e[i] is limb i's own residue. Unrolled LANES times,
+ * that gives a whole vector of them at once, and every limb then divides by itself.
+ *
+ * Every value is an integer below 2^53, so the arithmetic is exact. A quotient is estimated through
+ * 1/d, and its remainder, of either sign, is then found exactly. docs/algorithms.md has the bounds.
+ */
+#include "number/kernel.h"
+
+#include <string.h>
+
+#include "base/integers.h"
+#include "number/lanes.h"
+
+/* Limbs worked at a time, so that the passes over them stay in the first-level cache. */
+enum {
+    TILE = 256
+};
+
+/* Added to an integer below 2^51 in magnitude, this puts it in a double's low bits. */
+static const double INTEGER_SHIFT = 0x1.8p52;
+
+static double digit_base(nd_radix radix)
+{
+    return radix == ND_BINARY ? 0x1p32 : (double)ND_DECIMAL_DIGIT_BASE;
+}
+
+static bool accepts(const nd_combination *combination)
+{
+    int64_t sides[2] = {0, 0};
+    for (size_t i = 0; i < combination->term_count; i++) {
+        const int64_t multiplier = combination->terms[i].multiplier;
+        sides[0] += ND_MAX(multiplier, 0);
+        sides[1] -= ND_MIN(multiplier, 0);
+    }
+    const double base = digit_base(combination->radix);
+    const double column = (double)ND_MAX(sides[0], sides[1]) * base;
+    const double divisor = (double)combination->divisor;
+    return column < 0x1p51 && divisor * base < 0x1p51 && column < 0x1p47 * divisor;
+}
+
+static inline reals all(double value)
+{
+    return SIMD(set1_pd)(value);
+}
+
+typedef struct {
+    reals value;
+    reals inverse;
+} lane_divisor;
+
+static inline lane_divisor divisor_of(double value)
+{
+    return (lane_divisor){all(value), all(1 / value)};
+}
+
+/* The nearest quotient, or one beside it: the remainder's magnitude is below 0.7 d. */
+static inline reals near_quotient(reals x, lane_divisor d)
+{
+    return ROUND(x * d.inverse, _MM_FROUND_TO_NEAREST_INT);
+}
+
+static inline reals residue(reals x, lane_divisor d)
+{
+    return SIMD(fnmadd_pd)(near_quotient(x, d), d.value, x);
+}
+
+/* Returns floor(x / d), and leaves the remainder in x. The half keeps clear of rounding error. */
+static inline reals take_floor(reals *x, lane_divisor d)
+{
+    const reals quotient =
+        ROUND(SIMD(fmadd_pd)(*x, d.inverse, d.inverse * all(0.5)), _MM_FROUND_TO_NEG_INF);
+    *x = SIMD(fnmadd_pd)(quotient, d.value, *x);
+    return quotient;
+}
+
+typedef struct {
+    reals low;
+    reals high;
+} digit_pair;
+
+typedef struct {
+    const nd_term *terms;
+    size_t term_count;
+    words start; /* of each column's sum */
+    lane_divisor base;
+    lane_divisor divisor;
+} operands;
+
+/* The multiply is signed, so each digit goes in less 2^31 and the start makes up for it. */
+static inline operands operands_of(const nd_combination *combination)
+{
+    int64_t multipliers = 0;
+    for (size_t i = 0; i < combination->term_count; i++)
+        multipliers += combination->terms[i].multiplier;
+    return (operands){combination->terms, combination->term_count,
+                      (words)all(INTEGER_SHIFT) + ALL_WORDS(multipliers * (INT64_C(1) << 31)),
+                      divisor_of(digit_base(combination->radix)),
+                      divisor_of((double)combination->divisor)};
+}
+
+/* The sums of multiplier * digit, with no carries. */
+static inline digit_pair columns_at(const operands *in, size_t limb)
+{
+    words low = in->start;
+    words high = in->start;
+    for (size_t i = 0; i < in->term_count; i++) {
+        words digits;
+        memcpy(&digits, in->terms[i].number->limbs + limb, sizeof digits);
+        digits ^= SIMD(set1_epi32)(INT32_MIN);
+        const words multiplier = ALL_WORDS(in->terms[i].multiplier);
+        low += SIMD(mul_epi32)(digits, multiplier);
+        high += SIMD(mul_epi32)(SIMD(srli_epi64)(digits, 32), multiplier);
+    }
+    return (digit_pair){(reals)low - all(INTEGER_SHIFT), (reals)high - all(INTEGER_SHIFT)};
+}
+
+/* Brings the digits into 0..B-1 and stores them. Carries come in and go out in the top lane. A
+ * second round is rare: it takes a carry that meets a digit at the edge of its range. */
+static inline reals store_limbs(mp_limb_t *out, digit_pair digits, reals carry_in,
+                                lane_divisor base)
+{
+    reals carry_out = all(0);
+    do {
+        digits.high += take_floor(&digits.low, base);
+        const reals carries = take_floor(&digits.high, base);
+        digits.low += shift_up(carries, carry_in);
+        carry_out += carries;
+        carry_in = all(0);
+    } while (__builtin_expect(any_outside(digits.low, base.value), 0));
+    const words limbs = ((words)(digits.low + all(INTEGER_SHIFT)) & ALL_WORDS(UINT32_MAX)) |
+                        SIMD(slli_epi64)((words)(digits.high + all(INTEGER_SHIFT)), 32);
+    memcpy(out, &limbs, sizeof limbs);
+    return carry_out;
+}
+
+/* One tile. The residues and the remainders run LANES limbs into the tile above. */
+typedef struct {
+    reals powers[LANES + 1]; /* B^(2t) modulo d */
+    digit_pair columns[TILE / LANES];
+    _Alignas(reals) double residues[TILE + LANES];
+    _Alignas(reals) double remainders[TILE + LANES];
+} tile_state;
+
+static inline void start_division(tile_state *tile, const operands *in)
+{
+    const reals base = residue(in->base.value, in->divisor);
+    tile->powers[1] = residue(base * base, in->divisor);
+#pragma GCC unroll 8
+    for (int t = 2; t <= LANES; t++)
+        tile->powers[t] = residue(tile->powers[t / 2] * tile->powers[t - t / 2], in->divisor);
+    SIMD(store_pd)(tile->residues, all(0));
+    SIMD(store_pd)(tile->remainders, all(0));
+}
+
+static inline void find_remainders(tile_state *tile, const operands *in, size_t first,
+                                   size_t length)
+{
+    reals above = SIMD(load_pd)(tile->remainders);
+    SIMD(store_pd)(tile->remainders + length, above);
+    SIMD(store_pd)(tile->residues + length, SIMD(load_pd)(tile->residues));
+    for (size_t i = length; i > 0;) {
+        i -= LANES;
+        const digit_pair columns = tile->columns[i / LANES] = columns_at(in, first + i);
+        const reals high = residue(columns.high, in->divisor);
+        SIMD(store_pd)
+        (tile->residues + i,
+         residue(SIMD(fmadd_pd)(high, in->base.value, columns.low), in->divisor));
+    }
+    for (size_t i = length; i > 0;) {
+        i -= LANES;
+        reals window = SIMD(load_pd)(tile->residues + i);
+#pragma GCC unroll 8
+        for (size_t t = 1; t < LANES; t++)
+            window =
+                SIMD(fmadd_pd)(SIMD(loadu_pd)(tile->residues + i + t), tile->powers[t], window);
+        above = residue(SIMD(fmadd_pd)(above, tile->powers[LANES], window), in->divisor);
+        SIMD(store_pd)(tile->remainders + i, above);
+    }
+}
+
+/* Returns the carry out of the tile. */
+static inline double divide_tile(mp_limb_t *out, tile_state *tile, const operands *in,
+                                 size_t length)
+{
+    for (size_t i = 0; i < length; i += LANES) {
+        digit_pair *digits = &tile->columns[i / LANES];
+        const reals high =
+            SIMD(fmadd_pd)(SIMD(loadu_pd)(tile->remainders + i + 1), in->base.value, digits->high);
+        digits->high = near_quotient(high, in->divisor);
+        const reals between = SIMD(fnmadd_pd)(digits->high, in->divisor.value, high);
+        const reals low = digits->low - SIMD(load_pd)(tile->remainders + i);
+        digits->low = near_quotient(SIMD(fmadd_pd)(between, in->base.value, low), in->divisor);
+    }
+    reals carry = all(0);
+    for (size_t i = 0; i < length; i += LANES)
+        carry = store_limbs(out + i, tile->columns[i / LANES], carry, in->base);
+    return carry[LANES - 1];
+}
+
+/* Adds a carry to the limbs first..end-1, which are already stored. */
+static void carry_into(mp_limb_t *limbs, size_t first, size_t end, int64_t carry, int64_t base)
+{
+    for (size_t i = first; i < end && carry != 0; i++) {
+        uint64_t limb = 0;
+        for (int shift = 0; shift < 64; shift += 32) {
+            const int64_t digit = (int64_t)(limbs[i] >> shift & UINT32_MAX) + carry;
+            carry = digit >= 0 && digit < base ? 0 : (int64_t)nd_floor_divide(digit, base);
+            limb |= (uint64_t)(digit - carry * base) << shift;
+        }
+        limbs[i] = limb;
+    }
+}
+
+/* Returns the remainder, of either sign. With a NULL `out` it finds only that. */
+static inline double long_division(mp_limb_t *out, const nd_combination *combination)
+{
+    const operands in = operands_of(combination);
+    const size_t size = (combination->size + LANES - 1) / LANES * LANES;
+    tile_state tile;
+    start_division(&tile, &in);
+    for (size_t end = size, tiles = (size + TILE - 1) / TILE; tiles > 0; tiles--) {
+        const size_t length = (end / LANES + tiles - 1) / tiles * LANES;
+        find_remainders(&tile, &in, end - length, length);
+        if (out)
+            carry_into(out, end, size, (int64_t)divide_tile(out + end - length, &tile, &in, length),
+                       (int64_t)in.base.value[0]);
+        end -= length;
+    }
+    return tile.remainders[0];
+}
+
+static void quotient(mp_limb_t *out, const nd_combination *combination)
+{
+    if (combination->divisor > 1) {
+        long_division(out, combination);
+        return;
+    }
+    const operands in = operands_of(combination);
+    reals carry = all(0);
+    for (size_t i = 0; i < combination->size; i += LANES)
+        carry = store_limbs(out + i, columns_at(&in, i), carry, in.base);
+}
+
+static uint64_t remainder_of(const nd_combination *combination)
+{
+    const int64_t rest = (int64_t)long_division(NULL, combination);
+    return (uint64_t)(rest < 0 ? rest + (int64_t)combination->divisor : rest);
+}
+
+/* As in the portable kernel, a lane's 8 figures split into fields of 4, 2 and 1. */
+static inline words figures_of(words digits)
+{
+    const words upper = SIMD(srli_epi64)(SIMD(mul_epu32)(digits, ALL_WORDS(109951163)), 40);
+    const words fours =
+        upper | SIMD(slli_epi64)(digits - SIMD(mul_epu32)(upper, ALL_WORDS(10000)), 32);
+    const words hundreds = SIMD(srli_epi16)(SIMD(mulhi_epu16)(fours, SIMD(set1_epi16)(5243)), 3);
+    const words twos =
+        hundreds | SIMD(slli_epi32)(fours - SIMD(mullo_epi16)(hundreds, SIMD(set1_epi16)(100)), 16);
+    const words tens = SIMD(mulhi_epu16)(twos, SIMD(set1_epi16)(6554));
+    return tens | SIMD(slli_epi16)(twos - SIMD(mullo_epi16)(tens, SIMD(set1_epi16)(10)), 8) |
+           SIMD(set1_epi8)('0');
+}
+
+static void write_figures(char *text, const mp_limb_t *limbs, size_t size)
+{
+    for (; size >= LANES / 2; text += sizeof(words)) {
+        size -= LANES / 2;
+        const words figures = figures_of(load_digits_reversed(limbs + size));
+        memcpy(text, &figures, sizeof figures);
+    }
+    nd_portable_kernel.write_figures(text, limbs, size);
+}
+
+const nd_kernel VECTOR_KERNEL = {accepts, quotient, remainder_of, write_figures};

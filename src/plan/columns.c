@@ -1,0 +1,141 @@
+/* A row's columns as text. */
+#include "base/memory.h"
+#include "number/decimal.h"
+#include "number/reduce.h"
+#include "plan/row.h"
+#include "plan/text_cost.h"
+
+enum {
+    MAX_DENOMINATORS = 509 /* a prime, as it is the hash's modulus */
+};
+
+/* The cache's place for total / divisor. Its text is empty if it is not there yet. */
+static nd_denominator *find_denominator(ndice_row *row)
+{
+    if (!row->denominators) {
+        const size_t fitting = ND_DENOMINATOR_CACHE_BYTES / (mpz_sizeinbase(row->total, 10) + 64);
+        const size_t count =
+            row->job->estimate.rows < 100 ? 1 : ND_MIN(fitting | 1, MAX_DENOMINATORS);
+        row->denominators = nd_allocate(count, sizeof *row->denominators);
+        if (!row->denominators)
+            return NULL;
+        for (; row->denominator_count < count; row->denominator_count++)
+            mpz_init(row->denominators[row->denominator_count].divisor);
+    }
+    const uint64_t hash =
+        mpz_fdiv_ui(row->divisor, 4294967291) * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+    nd_denominator *slot = &row->denominators[hash % row->denominator_count];
+    if (mpz_cmp(slot->divisor, row->divisor) != 0) {
+        mpz_set(slot->divisor, row->divisor);
+        ndice_buffer_clear(&slot->text);
+    }
+    return slot;
+}
+
+/* Of the total over the row's divisor, which the stripper holds too if `stripped`. */
+static ndice_status append_denominator(ndice_buffer *buffer, ndice_row *row, bool stripped)
+{
+    nd_denominator *slot = find_denominator(row);
+    if (!slot)
+        return NDICE_ERROR_MEMORY;
+    if (slot->text.length == 0 && stripped) {
+        nd_buffer_add_decimal(&slot->text, nd_stripped_total(row->stripper));
+    } else if (slot->text.length == 0) {
+        mpz_divexact(row->quotient, row->total, row->divisor);
+        nd_buffer_add_mpz(&slot->text, row->quotient);
+    }
+    ND_TRY(nd_buffer_status(&slot->text));
+    nd_buffer_add(buffer, slot->text.text, slot->text.length);
+    return NDICE_OK;
+}
+
+/* Sets the row's divisor to the gcd of its count and its total. */
+static ndice_status reduce(bool *stripped, ndice_row *row)
+{
+    ND_TRY(nd_row_need_total(row));
+    if (nd_row_is_decimal(row) && nd_query_shows_any(&row->job->query, ND_FRACTION_COLUMNS)) {
+        if (!row->stripper)
+            ND_TRY(nd_stripper_new(&row->stripper, row->total, row->primes));
+        *stripped = nd_strip(row->divisor, row->stripper, &row->entry.count);
+    }
+    if (!*stripped) {
+        mpz_t count;
+        ND_TRY(nd_row_need_count(count, row));
+        nd_common_divisor(row->divisor, count, row->total, row->primes);
+        mpz_divexact(row->quotient, count, row->divisor);
+    }
+    return NDICE_OK;
+}
+
+static ndice_status append_fraction(ndice_buffer *buffer, ndice_row *row, ndice_column column)
+{
+    if (row->certainty != ND_UNCERTAIN) {
+        const bool zero = ndice_row_is_zero(row) && column != NDICE_COLUMN_DENOMINATOR;
+        nd_buffer_add_text(buffer, zero ? "0" : "1");
+        return NDICE_OK;
+    }
+    bool stripped = false;
+    ND_TRY(reduce(&stripped, row));
+    if (column != NDICE_COLUMN_DENOMINATOR && stripped)
+        nd_buffer_add_decimal(buffer, &row->stripper->numerator);
+    else if (column != NDICE_COLUMN_DENOMINATOR)
+        nd_buffer_add_mpz(buffer, row->quotient);
+    if (column == NDICE_COLUMN_FRACTION)
+        nd_buffer_add_text(buffer, "/");
+    return column == NDICE_COLUMN_NUMERATOR ? NDICE_OK : append_denominator(buffer, row, stripped);
+}
+
+static ndice_status append_count(ndice_buffer *buffer, ndice_row *row, ndice_column column)
+{
+    const bool is_count = column == NDICE_COLUMN_COUNT;
+    const bool scaled = row->job->unused_scale.scale.count == 0;
+    if (scaled && is_count && nd_row_is_decimal(row)) {
+        nd_buffer_add_decimal(buffer, &row->entry.count);
+        return NDICE_OK;
+    }
+    if (scaled && !is_count) {
+        ND_TRY(nd_row_need_total(row));
+        mpz_set_ui(row->divisor, 1);
+        return append_denominator(buffer, row, false);
+    }
+    ND_TRY((is_count ? ndice_row_count : ndice_row_total)(row->quotient, row));
+    nd_buffer_add_mpz(buffer, row->quotient);
+    return NDICE_OK;
+}
+
+typedef struct {
+    ndice_buffer *buffer;
+    ndice_column column;
+} text_question;
+
+static bool settle_text(ndice_row *row, const nd_real *chance, void *question)
+{
+    const text_question *text = question;
+    return nd_format_rounded(text->buffer, &row->formatter, chance, text->column,
+                             row->job->query.style);
+}
+
+static ndice_status append(ndice_buffer *buffer, ndice_row *row, ndice_column column)
+{
+    if (column == NDICE_COLUMN_COUNT || column == NDICE_COLUMN_TOTAL)
+        return append_count(buffer, row, column);
+    if (nd_column_is_exact(column))
+        return append_fraction(buffer, row, column);
+    return nd_row_settle(row, nd_column_precision(column, row->job->query.style.digits),
+                         settle_text, &(text_question){buffer, column});
+}
+
+ndice_status ndice_buffer_append_column(ndice_buffer *buffer, ndice_row *row, ndice_column column)
+{
+    ND_TRY(nd_check_column(column, row->job->query.style, row->progress->ctx));
+    const ndice_status status = append(buffer, row, column);
+    return nd_explain(status != NDICE_OK ? status : nd_buffer_status(buffer), row->progress->ctx);
+}
+
+ndice_status ndice_row_text(const char **text, ndice_row *row, ndice_column column)
+{
+    ndice_buffer_clear(&row->text);
+    const ndice_status status = ndice_buffer_append_column(&row->text, row, column);
+    *text = status == NDICE_OK ? row->text.text : NULL;
+    return status;
+}

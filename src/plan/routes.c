@@ -1,0 +1,182 @@
+#include "plan/routes.h"
+
+#include "number/strip.h"
+#include "plan/text_cost.h"
+#include "poly/check.h"
+#include "poly/closed_form.h"
+
+/* A thread's stack, and its blocks of counts and of text. */
+static const double THREAD_BYTES = 3 << 20;
+
+/* With fewer bits than this, a radix conversion is as quick as copying. */
+static const double MIN_DECIMAL_BITS = 256;
+
+static bool needs_total(const ndice_query *query)
+{
+    return query->columns != UINT32_C(1) << NDICE_COLUMN_COUNT ||
+           (!query->is_event && query->quantity >= NDICE_QUANTITY_SF);
+}
+
+static nd_text_size text_size(const nd_job *job, nd_radix radix)
+{
+    const ndice_quantity quantity = job->query.is_event ? NDICE_QUANTITY_PMF : job->query.quantity;
+    const uint64_t first = quantity == NDICE_QUANTITY_CDF ? 0 : job->window.first;
+    const uint64_t last = quantity >= NDICE_QUANTITY_SF ? job->survey.sum.degree : job->window.last;
+    return (nd_text_size){nd_survey_bits(&job->survey, first, last), job->survey.sum.bits, radix};
+}
+
+/* Takes the route if its counts and their text are cheaper than the best so far. */
+static void consider(nd_job *job, nd_route route, ndice_method method, nd_radix radix,
+                     nd_cost counts, ndice_ctx *ctx)
+{
+    ndice_estimate *estimate = &job->estimate;
+    const nd_text_size size = text_size(job, radix);
+    const nd_cost row = nd_row_text_cost(&job->query, size);
+    nd_cost cost = nd_cost_plus(counts, (nd_cost){estimate->rows * row.nanoseconds, row.bytes});
+    if (needs_total(&job->query))
+        cost = nd_cost_plus(cost, nd_total_cost(size.total_bits));
+    if (!nd_allows(ctx, method) || !nd_is_cheaper(cost, estimate->cost, ctx))
+        return;
+    job->route = route;
+    job->radix = radix;
+    job->row_ns = row.nanoseconds;
+    estimate->method = method;
+    estimate->cost = cost;
+    estimate->integer_bits = needs_total(&job->query) ? size.total_bits : size.count_bits;
+    estimate->output_bytes = estimate->rows * nd_row_text_bytes(&job->query, size);
+}
+
+void nd_route_whole_table(nd_job *job, ndice_ctx *ctx)
+{
+    const nd_sum *sum = &job->survey.sum;
+    job->window = (nd_stretch){0, sum->degree};
+    job->table = nd_plan_table(&job->survey, job->window, ctx);
+    job->estimate =
+        (ndice_estimate){.method = job->table.method,
+                         .cost = nd_cost_plus(job->table.cost, nd_total_cost(sum->bits)),
+                         .integer_bits = sum->bits,
+                         .rows = nd_survey_rows(&job->survey, 0, sum->degree)};
+}
+
+/* An impossible or a certain event needs no count, unless it is to be shown. */
+static void route_settled_event(nd_job *job, nd_certainty certainty)
+{
+    const ndice_query *query = &job->query;
+    const bool shows_total =
+        nd_query_shows(query, NDICE_COLUMN_TOTAL) ||
+        (certainty == ND_CERTAIN_EVENT && nd_query_shows(query, NDICE_COLUMN_COUNT));
+    const double bits = shows_total ? job->survey.sum.bits : 0;
+    const nd_text_size size = {bits, bits, ND_BINARY};
+    job->estimate = (ndice_estimate){NDICE_METHOD_CLOSED_FORM, nd_row_text_cost(query, size), bits,
+                                     1, nd_row_text_bytes(query, size)};
+}
+
+void nd_route_event(nd_job *job, ndice_ctx *ctx)
+{
+    job->route = ND_ROUTE_EVENT;
+    job->has_rows = job->query.shard == 1;
+    const nd_certainty certainty = nd_job_classify(&job->window, job, job->query.event);
+    if (certainty != ND_UNCERTAIN) {
+        route_settled_event(job, certainty);
+        return;
+    }
+    job->estimate = (ndice_estimate){.cost = ND_IMPOSSIBLE, .rows = 1};
+    job->event = nd_plan_event(&job->survey, job->window, ctx);
+    consider(job, ND_ROUTE_EVENT, job->event.method, ND_BINARY, job->event.cost, ctx);
+}
+
+/* Narrows the window to the query's shard. False if that has no rows. */
+static bool cut_shard(nd_job *job)
+{
+    const ndice_query *query = &job->query;
+    if (query->shard_count == 1)
+        return true;
+    const bool long_counts = nd_query_shows_any(query, ND_COUNT_COLUMNS);
+    const unsigned flat = long_counts ? (unsigned)nd_query_shows_any(query, ND_TOTAL_COLUMNS) : 8;
+    const uint64_t start =
+        nd_survey_cut(&job->survey, job->window, flat, query->shard - 1, query->shard_count);
+    const uint64_t end =
+        nd_survey_cut(&job->survey, job->window, flat, query->shard, query->shard_count);
+    job->window = (nd_stretch){start, end - 1};
+    return start < end;
+}
+
+static bool streams_in_decimal(const nd_job *job)
+{
+    const nd_sum *sum = &job->survey.sum;
+    if (!nd_query_shows_any(&job->query, ND_COUNT_COLUMNS) || sum->bits < MIN_DECIMAL_BITS ||
+        !nd_stream_fits_words(sum, job->window.last))
+        return false;
+    mpz_t primes;
+    mpz_init(primes);
+    nd_sum_primes(primes, sum);
+    const bool suits =
+        !nd_query_shows_any(&job->query, ND_FRACTION_COLUMNS) || nd_stripper_suits(primes);
+    mpz_clear(primes);
+    return suits;
+}
+
+static nd_cost stream_cost(const nd_job *job, nd_radix radix, const ndice_ctx *ctx)
+{
+    const nd_sum *sum = &job->survey.sum;
+    nd_cost cost = nd_stream_cost(sum, nd_job_stream(job, radix));
+    if (ctx->check) {
+        const double windows = job->query.quantity == NDICE_QUANTITY_PMF ? 1 : 2;
+        cost.nanoseconds += windows * (nd_window_residue_cost(sum, job->window).nanoseconds +
+                                       job->estimate.rows * 3 * nd_limbs_for(sum->bits));
+    }
+    return cost;
+}
+
+static nd_cost closed_form_rows_cost(const nd_job *job)
+{
+    const nd_sum *sum = &job->survey.sum;
+    const uint64_t hardest =
+        nd_sum_is_symmetric(sum) || nd_factor_width(sum->factors.items) == 1
+            ? ND_MIN(ND_MAX(sum->degree / 2, job->window.first), job->window.last)
+            : job->window.last;
+    const bool whole = hardest == sum->degree;
+    nd_cost cost = nd_closed_form_cost(
+        sum, job->query.quantity == NDICE_QUANTITY_PMF || whole ? hardest : 0, hardest);
+    cost.nanoseconds *= job->estimate.rows;
+    return cost;
+}
+
+void nd_route_rows(nd_job *job, ndice_ctx *ctx)
+{
+    const nd_survey *survey = &job->survey;
+    job->has_rows = nd_job_classify(&job->window, job, job->query.range) != ND_IMPOSSIBLE_EVENT &&
+                    cut_shard(job);
+    if (!job->has_rows) {
+        job->route = ND_ROUTE_CLOSED_FORM;
+        job->estimate.method = NDICE_METHOD_CLOSED_FORM;
+        return;
+    }
+    job->estimate = (ndice_estimate){
+        .cost = ND_IMPOSSIBLE, .rows = nd_survey_rows(survey, job->window.first, job->window.last)};
+    const nd_radix radix = streams_in_decimal(job) ? ND_DECIMAL : ND_BINARY;
+    consider(job, ND_ROUTE_STREAM, NDICE_METHOD_RECURRENCE, radix, stream_cost(job, radix, ctx),
+             ctx);
+    if (survey->support.count > 0 && !ctx->check)
+        consider(job, ND_ROUTE_CLOSED_FORM, NDICE_METHOD_CLOSED_FORM, ND_BINARY,
+                 closed_form_rows_cost(job), ctx);
+    job->table = nd_plan_table(survey, job->window, ctx);
+    consider(job, ND_ROUTE_TABLE, job->table.method, ND_BINARY, job->table.cost, ctx);
+}
+
+double nd_threads_bytes(const nd_job *job)
+{
+    const double others = job->threads - 1;
+    const double working = others * THREAD_BYTES;
+    /* The halves of a series are worked side by side, and so are its largest products. */
+    if (job->route == ND_ROUTE_EVENT)
+        return working + (job->event.route == ND_EVENT_CLOSED_FORM
+                              ? 0.4 * fmin(others, 3) * job->event.cost.bytes
+                              : 0);
+    if (job->route == ND_ROUTE_CLOSED_FORM)
+        return working + others * job->estimate.cost.bytes;
+    const nd_text_size size = text_size(job, job->radix);
+    return working +
+           others * (nd_row_text_cost(&job->query, size).bytes +
+                     (needs_total(&job->query) ? nd_total_cost(size.total_bits).bytes : 0));
+}

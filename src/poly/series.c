@@ -1,0 +1,307 @@
+#include "poly/series.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/pool.h"
+#include "poly/primes.h"
+#include "poly/sliding_window.h"
+#include "poly/sum.h"
+
+enum {
+    /* A range with at most so many factors in P is summed term by term. */
+    LEAF_FACTORS = 160,
+    /* A prime divides both of two runs of u integers with chance (u / prime)^2, so primes beyond a
+     * few times u are not worth the search. */
+    PRIME_REACH = 3,
+    MAX_PRIME = 1 << 28,
+    /* A thread is worth starting for so many factors. */
+    PARALLEL_FACTORS = 8192
+};
+
+typedef struct {
+    const nd_series *series;
+    nd_primes primes;
+} problem;
+
+/* The terms first..end-1. */
+typedef struct {
+    const problem *whole;
+    uint64_t first;
+    uint64_t end;
+    mpz_t p; /* not computed for a range that reaches the last term */
+    mpz_t q;
+    mpz_t *t;            /* one for each sum */
+    uint64_t *cancelled; /* the exponent of each prime that P and Q have both lost */
+    size_t prime_count;
+} range;
+
+static uint64_t factors_in(const nd_series *series, uint64_t terms)
+{
+    return terms * (series->sides + 1);
+}
+
+/* out *= word * start * (start - 1) * ..., with `count` falling factors packed into words. */
+static void multiply_falling(mpz_t out, uint64_t word, uint64_t start, uint64_t count)
+{
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t product = 0;
+        if (__builtin_mul_overflow(word, start - i, &product)) {
+            mpz_mul_ui(out, out, word);
+            product = start - i;
+        }
+        word = product;
+    }
+    mpz_mul_ui(out, out, word);
+}
+
+/* p(j) = -(n - j) y (y - 1)... and q(j) = (j + 1) (y + order) (y + order - 1)..., with y = top - mj
+ * and m factors each. Sum i's term is sum 0's times the first i of those ratios. */
+static void add_term(range *leaf, uint64_t j, mpz_t q, mpz_t share)
+{
+    const nd_series *series = leaf->whole->series;
+    const uint64_t m = series->sides;
+    const uint64_t y = series->top - m * j;
+    if (m > 0)
+        mpz_set_ui(q, 1);
+    else
+        mpz_set(q, series->failure);
+    multiply_falling(q, j + 1, y + series->order, m);
+    mpz_mul(leaf->q, leaf->q, q);
+    mpz_mul(share, leaf->p, q);
+    for (size_t i = 0; i < series->sums; i++) {
+        if (i > 0) {
+            mpz_mul_ui(share, share, y - (i - 1));
+            mpz_divexact_ui(share, share, y + series->order - (i - 1));
+        }
+        mpz_mul(leaf->t[i], leaf->t[i], q);
+        mpz_add(leaf->t[i], leaf->t[i], share);
+    }
+    multiply_falling(leaf->p, series->n - j, y, m);
+    if (m > 0)
+        mpz_neg(leaf->p, leaf->p);
+    else
+        mpz_mul(leaf->p, leaf->p, series->success);
+}
+
+static void sum_leaf(range *leaf)
+{
+    mpz_t q;
+    mpz_t share;
+    mpz_inits(q, share, NULL);
+    mpz_set_ui(leaf->p, 1);
+    mpz_set_ui(leaf->q, 1);
+    for (uint64_t j = leaf->first; j < leaf->end; j++)
+        add_term(leaf, j, q, share);
+    mpz_clears(q, share, NULL);
+}
+
+static uint64_t cancelled_in(const range *part, size_t prime_index)
+{
+    return prime_index < part->prime_count ? part->cancelled[prime_index] : 0;
+}
+
+/* The exponent of a prime in the gcd of the left P and the right Q. */
+static uint64_t shared_exponent(const range *left, const range *right, size_t prime_index)
+{
+    const nd_series *series = left->whole->series;
+    const uint64_t prime = left->whole->primes.values[prime_index];
+    const uint64_t m = series->sides;
+    const uint64_t y = series->top - m * right->first;
+    const uint64_t in_p =
+        nd_exponent_between(prime, y, series->top - m * left->first) +
+        nd_exponent_between(prime, series->n - left->end, series->n - left->first) -
+        cancelled_in(left, prime_index);
+    if (in_p == 0)
+        return 0;
+    const uint64_t in_q = nd_exponent_between(prime, series->top + series->order - m * right->end,
+                                              y + series->order) +
+                          nd_exponent_between(prime, right->first, right->end) -
+                          cancelled_in(right, prime_index);
+    return ND_MIN(in_p, in_q);
+}
+
+typedef struct {
+    range *joined;
+    range halves[2];
+    mpz_t common;
+} join;
+
+static ndice_status find_common(join *step)
+{
+    range *joined = step->joined;
+    const nd_primes *primes = &joined->whole->primes;
+    const uint64_t factors = factors_in(joined->whole->series, (joined->end - joined->first) / 2);
+    const size_t count = nd_primes_up_to(primes, PRIME_REACH * factors);
+    joined->cancelled = nd_allocate(count, sizeof *joined->cancelled);
+    if (!joined->cancelled)
+        return NDICE_ERROR_MEMORY;
+    joined->prime_count = count;
+    for (size_t i = 0; i < count; i++)
+        joined->cancelled[i] = shared_exponent(&step->halves[0], &step->halves[1], i);
+    nd_multiply_prime_powers(step->common, primes->values, joined->cancelled, count);
+    for (size_t i = 0; i < count; i++)
+        joined->cancelled[i] +=
+            cancelled_in(&step->halves[0], i) + cancelled_in(&step->halves[1], i);
+    return NDICE_OK;
+}
+
+static ndice_status cancel_task(size_t half, void *data, nd_progress *progress)
+{
+    (void)progress;
+    join *step = data;
+    mpz_ptr number = half == 0 ? step->halves[0].p : step->halves[1].q;
+    mpz_divexact(number, number, step->common);
+    return NDICE_OK;
+}
+
+/* Each sum takes two products, one into each half's T. Then come Q and P. */
+static ndice_status product_task(size_t index, void *data, nd_progress *progress)
+{
+    (void)progress;
+    join *step = data;
+    range *left = &step->halves[0];
+    range *right = &step->halves[1];
+    const size_t sum = index / 2;
+    if (sum < left->whole->series->sums && index % 2 == 0)
+        mpz_mul(left->t[sum], left->t[sum], right->q);
+    else if (sum < left->whole->series->sums)
+        mpz_mul(right->t[sum], right->t[sum], left->p);
+    else if (index % 2 == 0)
+        mpz_mul(step->joined->q, left->q, right->q);
+    else if (right->end < left->whole->series->terms)
+        mpz_mul(step->joined->p, left->p, right->p);
+    return NDICE_OK;
+}
+
+/* The bits of P or of Q over so many terms, after cancelling: about those of a binomial. */
+static double range_bits(const nd_series *series, double terms)
+{
+    const double factors = terms * ((double)series->sides + 1);
+    const double largest = (double)ND_MAX(series->top + series->order, series->n);
+    const double weights =
+        series->sides > 0 ? 0 : fmax(nd_log2(series->failure), nd_log2(series->success));
+    return factors * (log2(largest / factors + 1) + 3.5) + terms * weights;
+}
+
+static double join_ns(const nd_series *series, double terms)
+{
+    const double limbs = nd_limbs_for(range_bits(series, terms / 2));
+    return (2 * (double)series->sums + 3.5) * nd_product_ns(limbs, limbs) +
+           8 * terms * ((double)series->sides + 1);
+}
+
+static ndice_status open_range(range *part, const problem *whole, uint64_t first, uint64_t end)
+{
+    *part = (range){.whole = whole, .first = first, .end = end};
+    mpz_inits(part->p, part->q, NULL);
+    part->t = nd_cells_new(whole->series->sums);
+    return part->t ? NDICE_OK : NDICE_ERROR_MEMORY;
+}
+
+static void close_range(range *part)
+{
+    mpz_clears(part->p, part->q, NULL);
+    nd_cells_free(part->t, part->whole->series->sums);
+    free(part->cancelled);
+}
+
+static ndice_status sum_range(range *part, nd_progress *progress);
+
+static ndice_status half_task(size_t half, void *data, nd_progress *progress)
+{
+    return sum_range(&((join *)data)->halves[half], progress);
+}
+
+static ndice_status sum_halves(join *step, nd_progress *progress)
+{
+    range *joined = step->joined;
+    const nd_series *series = joined->whole->series;
+    ND_TRY(nd_for_each(2, half_task, step, progress));
+    ND_TRY(find_common(step));
+    ND_TRY(nd_for_each(2, cancel_task, step, progress));
+    ND_TRY(nd_for_each(2 * series->sums + 2, product_task, step, progress));
+    for (size_t i = 0; i < series->sums; i++)
+        mpz_add(joined->t[i], step->halves[0].t[i], step->halves[1].t[i]);
+    return nd_progress_add(progress, join_ns(series, (double)(joined->end - joined->first)));
+}
+
+static ndice_status sum_range(range *part, nd_progress *progress)
+{
+    const uint64_t terms = part->end - part->first;
+    const uint64_t factors = factors_in(part->whole->series, terms);
+    if (terms == 1 || factors <= LEAF_FACTORS) {
+        sum_leaf(part);
+        return NDICE_OK;
+    }
+    const unsigned threads = progress->threads;
+    progress->threads = factors >= PARALLEL_FACTORS ? threads : 1;
+    join step = {.joined = part};
+    mpz_init(step.common);
+    const uint64_t middle = part->first + terms / 2;
+    const ndice_status left = open_range(&step.halves[0], part->whole, part->first, middle);
+    const ndice_status right = open_range(&step.halves[1], part->whole, middle, part->end);
+    const ndice_status status =
+        left == NDICE_OK && right == NDICE_OK ? sum_halves(&step, progress) : NDICE_ERROR_MEMORY;
+    close_range(&step.halves[0]);
+    close_range(&step.halves[1]);
+    mpz_clear(step.common);
+    progress->threads = threads;
+    return status;
+}
+
+/* The sums are first * T / Q. */
+typedef struct {
+    mpz_t *sums;
+    range all;
+    mpz_t first_term;
+} finale;
+
+static ndice_status scale_task(size_t index, void *data, nd_progress *progress)
+{
+    (void)progress;
+    finale *last = data;
+    mpz_mul(last->sums[index], last->all.t[index], last->first_term);
+    mpz_divexact(last->sums[index], last->sums[index], last->all.q);
+    return NDICE_OK;
+}
+
+ndice_status nd_sum_series(mpz_t *sums, const nd_series *series, nd_progress *progress)
+{
+    problem whole = {.series = series};
+    const uint64_t reach = PRIME_REACH * factors_in(series, series->terms / 2);
+    ND_TRY(nd_primes_new(&whole.primes, ND_MIN(reach, MAX_PRIME)));
+    finale last = {.sums = sums};
+    mpz_init(last.first_term);
+    ndice_status status = open_range(&last.all, &whole, 0, series->terms);
+    if (status == NDICE_OK)
+        status = sum_range(&last.all, progress);
+    if (status == NDICE_OK) {
+        if (series->sides > 0)
+            mpz_bin_uiui(last.first_term, series->top + series->order, series->order);
+        else
+            mpz_pow_ui(last.first_term, series->failure, series->n);
+        status = nd_for_each(series->sums, scale_task, &last, progress);
+    }
+    close_range(&last.all);
+    mpz_clear(last.first_term);
+    free(whole.primes.values);
+    return status;
+}
+
+nd_cost nd_series_cost(const nd_series *series, double bits)
+{
+    const double sums = (double)series->sums;
+    const double terms = (double)series->terms;
+    const double factors = terms * ((double)series->sides + 1);
+    const double root_bits = range_bits(series, terms);
+    const double limbs = nd_limbs_for(bits);
+    double nanoseconds = 500 + terms * (100 + 70 * sums) + 6 * factors + nd_tree_ns(limbs) +
+                         3 * sums * nd_product_ns(limbs, nd_limbs_for(root_bits));
+    for (int level = 0; ldexp(factors, -level) > LEAF_FACTORS && ldexp(terms, -level) > 1; level++)
+        nanoseconds += ldexp(join_ns(series, ldexp(terms, -level)), level);
+    const double primes = fmin(1.5 * factors, MAX_PRIME);
+    return (nd_cost){nanoseconds,
+                     (2.5 * sums + 2 * ND_PRODUCT_PEAK) * nd_integer_bytes(root_bits + bits) +
+                         1.5 * primes};
+}
