@@ -46,6 +46,16 @@ static inline reals all(double value)
     return SIMD(set1_pd)(value);
 }
 
+static inline reals load(const double *from)
+{
+    return SIMD(loadu_pd)(from);
+}
+
+static inline void store(double *to, reals value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
 typedef struct {
     reals value;
     reals inverse;
@@ -136,12 +146,12 @@ static inline reals store_limbs(mp_limb_t *out, digit_pair digits, reals carry_i
     return carry_out;
 }
 
-/* One tile. The residues and the remainders run LANES limbs into the tile above. */
+/* One tile. Its residues run LANES limbs into the tile above. */
 typedef struct {
     reals powers[LANES + 1]; /* B^(2t) modulo d */
+    reals remainders;        /* of the lowest vector so far */
     digit_pair columns[TILE / LANES];
     _Alignas(reals) double residues[TILE + LANES];
-    _Alignas(reals) double remainders[TILE + LANES];
 } tile_state;
 
 static inline void start_division(tile_state *tile, const operands *in)
@@ -151,49 +161,64 @@ static inline void start_division(tile_state *tile, const operands *in)
 #pragma GCC unroll 8
     for (int t = 2; t <= LANES; t++)
         tile->powers[t] = residue(tile->powers[t / 2] * tile->powers[t - t / 2], in->divisor);
-    SIMD(store_pd)(tile->residues, all(0));
-    SIMD(store_pd)(tile->remainders, all(0));
+    tile->remainders = all(0);
+    store(tile->residues, all(0));
 }
 
-static inline void find_remainders(tile_state *tile, const operands *in, size_t first,
-                                   size_t length)
+static inline void find_residues(tile_state *tile, const operands *in, size_t first, size_t length)
 {
-    reals above = SIMD(load_pd)(tile->remainders);
-    SIMD(store_pd)(tile->remainders + length, above);
-    SIMD(store_pd)(tile->residues + length, SIMD(load_pd)(tile->residues));
+    store(tile->residues + length, load(tile->residues));
     for (size_t i = length; i > 0;) {
         i -= LANES;
         const digit_pair columns = tile->columns[i / LANES] = columns_at(in, first + i);
         const reals high = residue(columns.high, in->divisor);
-        SIMD(store_pd)
-        (tile->residues + i,
-         residue(SIMD(fmadd_pd)(high, in->base.value, columns.low), in->divisor));
-    }
-    for (size_t i = length; i > 0;) {
-        i -= LANES;
-        reals window = SIMD(load_pd)(tile->residues + i);
-#pragma GCC unroll 8
-        for (size_t t = 1; t < LANES; t++)
-            window =
-                SIMD(fmadd_pd)(SIMD(loadu_pd)(tile->residues + i + t), tile->powers[t], window);
-        above = residue(SIMD(fmadd_pd)(above, tile->powers[LANES], window), in->divisor);
-        SIMD(store_pd)(tile->remainders + i, above);
+        store(tile->residues + i,
+              residue(SIMD(fmadd_pd)(high, in->base.value, columns.low), in->divisor));
     }
 }
 
-/* Returns the carry out of the tile. */
-static inline double divide_tile(mp_limb_t *out, tile_state *tile, const operands *in,
-                                 size_t length)
+/* The remainders of limbs i.., from those a vector above. This is the only chain, so the window is
+ * summed in two halves and the quotient is estimated beside the dividend. */
+static inline reals next_remainders(const tile_state *tile, size_t i, reals above, lane_divisor d)
 {
-    for (size_t i = 0; i < length; i += LANES) {
-        digit_pair *digits = &tile->columns[i / LANES];
-        const reals high =
-            SIMD(fmadd_pd)(SIMD(loadu_pd)(tile->remainders + i + 1), in->base.value, digits->high);
-        digits->high = near_quotient(high, in->divisor);
-        const reals between = SIMD(fnmadd_pd)(digits->high, in->divisor.value, high);
-        const reals low = digits->low - SIMD(load_pd)(tile->remainders + i);
-        digits->low = near_quotient(SIMD(fmadd_pd)(between, in->base.value, low), in->divisor);
+    reals halves[2] = {load(tile->residues + i), load(tile->residues + i + 1) * tile->powers[1]};
+#pragma GCC unroll 8
+    for (size_t t = 2; t < LANES; t++)
+        halves[t % 2] =
+            SIMD(fmadd_pd)(load(tile->residues + i + t), tile->powers[t], halves[t % 2]);
+    const reals window = halves[0] + halves[1];
+    const reals quotient =
+        ROUND(SIMD(fmadd_pd)(above, tile->powers[LANES] * d.inverse, window * d.inverse),
+              _MM_FROUND_TO_NEAREST_INT);
+    return SIMD(fnmadd_pd)(quotient, d.value, SIMD(fmadd_pd)(above, tile->powers[LANES], window));
+}
+
+/* If `dividing`, it replaces the columns by their quotients, still with no carries. */
+static inline void find_remainders(tile_state *tile, const operands *in, size_t length,
+                                   bool dividing)
+{
+    reals above = tile->remainders;
+    for (size_t i = length; i > 0;) {
+        i -= LANES;
+        const reals rest = next_remainders(tile, i, above, in->divisor);
+        if (dividing) {
+            digit_pair *digits = &tile->columns[i / LANES];
+            const reals high =
+                SIMD(fmadd_pd)(shift_down(rest, above), in->base.value, digits->high);
+            digits->high = near_quotient(high, in->divisor);
+            const reals between = SIMD(fnmadd_pd)(digits->high, in->divisor.value, high);
+            digits->low = near_quotient(SIMD(fmadd_pd)(between, in->base.value, digits->low - rest),
+                                        in->divisor);
+        }
+        above = rest;
     }
+    tile->remainders = above;
+}
+
+/* Returns the carry out of the tile. */
+static inline double store_tile(mp_limb_t *out, const tile_state *tile, const operands *in,
+                                size_t length)
+{
     reals carry = all(0);
     for (size_t i = 0; i < length; i += LANES)
         carry = store_limbs(out + i, tile->columns[i / LANES], carry, in->base);
@@ -223,9 +248,10 @@ static inline double long_division(mp_limb_t *out, const nd_combination *combina
     start_division(&tile, &in);
     for (size_t end = size, tiles = (size + TILE - 1) / TILE; tiles > 0; tiles--) {
         const size_t length = (end / LANES + tiles - 1) / tiles * LANES;
-        find_remainders(&tile, &in, end - length, length);
+        find_residues(&tile, &in, end - length, length);
+        find_remainders(&tile, &in, length, out != NULL);
         if (out)
-            carry_into(out, end, size, (int64_t)divide_tile(out + end - length, &tile, &in, length),
+            carry_into(out, end, size, (int64_t)store_tile(out + end - length, &tile, &in, length),
                        (int64_t)in.base.value[0]);
         end -= length;
     }

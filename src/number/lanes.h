@@ -22,10 +22,16 @@ static inline reals shift_up(reals x, reals below)
     return (reals)_mm512_alignr_epi64((words)x, (words)below, LANES - 1);
 }
 
+/* Each lane moves down one, and the bottom lane of `above` comes in. */
+static inline reals shift_down(reals x, reals above)
+{
+    return (reals)_mm512_alignr_epi64((words)above, (words)x, 1);
+}
+
 static inline bool any_outside(reals x, reals limit)
 {
-    return (_mm512_cmp_pd_mask(x, _mm512_setzero_pd(), _CMP_LT_OQ) |
-            _mm512_cmp_pd_mask(x, limit, _CMP_GE_OQ)) != 0;
+    return !_mm512_kortestz(_mm512_cmp_pd_mask(x, _mm512_setzero_pd(), _CMP_LT_OQ),
+                            _mm512_cmp_pd_mask(x, limit, _CMP_GE_OQ));
 }
 
 /* LANES digits of 32 bits, one to a lane, the last first. */
@@ -48,6 +54,11 @@ typedef __m256i words;
 static inline reals shift_up(reals x, reals below)
 {
     return _mm256_shuffle_pd(_mm256_permute2f128_pd(below, x, 0x21), x, 0x5);
+}
+
+static inline reals shift_down(reals x, reals above)
+{
+    return _mm256_shuffle_pd(x, _mm256_permute2f128_pd(x, above, 0x21), 0x5);
 }
 
 static inline bool any_outside(reals x, reals limit)
