@@ -144,6 +144,10 @@ NDICE_CHECKED ndice_status ndice_format_float(char **text, const mpq_t value, nd
 /* The rounded binary64 as C's %a writes it. */
 NDICE_CHECKED ndice_status ndice_format_hex(char **text, const mpq_t value, ndice_rounding rule);
 
+/* The natural logarithm of a value that is not negative, spelled as sci; "-inf" for 0. */
+NDICE_CHECKED ndice_status ndice_format_log(char **text, const mpq_t value, size_t digits,
+                                            ndice_rounding rule);
+
 NDICE_API void ndice_text_free(char *text);
 
 /* The value rounded once, subnormals and overflow as in IEEE 754. Time O(n) for n digits. */
@@ -208,6 +212,11 @@ NDICE_CHECKED ndice_status ndice_dist_count(mpz_t count, const ndice_dist *dist,
 /* Time O(L + log R) as a rule for sums, and one gcd otherwise. */
 NDICE_CHECKED ndice_status ndice_dist_probability(mpq_t p, const ndice_dist *dist, int64_t outcome);
 
+/* The least and the greatest outcome that can occur, and how many can. With no greatest, those two
+ * are INT64_MAX and UINT64_MAX. For sums this as a rule needs no table, and is instant at any n. */
+NDICE_CHECKED ndice_status ndice_expr_support(int64_t *lowest, int64_t *highest, uint64_t *count,
+                                              const ndice_expr *expr, ndice_ctx *ctx);
+
 /* ---- One event ------------------------------------------------------------------------------- */
 
 /* The ways, and the chance, that at_least <= X <= at_most. INT64_MIN or INT64_MAX leaves that end
@@ -244,7 +253,8 @@ typedef enum ndice_column {
     NDICE_COLUMN_SCI = 7,
     NDICE_COLUMN_DOUBLE = 8,
     NDICE_COLUMN_FLOAT = 9,
-    NDICE_COLUMN_HEX = 10
+    NDICE_COLUMN_HEX = 10,
+    NDICE_COLUMN_LOG = 11 /* the natural logarithm, spelled as sci; "-inf" for 0 */
 } ndice_column;
 
 /* "count", "total", "fraction" and so on; NULL past the last column. */
@@ -274,7 +284,7 @@ NDICE_API void ndice_query_set_event(ndice_query *query, int64_t at_least, int64
 NDICE_CHECKED ndice_status ndice_query_set_columns(ndice_query *query, const ndice_column *columns,
                                                    size_t column_count);
 
-/* Places for decimal and percent; significant digits, at least one, for sci. */
+/* Places for decimal and percent; significant digits, at least one, for sci and log. */
 NDICE_CHECKED ndice_status ndice_query_set_digits(ndice_query *query, size_t digits);
 NDICE_CHECKED ndice_status ndice_query_set_rounding(ndice_query *query, ndice_rounding rule);
 
@@ -312,6 +322,14 @@ NDICE_API void ndice_rows_free(ndice_rows *rows);
 
 /* The next row, or NULL after the last. It belongs to the rows, and lasts until they move on. */
 NDICE_CHECKED ndice_status ndice_rows_next(ndice_row **row, ndice_rows *rows);
+
+/* The outcome of the row that ndice_rows_next would give, or INT64_MAX after the last. */
+NDICE_CHECKED ndice_status ndice_rows_peek(int64_t *outcome, ndice_rows *rows);
+
+/* The row of a table's quantity at any outcome, even one that cannot occur. ndice_rows_next then
+ * goes on after it. Ascending outcomes within the query's range cost no more than the rows between
+ * them; any other can cost as much as a separate event. */
+NDICE_CHECKED ndice_status ndice_rows_seek(ndice_row **row, ndice_rows *rows, int64_t outcome);
 
 /* Time O(1). */
 NDICE_API int64_t ndice_row_outcome(const ndice_row *row);
@@ -361,6 +379,123 @@ typedef bool (*ndice_sink_fn)(const char *text, size_t length, void *data);
  * about 256 KiB or one row, for each thread. */
 NDICE_CHECKED ndice_status ndice_rows_write(ndice_rows *rows, ndice_render_fn render,
                                             ndice_sink_fn sink, void *data);
+
+/* ---- Judging another program's numbers ------------------------------------------------------- */
+
+/* A rule, and what it has found so far. Every verdict is exact.
+ *
+ * By default a value passes if |got - exact| <= r |exact| + the smallest normal + slack, where r is
+ * 1e-9 for binary64 and 1e-4 for binary32. For logarithms the first term is r max(|exact|, 1).
+ * Counts and fractions must be equal. NaN, infinity and a negative chance are always wrong, but for
+ * -inf as the logarithm of 0. */
+typedef struct ndice_judge ndice_judge;
+
+typedef enum ndice_meaning {
+    NDICE_MEANING_PROBABILITY = 0,
+    NDICE_MEANING_PERCENT = 1,
+    NDICE_MEANING_LOG = 2,
+    NDICE_MEANING_COUNT = 3
+} ndice_meaning;
+
+typedef enum ndice_float_type {
+    NDICE_FLOAT_BINARY64 = 0,
+    NDICE_FLOAT_BINARY32 = 1
+} ndice_float_type;
+
+/* How an error is measured. A ULP is that of the exact value in the float type, and no less than
+ * the spacing of subnormals. */
+typedef enum ndice_measure {
+    NDICE_MEASURE_ULPS = 0,
+    NDICE_MEASURE_RELATIVE = 1,
+    NDICE_MEASURE_ABSOLUTE = 2
+} ndice_measure;
+
+/* Probabilities in binary64, by the default rule, with no slack. NULL if memory ran out. This and
+ * the setters are O(1). */
+NDICE_API ndice_judge *ndice_judge_new(void);
+NDICE_API void ndice_judge_free(ndice_judge *judge);
+
+NDICE_CHECKED ndice_status ndice_judge_set_meaning(ndice_judge *judge, ndice_meaning meaning);
+NDICE_CHECKED ndice_status ndice_judge_set_type(ndice_judge *judge, ndice_float_type type);
+
+/* Each replaces the default rule, and with several, meeting one is enough. A relative limit has the
+ * smallest normal and the slack added, and an absolute one the slack. For ULPs and for correct
+ * rounding, the value is first rounded to the nearest float, and there is no slack. */
+NDICE_CHECKED ndice_status ndice_judge_allow(ndice_judge *judge, ndice_measure measure,
+                                             const mpq_t limit);
+NDICE_API void ndice_judge_allow_correctly_rounded(ndice_judge *judge);
+
+/* Says that decimal values were printed to at most so many places and significant digits. With e
+ * the exact value's decimal exponent, their slack is max(10^-places, 10^(e - digits + 1)) / 2. Both
+ * are within +-NDICE_MAX_DIGITS. */
+NDICE_CHECKED ndice_status ndice_judge_set_printed(ndice_judge *judge, int64_t places,
+                                                   size_t digits);
+
+/* Judges an array with one value for each outcome that can occur, ascending. Any other length is
+ * NDICE_ERROR_INPUT. The cost is that of streaming the rows. */
+NDICE_CHECKED ndice_status ndice_judge_array(bool *passed, ndice_judge *judge,
+                                             const ndice_expr *expr, ndice_quantity quantity,
+                                             const double *values, size_t count, ndice_ctx *ctx);
+
+/* Each judges one value against a row, in a few microseconds as a rule. The quickest rows are those
+ * of a query for the double column, or to judge counts and fractions, for no column. A double has
+ * no slack, a printed decimal has, and a fraction must by default be equal. */
+NDICE_CHECKED ndice_status ndice_judge_double(bool *passed, ndice_judge *judge, ndice_row *row,
+                                              double got);
+NDICE_CHECKED ndice_status ndice_judge_decimal(bool *passed, ndice_judge *judge, ndice_row *row,
+                                               const mpq_t got);
+NDICE_CHECKED ndice_status ndice_judge_fraction(bool *passed, ndice_judge *judge, ndice_row *row,
+                                                const mpq_t got);
+
+/* The findings. Each call is O(1). */
+
+typedef enum ndice_tally {
+    NDICE_TALLY_CHECKED = 0,
+    NDICE_TALLY_FAILED = 1,
+    NDICE_TALLY_CORRECTLY_ROUNDED = 2, /* its nearest float is that of the exact value */
+    NDICE_TALLY_NAN = 3,
+    NDICE_TALLY_INFINITE = 4,         /* wrongly */
+    NDICE_TALLY_NEGATIVE = 5,         /* but for logarithms */
+    NDICE_TALLY_FALSE_ZEROS = 6,      /* 0 for a value that is not, and failed */
+    NDICE_TALLY_RIGHT_UNDERFLOWS = 7, /* 0 for one below the smallest normal, and passed */
+    NDICE_TALLY_UNCHECKED_ZEROS = 8   /* 0 for any other, passed only by the tolerance */
+} ndice_tally;
+
+NDICE_API uint64_t ndice_judge_tally(const ndice_judge *judge, ndice_tally tally);
+
+/* got - exact for the last value, as near as a double holds it. NaN if it has no such measure. */
+NDICE_API double ndice_judge_last_error(const ndice_judge *judge, ndice_measure measure);
+
+/* The largest magnitude of an error, and the mean signed error; NaN if no value had that measure.
+ */
+NDICE_API double ndice_judge_worst_error(const ndice_judge *judge, ndice_measure measure);
+NDICE_API double ndice_judge_mean_error(const ndice_judge *judge, ndice_measure measure);
+
+/* The outcome of the largest error, and how many values were judged before it. */
+NDICE_API int64_t ndice_judge_worst_outcome(const ndice_judge *judge, ndice_measure measure);
+NDICE_API uint64_t ndice_judge_worst_index(const ndice_judge *judge, ndice_measure measure);
+
+/* Those two errors as sci with three digits, at exponents that no double holds. The status is
+ * NDICE_ERROR_UNKNOWN if no value had the measure. Release the text with ndice_text_free. */
+NDICE_CHECKED ndice_status ndice_format_worst_error(char **text, const ndice_judge *judge,
+                                                    ndice_measure measure);
+NDICE_CHECKED ndice_status ndice_format_mean_error(char **text, const ndice_judge *judge,
+                                                   ndice_measure measure);
+
+/* What the failures have in common. */
+typedef enum ndice_cause {
+    NDICE_CAUSE_NONE = 0,           /* no failure, or no pattern */
+    NDICE_CAUSE_COUNTS_WRAP_32 = 1, /* counts kept in 32-bit integers */
+    NDICE_CAUSE_COUNTS_WRAP_64 = 2,
+    NDICE_CAUSE_TOTAL_WRAPS_32 = 3, /* the total kept in one */
+    NDICE_CAUSE_TOTAL_WRAPS_64 = 4,
+    NDICE_CAUSE_OVERFLOW = 5,        /* the total is past the float type: zeros, NaN, infinity */
+    NDICE_CAUSE_UNDERFLOW = 6,       /* small values lost as 0, or their logarithms as -inf */
+    NDICE_CAUSE_NOISE = 7,           /* errors of constant size, as from an FFT or 1 - cdf */
+    NDICE_CAUSE_SINGLE_PRECISION = 8 /* binary32's accuracy where binary64's was expected */
+} ndice_cause;
+
+NDICE_API ndice_cause ndice_judge_cause(const ndice_judge *judge);
 
 #ifdef __cplusplus
 }

@@ -7,7 +7,9 @@
 
 enum {
     CACHE_LINE_BYTES = 64,
-    HUGE_PAGE_BYTES = 2 << 20
+    HUGE_PAGE_BYTES = 2 << 20,
+    /* So that the unused part of the last one is a small share. */
+    MIN_HUGE_PAGES = 12
 };
 
 void *nd_allocate(size_t count, size_t size)
@@ -32,7 +34,7 @@ mp_limb_t *nd_allocate_limbs(size_t count)
     size_t bytes = 0;
     if (__builtin_mul_overflow(ND_MAX(count, 1), sizeof(mp_limb_t), &bytes))
         return NULL;
-    const bool large = bytes >= 4 * (size_t)HUGE_PAGE_BYTES;
+    const bool large = bytes >= MIN_HUGE_PAGES * (size_t)HUGE_PAGE_BYTES;
     void *limbs = NULL;
     if (posix_memalign(&limbs, large ? HUGE_PAGE_BYTES : CACHE_LINE_BYTES, bytes) != 0)
         return NULL;
