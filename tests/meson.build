@@ -23,6 +23,8 @@ test_environment = environment({
   'NDICE_SOURCE': meson.project_source_root(),
 })
 
+subdir('docs')
+
 foreach program : test_programs
   parts = program.split('/')
   test(
