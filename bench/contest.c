@@ -26,13 +26,17 @@ typedef struct {
     char text[MAX_ARGUMENT_BYTES];
 } command_line;
 
-static const command *split(command_line *line, const char *program, const char *arguments)
+/* The last word, which may be NULL, is kept whole. */
+static const command *split(command_line *line, const char *program, const char *arguments,
+                            const char *last)
 {
     line->call = (command){{program}};
     const int length = snprintf(line->text, sizeof line->text, "%s", arguments);
     char *rest = line->text;
-    for (size_t i = 1; rest && i + 1 < MAX_WORDS; i++)
-        line->call.words[i] = strsep(&rest, " ");
+    size_t count = 1;
+    while (rest && count + 2 < MAX_WORDS)
+        line->call.words[count++] = strsep(&rest, " ");
+    line->call.words[count] = last;
     if (rest || length >= MAX_ARGUMENT_BYTES)
         errx(EXIT_FAILURE, "too long a job: %s", arguments);
     return &line->call;
@@ -86,13 +90,13 @@ static measurement time_pari_table(const char *dice)
 static measurement time_process(const char *name, const char *program, const char *arguments)
 {
     command_line line;
-    return show(name, measure_process(split(&line, program, arguments)));
+    return show(name, measure_process(split(&line, program, arguments, NULL)));
 }
 
 static uint64_t digest_of(const char *program, const char *arguments)
 {
     command_line line;
-    return digest_output(split(&line, program, arguments));
+    return digest_output(split(&line, program, arguments, NULL));
 }
 
 static void run_table(const job *task, scoreboard *score)
@@ -120,16 +124,17 @@ static const struct {
     [IN_LIBRARY] = {NDICE_TABLE_PATH, measure_table, "The table of ", " (dice, threads)"},
 };
 
-static measurement time_route(const char *name, job_route route, const char *arguments)
+static measurement time_route(const char *name, const job *task, const char *arguments)
 {
     command_line line;
-    return show(name, routes[route].measure(split(&line, routes[route].program, arguments)));
+    return show(name, routes[task->route].measure(
+                          split(&line, routes[task->route].program, arguments, task->input)));
 }
 
 static measurement run_command(const job *task, scoreboard *score)
 {
     printf("\n%s%s%s\n", routes[task->route].before, task->arguments, routes[task->route].after);
-    const measurement ours = time_route("ndice", task->route, task->arguments);
+    const measurement ours = time_route("ndice", task, task->arguments);
     if (task->max_megabytes > 0)
         judge(score, ours.peak_bytes / MEGABYTE, "MB", AT_MOST, task->max_megabytes);
     return ours;
@@ -154,7 +159,7 @@ static void run_print(const job *task, scoreboard *score)
 
 static measurement run_baseline(const job *task)
 {
-    const measurement other = time_route("baseline", task->route, task->baseline);
+    const measurement other = time_route("baseline", task, task->baseline);
     printf("  (the baseline is %s)\n", task->baseline);
     return other;
 }

@@ -1,6 +1,8 @@
 /* The jobs and their targets. Keep a group's rows together. */
 #include "jobs.h"
 
+#include "paths.h"
+
 #define MIXED_DICE "500d4+500d6+500d8+500d10+500d12+500d20"
 #define MILLION_DICE "1000000d6 --at 3500000 --show count"
 #define LONG_TABLE "30000d6 --show count"
@@ -40,6 +42,11 @@ const job jobs[] = {
 
     {"memory", JOB_COMMAND, .arguments = LONG_TABLE ONE, .max_megabytes = 64},
     {"memory", JOB_COMMAND, .arguments = LONG_TABLE TWO, .max_megabytes = 64},
+
+    {"verify", JOB_COMMAND, .arguments = "verify 10000d6", .input = DOUBLES_PATH, .max_time = 3,
+     .max_megabytes = 64},
+    {"verify", JOB_COMMAND, .arguments = "verify --cases binom({n},f64({p}))", .input = CASES_PATH,
+     .max_time = 2},
 
     {"shards", JOB_SHARE, .arguments = LONG_TABLE ONE " --shard 16/32", .baseline = LONG_TABLE ONE,
      .max_time = 0.15},

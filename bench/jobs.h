@@ -28,6 +28,7 @@ typedef struct {
     job_route route;
     const char *arguments;  /* split at spaces; for a table, only the dice */
     const char *baseline;   /* the other arguments of a variant, a share or a growth */
+    const char *input;      /* a file that follows the arguments of JOB_COMMAND, or NULL */
     double min_speedup;     /* over FLINT, or over the baseline */
     double max_time;        /* in yardsticks, or over the time of the empty program or the whole */
     double max_half_tables; /* a table's peak memory, over the bytes of half its counts */

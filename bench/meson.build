@@ -24,6 +24,13 @@ foreach name, program : contenders
   paths.set_quoted(name + '_PATH', program.full_path())
   programs += program
 endforeach
+paths.set_quoted('DOUBLES_PATH', meson.current_build_dir() / 'doubles.tsv')
+paths.set_quoted('CASES_PATH', meson.current_build_dir() / 'cases.csv')
+programs += custom_target(
+  'verify-inputs',
+  output: ['doubles.tsv', 'cases.csv'],
+  command: [find_program('sh'), files('verify_inputs.sh'), ndice, '@OUTPUT@'],
+)
 configure_file(output: 'paths.h', configuration: paths)
 
 programs += executable('bench', 'main.c', 'jobs.c', 'contest.c', 'measure.c', dependencies: libm)

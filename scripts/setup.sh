@@ -6,7 +6,7 @@ build=${root:?}/build
 
 # By their Debian names. A package that has no command of its own name needs a line in is_present.
 run_packages='gcc libc6-dev meson ninja-build pkg-config libgmp-dev libmpfr-dev'
-test_packages="$run_packages check parallel bsdutils"
+test_packages="$run_packages check parallel bsdutils procps python3-pytest"
 bench_packages="$run_packages libflint-dev pari-gp"
 
 say() {
@@ -38,6 +38,8 @@ is_present() {
     check) pkg-config --exists check ;;
     parallel) parallel --version | grep GNU ;; # moreutils has a command of the same name
     bsdutils) has_command script ;;
+    procps) has_command ps ;;
+    python3-pytest) /usr/bin/python3 -c 'import pytest' ;;
     libflint-dev) has_header flint/flint.h ;;
     pari-gp) has_command gp ;;
     libclang-rt-dev) ls "$(clang -print-runtime-dir)"/libclang_rt.asan* ;;

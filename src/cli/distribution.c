@@ -40,6 +40,8 @@ static exit_code reject_conflicts(const options *chosen)
                     chosen->show.count);
     if (chosen->digits == 0 && has_column(&chosen->show, NDICE_COLUMN_SCI))
         return fail(EXIT_BAD_INPUT, "--show sci needs --digits of at least 1");
+    if (chosen->digits == 0 && has_column(&chosen->show, NDICE_COLUMN_LOG))
+        return fail(EXIT_BAD_INPUT, "--show log needs --digits of at least 1");
     return EXIT_DONE;
 }
 

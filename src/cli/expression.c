@@ -65,7 +65,7 @@ static size_t bare_number_length(const char *text)
     return end > start && *skip_any(end, spaces) == '\0' ? (size_t)(end - text) : 0;
 }
 
-static exit_code parse(ndice_expr **out, const char *text, ndice_ctx *ctx)
+exit_code parse_expression(ndice_expr **out, const char *text, ndice_ctx *ctx)
 {
     if (text[0] == '-' && bare_number_length(text + 1) > 0)
         return fail(EXIT_BAD_INPUT, "a number of dice cannot be negative; for a constant, write "
@@ -82,14 +82,19 @@ static exit_code parse(ndice_expr **out, const char *text, ndice_ctx *ctx)
     return code;
 }
 
+exit_code read_expression_text(ndice_buffer *text, const char *word)
+{
+    return word[0] == '@' ? read_file(text, word + 1)
+                          : report_status(ndice_buffer_append(text, word, strlen(word)), NULL);
+}
+
 exit_code read_expression(ndice_expr **out, const char *word, ndice_ctx *ctx)
 {
-    if (word[0] != '@')
-        return parse(out, word, ctx);
     ndice_buffer *text = ndice_buffer_new();
-    exit_code code = text ? read_file(text, word + 1) : report_status(NDICE_ERROR_MEMORY, NULL);
+    exit_code code =
+        text ? read_expression_text(text, word) : report_status(NDICE_ERROR_MEMORY, NULL);
     if (code == EXIT_DONE)
-        code = parse(out, ndice_buffer_text(text), ctx);
+        code = parse_expression(out, ndice_buffer_text(text), ctx);
     ndice_buffer_free(text);
     return code;
 }

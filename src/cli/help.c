@@ -11,6 +11,7 @@ enum {
 
 static const char introduction[] =
     "Usage: ndice [OPTION]... EXPR\n"
+    "       ndice verify [OPTION]... EXPR [FILE]    (see ndice verify --help)\n"
     "Print the exact distribution of a roll of dice, or the chance of one event.\n"
     "\n"
     "EXPR is dice notation: 3d6, 2d6+d8-1, 4dF, 'd{1,2,2,3}', 'd{0:0.7,1:0.3}',\n"
@@ -30,6 +31,26 @@ static const char conclusion[] =
     "Exit status: 0 done, 1 --check found a wrong value, 2 bad input, 3 past a limit,\n"
     "4 output not written.\n";
 
+static const char verify_introduction[] =
+    "Usage: ndice verify [OPTION]... EXPR [FILE]\n"
+    "       ndice verify [OPTION]... --sweep A..B EXPR -- CMD...\n"
+    "Judge another program's numbers against the exact distribution of EXPR.\n"
+    "\n"
+    "FILE, or standard input, is a list, a table or a .npy array, with or without\n"
+    "outcomes. By default a value passes within a relative error of 1e-9 (1e-4 for\n"
+    "binary32) plus the rounding of its printing. Counts and fractions must be equal.\n";
+
+static const char verify_conclusion[] =
+    "\n"
+    "Examples:\n"
+    "  ./program | ndice verify 100d6\n"
+    "  ndice verify 100d6 tails.npy --quantity sf --ulp 4\n"
+    "  ndice verify --sweep 1..500 '{n}d6' -- ./program '{n}'\n"
+    "  ndice verify --cases 'binom({n},f64({p}))' fixture.csv\n"
+    "\n"
+    "Exit status: 0 passed, 1 failed, 2 bad usage or unreadable input, 3 past a\n"
+    "limit, 4 report not written.\n";
+
 static void print_option(output *out, const option_spec *spec)
 {
     if (spec->heading)
@@ -38,6 +59,10 @@ static void print_option(output *out, const option_spec *spec)
     char usage[64];
     (void)snprintf(usage, sizeof usage, "%s--%s %s", spec->letter ? short_form : "", spec->name,
                    spec->argument ? spec->argument : "");
+    if (strlen(usage) > OPTION_WIDTH) {
+        output_format_text(out, "  --%s\n", spec->name);
+        usage[0] = '\0';
+    }
     for (const char *line = spec->help; *line; usage[0] = '\0') {
         const size_t length = strcspn(line, "\n");
         output_format_text(out, "  %-*s%.*s\n", OPTION_WIDTH, usage, (int)length, line);
@@ -49,11 +74,11 @@ exit_code print_help(command_set command)
 {
     output out;
     const exit_code code = output_open(&out, NULL);
-    output_text(&out, introduction);
+    output_text(&out, command == COMMAND_VERIFY ? verify_introduction : introduction);
     for (const option_spec *spec = option_table; spec->name; spec++)
         if (spec->commands & command)
             print_option(&out, spec);
-    output_text(&out, conclusion);
+    output_text(&out, command == COMMAND_VERIFY ? verify_conclusion : conclusion);
     return output_close(&out, code);
 }
 

@@ -1,9 +1,11 @@
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "distribution.h"
 #include "help.h"
 #include "output.h"
+#include "verify/verify.h"
 
 /* GMP cannot recover from a failed allocation, and by default it aborts. */
 static void *allocated(void *block)
@@ -43,5 +45,7 @@ static exit_code run_command(command_set command, exit_code (*run)(const options
 int main(int argc, char **argv)
 {
     mp_set_memory_functions(allocate, reallocate, NULL);
+    if (argc > 1 && strcmp(argv[1], "verify") == 0)
+        return (int)run_command(COMMAND_VERIFY, run_verify, argc - 1, argv + 1);
     return (int)run_command(COMMAND_DISTRIBUTION, run_distribution, argc, argv);
 }

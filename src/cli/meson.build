@@ -5,6 +5,9 @@ foreach symbol, header : {'sched_getaffinity': 'sched.h', 'F_SETPIPE_SZ': 'fcntl
   endif
 endforeach
 
+subdir('read')
+subdir('verify')
+
 ndice = executable(
   'ndice',
   files(
@@ -26,7 +29,9 @@ ndice = executable(
     'terminal.c',
     'values.c',
   ),
+  reader_sources,
+  verify_sources,
   c_args: command_arguments,
-  dependencies: ndice_dep,
+  dependencies: [ndice_dep, libm],
   install: true,
 )

@@ -37,9 +37,55 @@ static exit_code take_quantity(options *chosen, argument given)
     return code;
 }
 
+static exit_code take_meaning(options *chosen, argument given)
+{
+    size_t index = 0;
+    const exit_code code = read_choice(&index, given, meaning_name);
+    chosen->verify.meaning = (ndice_meaning)index;
+    chosen->verify.has_meaning = true;
+    return code;
+}
+
+static exit_code take_type(options *chosen, argument given)
+{
+    size_t index = 0;
+    const exit_code code = read_choice(&index, given, float_type_name);
+    chosen->verify.type = (ndice_float_type)index;
+    chosen->verify.has_type = true;
+    return code;
+}
+
+static exit_code take_places(options *chosen, argument given)
+{
+    chosen->verify.has_places = true;
+    return read_digits(&chosen->digits, given);
+}
+
+static exit_code take_column(options *chosen, argument given)
+{
+    chosen->verify.column = given.text;
+    return *given.text ? EXIT_DONE : fail(EXIT_BAD_INPUT, "--column needs a name or a number");
+}
+
+static const char *report_format_name(size_t format)
+{
+    static const char *const names[] = {"text", "json"};
+    return format < LENGTH(names) ? names[format] : NULL;
+}
+
+static exit_code take_report_format(options *chosen, argument given)
+{
+    size_t is_json = 0;
+    const exit_code code = read_choice(&is_json, given, report_format_name);
+    chosen->format = is_json ? FORMAT_JSON : FORMAT_DEFAULT;
+    return code;
+}
+
 /* Each defines take_FIELD, which sets that field of the options. */
-#define VALUE(field, read)                                                                         \
-    static exit_code take_##field(options *chosen, argument given)                                 \
+#define VALUE(field, read) VALUE_AT(field, field, read)
+#define SWITCH(field) SWITCH_AT(field, field)
+#define VALUE_AT(name, field, read)                                                                \
+    static exit_code take_##name(options *chosen, argument given)                                  \
     {                                                                                              \
         return read(&chosen->field, given);                                                        \
     }
@@ -51,8 +97,8 @@ static exit_code take_quantity(options *chosen, argument given)
         chosen->field = (type)index;                                                               \
         return code;                                                                               \
     }
-#define SWITCH(field)                                                                              \
-    static exit_code take_##field(options *chosen, argument given)                                 \
+#define SWITCH_AT(name, field)                                                                     \
+    static exit_code take_##name(options *chosen, argument given)                                  \
     {                                                                                              \
         (void)given;                                                                               \
         chosen->field = true;                                                                      \
@@ -77,9 +123,17 @@ SWITCH(estimate)
 SWITCH(force)
 SWITCH(help)
 SWITCH(version)
+VALUE_AT(rel, verify.limits[NDICE_MEASURE_RELATIVE], read_tolerance)
+VALUE_AT(abs, verify.limits[NDICE_MEASURE_ABSOLUTE], read_tolerance)
+VALUE_AT(ulp, verify.limits[NDICE_MEASURE_ULPS], read_tolerance)
+VALUE_AT(sweep, verify.sweep, read_sweep)
+VALUE_AT(timeout, verify.timeout, read_seconds)
+SWITCH_AT(correctly_rounded, verify.correctly_rounded)
+SWITCH_AT(partial, verify.partial)
+SWITCH_AT(cases, verify.cases)
 
 const option_spec option_table[] = {
-    {"quantity", "NAME", 0, COMMAND_DISTRIBUTION, take_quantity,
+    {"quantity", "NAME", 0, EVERY_COMMAND, take_quantity,
      "pmf (X=x, default), cdf (X<=x), sf (X>x), at-least (X>=x)", "Which numbers"},
     {"from", "A", 0, COMMAND_DISTRIBUTION, take_from, "only the rows from outcome A", NULL},
     {"to", "B", 0, COMMAND_DISTRIBUTION, take_to, "only the rows up to outcome B", NULL},
@@ -89,19 +143,50 @@ const option_spec option_table[] = {
      "one event, X<=B; with --at-least, an interval", NULL},
     {"shard", "I/N", 0, COMMAND_DISTRIBUTION, take_piece,
      "only piece I of N; in order, the pieces are the whole", NULL},
+    {"as", "NAME", 0, COMMAND_VERIFY, take_meaning,
+     "probability, percent, log or count (default: as the file\nshows, or else probability)", NULL},
+    {"type", "NAME", 0, COMMAND_VERIFY, take_type,
+     "binary64 or binary32 (default: the file's, or binary64)", NULL},
+    {"digits", "N", 0, COMMAND_VERIFY, take_places, "the values were printed to N places", NULL},
+    {"column", "NAME|K", 0, COMMAND_VERIFY, take_column,
+     "the column of the values, by name or from 1", NULL},
+    {"partial", NULL, 0, COMMAND_VERIFY, take_partial, "the file may list only some outcomes",
+     NULL},
+    {"cases", NULL, 0, COMMAND_VERIFY, take_cases,
+     "FILE is a fixture with the columns x and value; {NAME} in\nEXPR is each row's number in "
+     "column NAME",
+     NULL},
+    {"sweep", "A..B", 0, COMMAND_VERIFY, take_sweep,
+     "run CMD for each n, with n for {n} in EXPR and CMD, and\nstop at the first that is wrong",
+     NULL},
+    {"timeout", "SECONDS", 0, COMMAND_VERIFY, take_timeout, "for each run of CMD (default: 60)",
+     NULL},
+
+    {"rel", "X", 0, COMMAND_VERIFY, take_rel, "a relative error of at most X",
+     "In place of the default rule (with several, meeting one is enough)"},
+    {"abs", "X", 0, COMMAND_VERIFY, take_abs, "an absolute error of at most X", NULL},
+    {"ulp", "N", 0, COMMAND_VERIFY, take_ulp, "an error of at most N units in the last place",
+     NULL},
+    {"correctly-rounded", NULL, 0, COMMAND_VERIFY, take_correctly_rounded,
+     "the float nearest to the exact value", NULL},
+
+    {"format", "NAME", 0, COMMAND_VERIFY, take_report_format, "text (default) or json",
+     "The report"},
+    {"output", "FILE", 'o', COMMAND_VERIFY, take_output, "write it to FILE, pass or fail", NULL},
 
     {"show", "COLUMNS", 0, COMMAND_DISTRIBUTION, take_show,
-     "any of count, total, fraction, decimal, percent, sci,\ndouble, float, hex (default: "
+     "any of count, total, fraction, decimal, percent, sci,\nlog, double, float, hex (default: "
      "fraction,decimal)",
      "How they are written"},
-    {"digits", "N", 0, EVERY_COMMAND, take_digits,
-     "decimal places, or significant digits of sci (default: 5)", NULL},
-    {"round", "RULE", 0, EVERY_COMMAND, take_rounding, "even (default), half-up, down, up", NULL},
-    {"format", "NAME", 0, EVERY_COMMAND, take_format,
+    {"digits", "N", 0, COMMAND_DISTRIBUTION, take_digits,
+     "decimal places, or significant digits of sci and log\n(default: 5)", NULL},
+    {"round", "RULE", 0, COMMAND_DISTRIBUTION, take_rounding, "even (default), half-up, down, up",
+     NULL},
+    {"format", "NAME", 0, COMMAND_DISTRIBUTION, take_format,
      "table (default on a terminal), tsv (default otherwise),\ncsv, json, list", NULL},
     {"header", NULL, 0, COMMAND_DISTRIBUTION, take_header,
      "begin tsv with the names of the columns", NULL},
-    {"output", "FILE", 'o', EVERY_COMMAND, take_output,
+    {"output", "FILE", 'o', COMMAND_DISTRIBUTION, take_output,
      "write to FILE, which is replaced only on success", NULL},
 
     {"method", "NAME", 0, EVERY_COMMAND, take_method,

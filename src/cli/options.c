@@ -65,11 +65,23 @@ static exit_code reject_option(const char *word, command_set command)
             strncmp(word + 2, spec->name, strcspn(word + 2, "=")) == 0)
             return fail(EXIT_BAD_INPUT, "unknown option %s; write it in full, as in --%s",
                         quote(word).text, spec->name);
-    return fail(EXIT_BAD_INPUT, "unknown option %s; see ndice --help", quote(word).text);
+    return fail(EXIT_BAD_INPUT, "unknown option %s; see ndice %s--help", quote(word).text,
+                command == COMMAND_VERIFY ? "verify " : "");
 }
 
-static exit_code take_operand(options *chosen, const char *word)
+static exit_code take_operand(options *chosen, command_set command, const char *word)
 {
+    if (command == COMMAND_VERIFY && chosen->expression && !chosen->verify.path) {
+        chosen->verify.path = word;
+        return EXIT_DONE;
+    }
+    if (chosen->verify.path)
+        return fail(EXIT_BAD_INPUT,
+                    "expected an expression and one file, but got %s too; quote "
+                    "the expression, and put -- before the command of --sweep",
+                    quote(word).text);
+    if (chosen->expression && strcmp(word, "verify") == 0)
+        return fail(EXIT_BAD_INPUT, "verify comes first, as in: ndice verify 3d6 FILE");
     if (chosen->expression)
         return fail(EXIT_BAD_INPUT,
                     "expected one expression, but got %s and %s; quote it, as in '2d6 + 3' or "
@@ -122,12 +134,17 @@ exit_code options_read(options *chosen, command_set command, int argc, char **ar
         else if (looks_like_option(argv[optind]))
             code = reject_option(argv[optind], command);
         else
-            code = take_operand(chosen, argv[optind++]);
+            code = take_operand(chosen, command, argv[optind++]);
         if (chosen->help || chosen->version)
             return code;
     }
-    for (int i = optind + 1; code == EXIT_DONE && i < argc; i++)
-        code = take_operand(chosen, argv[i]);
+    if (chosen->verify.sweep.is_given && optind < argc)
+        chosen->verify.command = argv + optind + 1;
+    for (int i = optind + 1; code == EXIT_DONE && i < argc && !chosen->verify.command; i++)
+        code = take_operand(chosen, command, argv[i]);
+    if (code == EXIT_DONE && !chosen->expression && command == COMMAND_VERIFY)
+        return fail(EXIT_BAD_INPUT,
+                    "no expression; try ndice verify 3d6 FILE, or ndice verify --help");
     if (code == EXIT_DONE && !chosen->expression)
         return fail(EXIT_BAD_INPUT, "no expression; try ndice 3d6, or ndice --help");
     return code;

@@ -7,7 +7,8 @@
 /* Bits, so that an option can name the commands that take it. */
 typedef enum {
     COMMAND_DISTRIBUTION = 1 << 0,
-    EVERY_COMMAND = COMMAND_DISTRIBUTION
+    COMMAND_VERIFY = 1 << 1,
+    EVERY_COMMAND = COMMAND_DISTRIBUTION | COMMAND_VERIFY
 } command_set;
 
 typedef enum {
@@ -18,6 +19,24 @@ typedef enum {
     FORMAT_LIST,
     FORMAT_DEFAULT /* table on a terminal, otherwise tsv */
 } output_format;
+
+enum {
+    MEASURES = NDICE_MEASURE_ABSOLUTE + 1
+};
+
+typedef struct {
+    const char *path;     /* of the values, or NULL */
+    char *const *command; /* of a sweep, ending with NULL */
+    bool has_meaning, has_type, has_places;
+    ndice_meaning meaning;
+    ndice_float_type type;
+    const char *limits[MEASURES]; /* numbers as they were written; NULL for none */
+    bool correctly_rounded;
+    const char *column;
+    bool partial, cases;
+    sweep_range sweep;
+    double timeout; /* in seconds; 0 for the default */
+} verify_options;
 
 typedef struct {
     const char *expression;
@@ -38,6 +57,8 @@ typedef struct {
     uint64_t max_memory; /* 0 for the default */
     unsigned threads;
     bool check, force, estimate;
+
+    verify_options verify;
 
     bool help, version;
 } options;

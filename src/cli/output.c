@@ -39,11 +39,22 @@ static void discard_and_die(int number)
     (void)raise(number);
 }
 
-void output_discard_on_signals(void)
+void on_fatal_signals(void (*handler)(int))
 {
     for (size_t i = 0; i < LENGTH(fatal_signals); i++)
-        if (signal(fatal_signals[i], discard_and_die) == SIG_IGN) /* as under nohup */
+        if (signal(fatal_signals[i], handler) == SIG_IGN) /* as under nohup */
             (void)signal(fatal_signals[i], SIG_IGN);
+}
+
+void output_discard_on_signals(void)
+{
+    on_fatal_signals(discard_and_die);
+}
+
+const char *json_integer_quote(int64_t value)
+{
+    const int64_t largest = INT64_C(1) << 53;
+    return value > largest || value < -largest ? "\"" : "";
 }
 
 /* The helpers below return -1 or false with errno set, as the system calls do. */

@@ -37,6 +37,26 @@ const char *rounding_name(size_t rounding)
     return rounding < LENGTH(names) ? names[rounding] : NULL;
 }
 
+const char *meaning_name(size_t meaning)
+{
+    static const char *const names[] = {
+        [NDICE_MEANING_PROBABILITY] = "probability",
+        [NDICE_MEANING_PERCENT] = "percent",
+        [NDICE_MEANING_LOG] = "log",
+        [NDICE_MEANING_COUNT] = "count",
+    };
+    return meaning < LENGTH(names) ? names[meaning] : NULL;
+}
+
+const char *float_type_name(size_t type)
+{
+    static const char *const names[] = {
+        [NDICE_FLOAT_BINARY64] = "binary64",
+        [NDICE_FLOAT_BINARY32] = "binary32",
+    };
+    return type < LENGTH(names) ? names[type] : NULL;
+}
+
 static ndice_status fill_query(ndice_query *query, const question *asked)
 {
     if (!query)

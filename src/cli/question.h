@@ -34,6 +34,8 @@ bool is_exact_column(ndice_column column);
 /* The names that options and JSON use; NULL past the last. */
 const char *quantity_name(size_t quantity);
 const char *rounding_name(size_t rounding);
+const char *meaning_name(size_t meaning);
+const char *float_type_name(size_t type);
 
 ndice_status question_rows(ndice_rows **out, const question *asked, const ndice_expr *expr,
                            ndice_ctx *ctx);

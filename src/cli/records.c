@@ -4,9 +4,6 @@
 
 #include "job.h"
 
-/* Past this, a reader that holds JSON numbers as doubles would change an integer. */
-static const int64_t MAX_JSON_INTEGER = INT64_C(1) << 53;
-
 /* A length beside the text, because a table of one die can have billions of short rows. */
 typedef struct {
     const char *text;
@@ -68,14 +65,9 @@ static void put_column(pen *to, ndice_column column)
         to->status = ndice_buffer_append_column(to->buffer, to->row, column);
 }
 
-static const char *integer_quote(int64_t value)
-{
-    return llabs(value) > MAX_JSON_INTEGER ? "\"" : "";
-}
-
 static void put_json_outcome(pen *to)
 {
-    const char *quote_mark = integer_quote(ndice_row_outcome(to->row));
+    const char *quote_mark = json_integer_quote(ndice_row_outcome(to->row));
     put_text(to, "\"outcome\": ");
     put_text(to, quote_mark);
     put_outcome(to);
@@ -84,7 +76,9 @@ static void put_json_outcome(pen *to)
 
 static void put_json_column(pen *to, ndice_column column)
 {
-    const char *quote_mark = is_exact_column(column) || column == NDICE_COLUMN_HEX ? "\"" : "";
+    const bool is_infinite = column == NDICE_COLUMN_LOG && ndice_row_is_zero(to->row);
+    const char *quote_mark =
+        is_exact_column(column) || column == NDICE_COLUMN_HEX || is_infinite ? "\"" : "";
     put_text(to, "\"");
     put_text(to, ndice_column_name(column));
     put_text(to, "\": ");
@@ -128,7 +122,7 @@ static void write_json_bound(const job *work, const char *name, bound given)
 {
     if (work->chosen->at.digits)
         given = work->chosen->at;
-    const char *quote_mark = integer_quote(given.value);
+    const char *quote_mark = json_integer_quote(given.value);
     output_format_text(work->out, "  \"%s\": %s%s%s,\n", name, quote_mark,
                        given.digits ? given.digits : "null", quote_mark);
 }

@@ -81,7 +81,7 @@ static ndice_status add_column(table *self, ndice_row *row, ndice_column column)
     ndice_status status = ndice_row_text(&text, row, column);
     if (status != NDICE_OK)
         return status;
-    if (!reads_as_zero(text) || ndice_row_is_zero(row))
+    if (column == NDICE_COLUMN_LOG || !reads_as_zero(text) || ndice_row_is_zero(row))
         return add_cell(self, text);
     const int shift = column == NDICE_COLUMN_PERCENT ? 2 : 0;
     if (self->work->asked.digits == 0)

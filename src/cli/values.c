@@ -62,8 +62,9 @@ exit_code read_columns(column_list *columns, argument given)
     return code;
 }
 
-static int64_t clamp(const mpz_t value, int64_t limit)
+int64_t clamp_outcome(const mpz_t value)
 {
+    const int64_t limit = NDICE_MAX_OUTCOME + 1;
     return mpz_cmpabs_ui(value, (uint64_t)limit) > 0 ? mpz_sgn(value) * limit : mpz_get_si(value);
 }
 
@@ -80,7 +81,7 @@ exit_code read_bound(bound *out, argument given)
     } else if (status != NDICE_OK || mpz_cmp_ui(mpq_denref(number), 1) != 0) {
         code = reject(given, "an integer");
     } else {
-        out->value = clamp(mpq_numref(number), NDICE_MAX_OUTCOME + 1);
+        out->value = clamp_outcome(mpq_numref(number));
         ndice_text_free(out->digits);
         out->digits = NULL;
         code = report_status(ndice_format_fraction(&out->digits, number), NULL);
@@ -161,4 +162,37 @@ exit_code read_size(uint64_t *bytes, argument given)
         return reject(given, "a size such as 500M or 2GiB");
     *bytes = size < 0x1p64 ? (uint64_t)size : UINT64_MAX;
     return EXIT_DONE;
+}
+
+exit_code read_sweep(sweep_range *range, argument given)
+{
+    char *dots = NULL;
+    char *end = NULL;
+    errno = 0;
+    range->is_given = true;
+    range->first = strtol(given.text, &dots, 10);
+    if (dots > given.text && strncmp(dots, "..", 2) == 0)
+        range->last = strtol(dots + 2, &end, 10);
+    if (!end || end == dots + 2 || *end != '\0' || errno != 0 || range->first > range->last)
+        return reject(given, "A..B with A at most B, such as 1..50");
+    return EXIT_DONE;
+}
+
+exit_code read_seconds(double *seconds, argument given)
+{
+    char *unit = NULL;
+    *seconds = strtod(given.text, &unit);
+    const bool is_in_seconds = *unit == '\0' || strcmp(unit, "s") == 0;
+    return *seconds > 0 && is_in_seconds ? EXIT_DONE : reject(given, "a number of seconds above 0");
+}
+
+exit_code read_tolerance(const char **text, argument given)
+{
+    mpq_t number;
+    mpq_init(number);
+    const bool is_valid =
+        ndice_number_parse(number, given.text, NULL) == NDICE_OK && mpq_sgn(number) >= 0;
+    mpq_clear(number);
+    *text = given.text;
+    return is_valid ? EXIT_DONE : reject(given, "a number that is 0 or more");
 }

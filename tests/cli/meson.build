@@ -1,2 +1,2 @@
 support_sources += files('shell.c')
-test_programs += ['cli/splitting', 'cli/transcripts', 'cli/values']
+test_programs += ['cli/splitting', 'cli/transcripts', 'cli/values', 'cli/verdicts']

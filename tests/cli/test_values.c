@@ -7,7 +7,7 @@
 #include "cli/shell.h"
 #include "support/harness.h"
 
-static const char *const groups[] = {"sums", "events"};
+static const char *const groups[] = {"sums", "events", "logs"};
 
 static bool prints(const char *arguments, const char *expected)
 {

@@ -1,0 +1,245 @@
+/* Pairs the values of a table with their outcomes, and judges each. */
+#include <inttypes.h>
+
+#include "causes.h"
+#include "checks.h"
+#include "input.h"
+
+enum {
+    WORK_LIMIT_SECONDS = 4 * 60 * 60 /* the library's default, which sees one event at a time */
+};
+
+typedef struct {
+    verdict *found;
+    const ndice_expr *expr;
+    const reading_hints *support;
+    const reading *values;
+} table;
+
+static bool is_endless(const table *self)
+{
+    return self->support->highest == INT64_MAX;
+}
+
+static void find_wrong_number(const table *self)
+{
+    verdict *found = self->found;
+    found->fault = FAULT_WRONG_NUMBER;
+    APPEND(found->fault_text, "%zu value%s", found->value_count, plural(found->value_count));
+    if (!is_endless(self))
+        APPEND(found->fault_text, " for %" PRIu64 " outcome%s, from %" PRId64 " to %" PRId64,
+               found->outcome_count, plural(found->outcome_count), self->support->lowest,
+               self->support->highest);
+}
+
+static ndice_status judge_row(const table *self, ndice_row *row, size_t index)
+{
+    const read_value *value = &self->values->values[index];
+    return verdict_judge(self->found, row, value,
+                         &(place){.line = value->line, .outcome = ndice_row_outcome(row)});
+}
+
+/* ---- Values without outcomes ---- */
+
+static ndice_status judge_in_turn(const table *self, ndice_rows *rows)
+{
+    ndice_status status = NDICE_OK;
+    for (size_t i = 0; i < self->values->count && status == NDICE_OK; i++) {
+        ndice_row *row = NULL;
+        status = ndice_rows_next(&row, rows);
+        if (status == NDICE_OK && !row) {
+            find_wrong_number(self);
+            break;
+        }
+        if (status == NDICE_OK)
+            status = judge_row(self, row, i);
+    }
+    return status;
+}
+
+/* The step that spreads the values evenly from the lowest outcome to the highest, or 0. */
+static uint64_t grid_step(const table *self)
+{
+    const uint64_t span = (uint64_t)self->support->highest - (uint64_t)self->support->lowest;
+    const size_t count = self->values->count;
+    return count > self->support->outcome_count && span % (count - 1) == 0 ? span / (count - 1) : 0;
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+/* The grid must be that of the integers, or that of the outcomes' own stride. */
+static ndice_status judge_on_grid(const table *self, ndice_rows *rows)
+{
+    const uint64_t step = grid_step(self);
+    const uint64_t lowest = (uint64_t)self->support->lowest;
+    uint64_t stride = 0;
+    for (size_t i = 0; i < self->values->count; i++) {
+        int64_t possible = 0;
+        ndice_row *row = NULL;
+        ndice_status status = ndice_rows_peek(&possible, rows);
+        if (status == NDICE_OK)
+            status = ndice_rows_seek(&row, rows, (int64_t)(lowest + i * step));
+        if (status == NDICE_OK)
+            status = judge_row(self, row, i);
+        if (status != NDICE_OK)
+            return status;
+        stride = common_divisor((uint64_t)possible - lowest, stride);
+    }
+    if (step != 1 && step != stride)
+        find_wrong_number(self);
+    return NDICE_OK;
+}
+
+/* ---- Values with outcomes ---- */
+
+/* Finds the fault if the rows hold an outcome before this one. */
+static ndice_status require_none_before(const table *self, ndice_rows *rows, int64_t outcome)
+{
+    int64_t possible = INT64_MAX;
+    const ndice_status status =
+        self->support->partial ? NDICE_OK : ndice_rows_peek(&possible, rows);
+    if (status == NDICE_OK && possible < outcome) {
+        find_wrong_number(self);
+        APPEND(self->found->fault_text, "; none for outcome %" PRId64, possible);
+    }
+    return status;
+}
+
+static ndice_status judge_at_outcomes(const table *self, ndice_rows *rows)
+{
+    for (size_t i = 0; i < self->values->count; i++) {
+        const int64_t outcome = self->values->values[i].outcome;
+        ndice_status status = require_none_before(self, rows, outcome);
+        if (status != NDICE_OK || self->found->fault)
+            return status;
+        ndice_row *row = NULL;
+        status = ndice_rows_seek(&row, rows, outcome);
+        if (status == NDICE_OK)
+            status = judge_row(self, row, i);
+        if (status != NDICE_OK)
+            return status;
+    }
+    return require_none_before(self, rows, INT64_MAX);
+}
+
+static question event_at(const table *self, size_t index)
+{
+    const int64_t outcome = self->values->values[index].outcome;
+    return verdict_event(self->found, outcome, outcome);
+}
+
+static ndice_status judge_as_events(const table *self)
+{
+    ndice_status status = NDICE_OK;
+    for (size_t i = 0; i < self->values->count && status == NDICE_OK; i++) {
+        const read_value *value = &self->values->values[i];
+        const question event = event_at(self, i);
+        status = verdict_judge_event(self->found, &event, self->expr, value,
+                                     &(place){.line = value->line, .outcome = value->outcome});
+    }
+    return status;
+}
+
+/* In seconds; negative for a job that would be refused. */
+static double work_of(const table *self, const question *asked)
+{
+    ndice_ctx *ctx = options_context(self->found->chosen); /* keeps a refusal's message apart */
+    ndice_estimate *estimate = NULL;
+    double work = -1;
+    if (ctx && question_estimate(&estimate, asked, self->expr, ctx) == NDICE_OK &&
+        ndice_estimate_admit(estimate, ctx) == NDICE_OK)
+        work = ndice_estimate_work(estimate);
+    ndice_estimate_free(estimate);
+    ndice_ctx_free(ctx);
+    return work;
+}
+
+/* The middle value's event stands for them all. */
+static bool events_are_cheaper(const table *self, const question *window)
+{
+    const question event = event_at(self, self->values->count / 2);
+    const double each = work_of(self, &event);
+    const double together = work_of(self, window);
+    const double apart = each * (double)self->values->count;
+    const bool is_admitted = self->found->chosen->force || apart < WORK_LIMIT_SECONDS;
+    return each >= 0 && (together < 0 ? is_admitted : apart < together);
+}
+
+/* ---- The choice among them ---- */
+
+static ndice_status judge_rows(const table *self, const question *asked,
+                               ndice_status (*walk)(const table *, ndice_rows *))
+{
+    ndice_rows *rows = NULL;
+    ndice_status status = question_rows(&rows, asked, self->expr, self->found->ctx);
+    if (status == NDICE_OK)
+        status = walk(self, rows);
+    ndice_rows_free(rows);
+    return status;
+}
+
+static ndice_status judge_table(const table *self)
+{
+    const reading *values = self->values;
+    question asked = verdict_question(self->found);
+    if (values->has_outcomes) {
+        if (self->support->partial || is_endless(self))
+            asked.high = values->values[values->count - 1].outcome;
+        if (self->support->partial)
+            asked.low = values->values[0].outcome;
+        if (self->support->partial && events_are_cheaper(self, &asked))
+            return judge_as_events(self);
+        return judge_rows(self, &asked, judge_at_outcomes);
+    }
+    if (values->count == self->support->outcome_count || is_endless(self))
+        return judge_rows(self, &asked, judge_in_turn);
+    if (grid_step(self) > 0)
+        return judge_rows(self, &asked, judge_on_grid);
+    find_wrong_number(self);
+    return NDICE_OK;
+}
+
+static exit_code judge_reading(const table *self)
+{
+    verdict *found = self->found;
+    found->outcome_count = is_endless(self) ? 0 : self->support->outcome_count;
+    exit_code code = verdict_begin(found, self->values);
+    if (code != EXIT_DONE)
+        return code;
+    if (found->fault && !is_endless(self))
+        APPEND(found->fault_text, " for %" PRIu64 " outcome%s", found->outcome_count,
+               plural(found->outcome_count));
+    if (found->fault)
+        return EXIT_DONE;
+    code = report_status(judge_table(self), found->ctx);
+    if (code == EXIT_DONE && !verdict_passed(found))
+        guess_mistake(found, self->values, self->support);
+    return code;
+}
+
+exit_code check_table(verdict *found, const ndice_expr *expr, const ndice_buffer *bytes)
+{
+    const verify_options *own = &found->chosen->verify;
+    reading_hints support = {
+        .column = own->column,
+        .expects_counts = own->has_meaning && own->meaning == NDICE_MEANING_COUNT,
+        .partial = own->partial,
+    };
+    ndice_status status = verdict_name(found, expr);
+    if (status == NDICE_OK)
+        status = ndice_expr_support(&support.lowest, &support.highest, &support.outcome_count, expr,
+                                    found->ctx);
+    if (status != NDICE_OK)
+        return report_status(status, found->ctx);
+    reading values;
+    reading_error error;
+    const exit_code code =
+        read_values(&values, ndice_buffer_text(bytes), ndice_buffer_length(bytes), &support, &error)
+            ? judge_reading(&(table){found, expr, &support, &values})
+            : report_unreadable(&error);
+    reading_release(&values);
+    return code;
+}
