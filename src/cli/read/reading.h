@@ -31,9 +31,10 @@ typedef struct {
 } reading_hints;
 
 typedef struct {
-    read_value *values; /* by ascending outcome, none repeated; without outcomes, in file order */
+    read_value *values; /* by ascending outcome, none repeated; without outcomes, in list order */
     size_t count;
     bool has_outcomes;
+    bool has_remainder;   /* the last value is for ">B": every outcome above its `outcome`, B */
     bool marked_percent;  /* by % signs, or by a header */
     bool marked_counts;   /* by a header, or an integer dtype */
     bool marked_binary32; /* by a dtype */

@@ -1,0 +1,17 @@
+reader_sources = files(
+  'cases.c',
+  'clean.c',
+  'columns.c',
+  'commas.c',
+  'layout.c',
+  'lines.c',
+  'names.c',
+  'nested.c',
+  'npy.c',
+  'numeral.c',
+  'reader.c',
+  'reading.c',
+  'rows.c',
+  'tokens.c',
+  'tree.c',
+)
