@@ -10,6 +10,7 @@ subdir('poly')
 subdir('notation')
 subdir('dist')
 subdir('plan')
+subdir('oracle')
 
 libndice = both_libraries(
   'ndice',

@@ -8,6 +8,7 @@ subdir('poly')
 subdir('notation')
 subdir('reference')
 subdir('plan')
+subdir('oracle')
 subdir('cli')
 
 support = static_library(

@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/integers.h"
+#include "number/logarithm.h"
 #include "number/shortest.h"
 
 enum {
@@ -81,6 +82,29 @@ static bool format_sci(ndice_buffer *out, nd_formatter *formatter, const nd_real
     return true;
 }
 
+typedef struct {
+    ndice_buffer *out;
+    nd_formatter *formatter;
+    nd_style style;
+} log_text;
+
+static bool write_log(const nd_real *logarithm, void *question)
+{
+    const log_text *text = question;
+    return format_sci(text->out, text->formatter, logarithm, text->style);
+}
+
+static bool format_log(ndice_buffer *out, nd_formatter *formatter, const nd_real *value,
+                       nd_style style)
+{
+    if (value->numerator && mpz_sgn(value->numerator) == 0) {
+        nd_buffer_add_text(out, "-inf");
+        return true;
+    }
+    return nd_settle_log(value, nd_column_precision(NDICE_COLUMN_LOG, style.digits), write_log,
+                         &(log_text){out, formatter, style});
+}
+
 static void add_shortest(ndice_buffer *out, nd_short_decimal decimal)
 {
     const size_t start = out->length;
@@ -146,6 +170,8 @@ bool nd_format_rounded(ndice_buffer *out, nd_formatter *formatter, const nd_real
         return format_fixed(out, formatter, value, 2, style);
     case NDICE_COLUMN_SCI:
         return format_sci(out, formatter, value, style);
+    case NDICE_COLUMN_LOG:
+        return format_log(out, formatter, value, style);
     default:
         return format_binary(out, formatter, value, column, style.rule);
     }

@@ -5,7 +5,7 @@
 #include "number/round.h"
 
 typedef struct {
-    size_t digits; /* places; for sci, significant digits, at least one */
+    size_t digits; /* places; for sci and log, significant digits, at least one */
     ndice_rounding rule;
 } nd_style;
 
@@ -21,6 +21,12 @@ bool nd_round_binary32(float *out, nd_formatter *formatter, const nd_real *value
 
 /* The relative precision, in bits, that nearly always settles the column for a value up to 1. */
 size_t nd_column_precision(ndice_column column, size_t digits);
+
+/* Whether its digits are significant ones. */
+static inline bool nd_column_is_sci(ndice_column column)
+{
+    return column == NDICE_COLUMN_SCI || column == NDICE_COLUMN_LOG;
+}
 
 static inline bool nd_column_is_exact(ndice_column column)
 {

@@ -104,3 +104,11 @@ void nd_interval_divide(nd_interval *out, const nd_interval *a, const nd_interva
     trim(out, precision + 2);
     mpz_clears(saved_low, saved_high, NULL);
 }
+
+void nd_interval_cap_at_one(nd_interval *interval)
+{
+    if (interval->exponent <= 0 && nd_bit_length(interval->high) + interval->exponent > 0) {
+        mpz_set_ui(interval->high, 0);
+        mpz_setbit(interval->high, (mp_bitcnt_t)-interval->exponent);
+    }
+}

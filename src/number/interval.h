@@ -16,6 +16,9 @@ void nd_interval_init(nd_interval *interval);
 void nd_interval_clear(nd_interval *interval);
 void nd_interval_set(nd_interval *out, const nd_interval *from);
 
+/* For a real known to be below 1. */
+void nd_interval_cap_at_one(nd_interval *interval);
+
 /* Each of these rounds outward to about `precision` bits, and `out` may be an operand. */
 
 /* Reads only the leading limbs. Time O(precision). */

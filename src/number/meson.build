@@ -1,9 +1,11 @@
 library_sources += files(
   'decimal.c',
+  'floats.c',
   'format.c',
   'interval.c',
   'kernel_portable.c',
   'limbs.c',
+  'logarithm.c',
   'parse.c',
   'rational.c',
   'reduce.c',

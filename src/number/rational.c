@@ -17,6 +17,7 @@ const char *ndice_column_name(ndice_column column)
         [NDICE_COLUMN_DOUBLE] = "double",
         [NDICE_COLUMN_FLOAT] = "float",
         [NDICE_COLUMN_HEX] = "hex",
+        [NDICE_COLUMN_LOG] = "log",
     };
     return (size_t)column < ND_LENGTH(names) ? names[column] : NULL;
 }
@@ -26,25 +27,16 @@ static bool can_round(const mpq_t value, ndice_rounding rule)
     return (unsigned)rule <= NDICE_ROUND_UP && mpz_sgn(mpq_denref(value)) > 0;
 }
 
-/* `magnitude` becomes a view of the numerator's limbs, and needs no clearing. */
-static nd_real real_of(mpz_t magnitude, const mpq_t value)
-{
-    mpz_srcptr numerator = mpq_numref(value);
-    if (mpz_sgn(numerator) < 0)
-        numerator =
-            mpz_roinit_n(magnitude, mpz_limbs_read(numerator), (mp_size_t)mpz_size(numerator));
-    return (nd_real){mpq_sgn(value) < 0, numerator, mpq_denref(value), NULL};
-}
-
 static ndice_status format(char **text, const mpq_t value, ndice_column column, nd_style style)
 {
     *text = NULL;
-    if (!can_round(value, style.rule) || (column == NDICE_COLUMN_SCI && style.digits == 0))
+    if (!can_round(value, style.rule) || (nd_column_is_sci(column) && style.digits == 0) ||
+        (column == NDICE_COLUMN_LOG && mpq_sgn(value) < 0))
         return NDICE_ERROR_INPUT;
     if (style.digits > NDICE_MAX_DIGITS)
         return NDICE_ERROR_LIMIT;
     mpz_t magnitude;
-    const nd_real real = real_of(magnitude, value);
+    const nd_real real = nd_real_of(magnitude, value);
     ndice_buffer buffer = {0};
     nd_formatter formatter;
     nd_formatter_init(&formatter);
@@ -75,6 +67,11 @@ ndice_status ndice_format_sci(char **text, const mpq_t value, size_t digits, ndi
     return format(text, value, NDICE_COLUMN_SCI, (nd_style){digits, rule});
 }
 
+ndice_status ndice_format_log(char **text, const mpq_t value, size_t digits, ndice_rounding rule)
+{
+    return format(text, value, NDICE_COLUMN_LOG, (nd_style){digits, rule});
+}
+
 ndice_status ndice_format_double(char **text, const mpq_t value, ndice_rounding rule)
 {
     return format(text, value, NDICE_COLUMN_DOUBLE, (nd_style){0, rule});
@@ -97,7 +94,7 @@ static ndice_status round_binary(double *wide, float *narrow, const mpq_t value,
     if (!can_round(value, rule))
         return NDICE_ERROR_INPUT;
     mpz_t magnitude;
-    const nd_real real = real_of(magnitude, value);
+    const nd_real real = nd_real_of(magnitude, value);
     nd_formatter formatter;
     nd_formatter_init(&formatter);
     if (wide)

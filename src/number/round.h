@@ -8,7 +8,18 @@ typedef struct {
     bool negative;
     mpz_srcptr numerator, denominator; /* the exact magnitude, reduced or not; or NULL, and then: */
     const nd_interval *bounds;
+    const nd_interval *complement; /* with bounds near 1, may be those of 1 - value; or NULL */
 } nd_real;
+
+/* `magnitude` becomes a view of the numerator's limbs, and needs no clearing. */
+static inline nd_real nd_real_of(mpz_t magnitude, const mpq_t value)
+{
+    mpz_srcptr numerator = mpq_numref(value);
+    if (mpz_sgn(numerator) < 0)
+        numerator =
+            mpz_roinit_n(magnitude, mpz_limbs_read(numerator), (mp_size_t)mpz_size(numerator));
+    return (nd_real){mpq_sgn(value) < 0, numerator, mpq_denref(value), NULL, NULL};
+}
 
 /* The magnitude significand * radix^exponent. */
 typedef struct {

@@ -7,10 +7,10 @@
 
 typedef struct {
     const nd_job *job;
-    bool finished;
-    uint64_t k; /* the least not yet given */
+    nd_event left; /* the outcomes whose rows are still to come */
 
     nd_stream *stream;
+    uint64_t k; /* where the stream stands */
     bool checking;
     nd_stream_check check;
 
@@ -25,7 +25,19 @@ typedef struct {
 ndice_status nd_cursor_open(nd_cursor *cursor, const nd_job *job, nd_progress *progress);
 void nd_cursor_close(nd_cursor *cursor);
 
-/* The entry's count lasts until the next call. */
+/* The next row's outcome, or INT64_MAX. */
+ndice_status nd_cursor_peek(int64_t *outcome, nd_cursor *cursor, nd_progress *progress);
+
+/* The entry for any outcome. Its count, if the cursor has it at hand, lasts until the next call. */
+ndice_status nd_cursor_seek(nd_entry *entry, nd_cursor *cursor, int64_t outcome,
+                            nd_progress *progress);
+
 ndice_status nd_cursor_next(nd_entry *entry, bool *found, nd_cursor *cursor, nd_progress *progress);
+
+/* No more rows will come. */
+static inline void nd_cursor_stop(nd_cursor *cursor)
+{
+    cursor->left = (nd_event){INT64_MAX, INT64_MIN};
+}
 
 #endif

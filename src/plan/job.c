@@ -25,6 +25,14 @@ nd_cost nd_total_cost(double bits)
     return (nd_cost){nd_product_ns(limbs, limbs), ND_PRODUCT_PEAK * nd_integer_bytes(bits)};
 }
 
+ndice_status nd_refuse_method(ndice_ctx *ctx)
+{
+    return ND_FAIL(
+        ctx, NDICE_ERROR_NO_METHOD,
+        "the method %s cannot do this: it is for fair dice, two-faced dice, and a few of any kind",
+        ndice_method_name(ctx->method));
+}
+
 static ndice_status check_columns(const ndice_query *query, ndice_ctx *ctx)
 {
     for (ndice_column column = 0; ndice_column_name(column); column++)
@@ -64,13 +72,19 @@ static void choose_threads(nd_job *job, ndice_ctx *ctx)
     }
 }
 
+ndice_status nd_job_survey(nd_job *job, const ndice_expr *expr, const ndice_query *query,
+                           ndice_ctx *ctx)
+{
+    *job = (nd_job){.expr = expr, .query = *query};
+    ND_TRY(check_columns(query, ctx));
+    job->range = nd_range_of(expr->root);
+    return nd_explain(find_sum(job, ctx), ctx);
+}
+
 ndice_status nd_job_plan(nd_job *job, const ndice_expr *expr, const ndice_query *query,
                          ndice_ctx *ctx)
 {
-    *job = (nd_job){.expr = expr, .query = query ? *query : nd_default_query};
-    ND_TRY(check_columns(&job->query, ctx));
-    job->range = nd_range_of(expr->root);
-    ND_TRY(nd_explain(find_sum(job, ctx), ctx));
+    ND_TRY(nd_job_survey(job, expr, query ? query : &nd_default_query, ctx));
     if (!query)
         nd_route_whole_table(job, ctx);
     else if (query->is_event)
@@ -78,10 +92,7 @@ ndice_status nd_job_plan(nd_job *job, const ndice_expr *expr, const ndice_query 
     else
         nd_route_rows(job, ctx);
     if (!nd_is_possible(job->estimate.cost))
-        return ND_FAIL(ctx, NDICE_ERROR_NO_METHOD,
-                       "the method %s cannot do this: it is for fair dice, two-faced dice, and a "
-                       "few of any kind",
-                       ndice_method_name(ctx->method));
+        return nd_refuse_method(ctx);
     /* A small job's limit is not spent on the program around it. */
     job->estimate.cost.bytes += fmin(BASE_BYTES, job->estimate.cost.bytes);
     choose_threads(job, ctx);

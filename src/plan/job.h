@@ -30,7 +30,7 @@ typedef struct {
     nd_survey survey;
     nd_sum unused_scale; /* taken out of the sum when the query shows only chances */
 
-    bool has_rows;
+    nd_event rows; /* the outcomes of the first and last, or an empty range; for an event, 0..0 */
     nd_stretch window; /* of the table or the event, as k */
 
     nd_route route;
@@ -45,6 +45,9 @@ typedef struct {
 /* A NULL query plans the whole table. The job must be released even after a failure. */
 ndice_status nd_job_plan(nd_job *job, const ndice_expr *expr, const ndice_query *query,
                          ndice_ctx *ctx);
+/* Its first step: what can be known of the expression, with no route. */
+ndice_status nd_job_survey(nd_job *job, const ndice_expr *expr, const ndice_query *query,
+                           ndice_ctx *ctx);
 void nd_job_release(nd_job *job);
 
 static inline nd_progress nd_job_progress(const nd_job *job, ndice_ctx *ctx)
@@ -58,6 +61,11 @@ static inline nd_stream_spec nd_job_stream(const nd_job *job, nd_radix radix)
     return (nd_stream_spec){job->window.first, job->window.last, job->query.quantity, radix};
 }
 
+static inline double nd_job_total_bits(const nd_job *job)
+{
+    return job->survey.sum.bits + job->unused_scale.bits;
+}
+
 typedef enum {
     ND_UNCERTAIN, /* or not yet known to be either of the others */
     ND_IMPOSSIBLE_EVENT,
@@ -66,6 +74,9 @@ typedef enum {
 
 /* What is known of an event without counts. For any but an impossible one, also its window as k. */
 nd_certainty nd_job_classify(nd_stretch *window, const nd_job *job, nd_event event);
+
+/* For a job that the context's method cannot do. */
+ndice_status nd_refuse_method(ndice_ctx *ctx);
 
 /* The cost of computing a total of so many bits. */
 nd_cost nd_total_cost(double bits);

@@ -89,7 +89,7 @@ nd_event nd_quantity_event(ndice_quantity quantity, int64_t outcome)
     case NDICE_QUANTITY_CDF:
         return (nd_event){INT64_MIN, outcome};
     case NDICE_QUANTITY_SF:
-        return (nd_event){outcome + 1, INT64_MAX};
+        return (nd_event){outcome < INT64_MAX ? outcome + 1 : outcome, INT64_MAX};
     case NDICE_QUANTITY_AT_LEAST:
         return (nd_event){outcome, INT64_MAX};
     case NDICE_QUANTITY_PMF:
@@ -102,7 +102,7 @@ ndice_status nd_check_column(ndice_column column, nd_style style, ndice_ctx *ctx
 {
     if (!ndice_column_name(column))
         return ND_FAIL(ctx, NDICE_ERROR_INPUT, "there is no column %d", (int)column);
-    if (column == NDICE_COLUMN_SCI && style.digits == 0)
+    if (nd_column_is_sci(column) && style.digits == 0)
         return ND_FAIL(ctx, NDICE_ERROR_INPUT, "%s needs at least one significant digit",
                        ndice_column_name(column));
     return NDICE_OK;

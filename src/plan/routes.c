@@ -74,7 +74,7 @@ static void route_settled_event(nd_job *job, nd_certainty certainty)
 void nd_route_event(nd_job *job, ndice_ctx *ctx)
 {
     job->route = ND_ROUTE_EVENT;
-    job->has_rows = job->query.shard == 1;
+    job->rows = (nd_event){0, job->query.shard == 1 ? 0 : -1};
     const nd_certainty certainty = nd_job_classify(&job->window, job, job->query.event);
     if (certainty != ND_UNCERTAIN) {
         route_settled_event(job, certainty);
@@ -145,13 +145,15 @@ static nd_cost closed_form_rows_cost(const nd_job *job)
 void nd_route_rows(nd_job *job, ndice_ctx *ctx)
 {
     const nd_survey *survey = &job->survey;
-    job->has_rows = nd_job_classify(&job->window, job, job->query.range) != ND_IMPOSSIBLE_EVENT &&
-                    cut_shard(job);
-    if (!job->has_rows) {
-        job->route = ND_ROUTE_CLOSED_FORM;
+    if (nd_job_classify(&job->window, job, job->query.range) == ND_IMPOSSIBLE_EVENT ||
+        !cut_shard(job)) {
+        job->rows = (nd_event){0, -1};
+        job->route = ND_ROUTE_EVENT;
         job->estimate.method = NDICE_METHOD_CLOSED_FORM;
         return;
     }
+    job->rows = (nd_event){nd_sum_outcome(&survey->sum, job->window.first),
+                           nd_sum_outcome(&survey->sum, job->window.last)};
     job->estimate = (ndice_estimate){
         .cost = ND_IMPOSSIBLE, .rows = nd_survey_rows(survey, job->window.first, job->window.last)};
     const nd_radix radix = streams_in_decimal(job) ? ND_DECIMAL : ND_BINARY;

@@ -63,10 +63,18 @@ static ndice_status find_own_count(ndice_row *row)
         mpz_set(row->own_count, row->total);
         return NDICE_OK;
     }
-    if (job->route == ND_ROUTE_CLOSED_FORM)
+    const int64_t outcome = row->entry.outcome;
+    if (job->route == ND_ROUTE_CLOSED_FORM && outcome >= job->rows.at_least &&
+        outcome <= job->rows.at_most)
         return nd_closed_form(row->own_count, &job->survey.sum, row->window.first, row->window.last,
                               row->progress);
-    return nd_count_event(row->own_count, &job->survey, &job->event, row->progress);
+    ndice_ctx *ctx = row->progress->ctx;
+    const nd_event_plan plan = nd_plan_event(&job->survey, row->window, ctx);
+    if (!nd_is_possible(plan.cost))
+        return nd_refuse_method(ctx);
+    ND_TRY(nd_admit(plan.cost, ctx));
+    ND_TRY(admit_integer(nd_survey_bits(&job->survey, row->window.first, row->window.last), ctx));
+    return nd_count_event(row->own_count, &job->survey, &plan, row->progress);
 }
 
 ndice_status nd_row_need_count(mpz_t view, ndice_row *row)
@@ -90,10 +98,11 @@ ndice_status nd_row_load(ndice_row *row, nd_entry entry)
     row->certainty = nd_job_classify(
         &row->window, row->job,
         query->is_event ? query->event : nd_quantity_event(query->quantity, entry.outcome));
-    if (row->certainty == ND_UNCERTAIN && !entry.has_count) {
+    if (row->certainty == ND_UNCERTAIN) {
         mpz_t count;
-        ND_TRY(nd_row_need_count(count, row));
-        if (mpz_sgn(count) == 0)
+        if (!entry.has_count)
+            ND_TRY(nd_row_need_count(count, row));
+        if (entry.has_count ? entry.count.size == 0 : mpz_sgn(count) == 0)
             row->certainty = ND_IMPOSSIBLE_EVENT;
     }
     return nd_progress_add(row->progress, row->job->row_ns);

@@ -50,3 +50,20 @@ ndice_status ndice_rows_next(ndice_row **row, ndice_rows *rows)
     }
     return NDICE_OK;
 }
+
+ndice_status ndice_rows_peek(int64_t *outcome, ndice_rows *rows)
+{
+    return nd_cursor_peek(outcome, &rows->cursor, &rows->progress);
+}
+
+ndice_status ndice_rows_seek(ndice_row **row, ndice_rows *rows, int64_t outcome)
+{
+    *row = NULL;
+    if (rows->job.query.is_event)
+        return ND_FAIL(rows->progress.ctx, NDICE_ERROR_INPUT, "an event has no rows to seek among");
+    nd_entry entry;
+    ND_TRY(nd_cursor_seek(&entry, &rows->cursor, outcome, &rows->progress));
+    ND_TRY(nd_row_load(&rows->row, entry));
+    *row = &rows->row;
+    return NDICE_OK;
+}

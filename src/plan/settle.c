@@ -35,6 +35,7 @@ static ndice_status bound_by_leading_limbs(ndice_row *row, size_t precision)
     }
     need_unit(row, figures, precision);
     nd_interval_multiply(&row->bounds, &row->bounds, &row->unit, precision);
+    nd_interval_cap_at_one(&row->bounds);
     return NDICE_OK;
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/memory.h"
 #include "base/pool.h"
+#include "number/floats.h"
 #include "plan/rows.h"
 
 enum {
@@ -120,7 +121,8 @@ static ndice_status write_blocks(writer *shared, block *own, ndice_row *row, nd_
         own->count = 0;
         if (!shared->failed)
             status = read_block(shared, own, progress);
-        shared->rows->cursor.finished |= status != NDICE_OK;
+        if (status != NDICE_OK)
+            nd_cursor_stop(&shared->rows->cursor);
         nd_gate_leave(&shared->reading);
         if (status == NDICE_OK)
             status = render_block(shared, own, row);
@@ -145,6 +147,8 @@ static ndice_status write_task(size_t index, void *data, nd_progress *progress)
     nd_row_init(&row, &shared->rows->job, progress);
     const ndice_status status = write_blocks(shared, &own, &row, progress);
     nd_row_clear(&row);
+    if (progress->root)
+        mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* or a thread's constants would leak */
     free(own.entries);
     free(own.limbs);
     nd_buffer_release(&own.text);

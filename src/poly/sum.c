@@ -229,9 +229,14 @@ nd_sum nd_sum_part(const nd_sum *sum, size_t first, size_t count)
 
 bool nd_sum_window(uint64_t *first, uint64_t *last, const nd_sum *sum, int64_t low, int64_t high)
 {
-    const nd_int128 from = ND_MAX(-nd_floor_divide((nd_int128)sum->offset - low, sum->stride), 0);
-    const nd_int128 to =
-        ND_MIN(nd_floor_divide((nd_int128)high - sum->offset, sum->stride), sum->degree);
+    nd_int128 from = (nd_int128)low - sum->offset;
+    nd_int128 to = (nd_int128)high - sum->offset;
+    if (sum->stride > 1) {
+        from = -nd_floor_divide(-from, sum->stride);
+        to = nd_floor_divide(to, sum->stride);
+    }
+    from = ND_MAX(from, 0);
+    to = ND_MIN(to, sum->degree);
     *first = (uint64_t)from;
     *last = (uint64_t)to;
     return from <= to;

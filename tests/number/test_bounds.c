@@ -17,7 +17,7 @@ static ndice_buffer buffer;
 /* "" if the bounds do not settle it. */
 static const char *text_of(bool negative, ndice_column column, size_t digits, ndice_rounding rule)
 {
-    const nd_real real = {negative, NULL, NULL, &bounds};
+    const nd_real real = {.negative = negative, .bounds = &bounds};
     ndice_buffer_clear(&buffer);
     const bool is_settled =
         nd_format_rounded(&buffer, &formatter, &real, column, (nd_style){digits, rule});
@@ -120,7 +120,7 @@ START_TEST(a_vanishing_chance_settles_all_but_sci)
     ck_assert_str_eq(text_of(false, NDICE_COLUMN_DOUBLE, 0, NDICE_ROUND_UP), "5e-324");
     ck_assert_str_eq(text_of(false, NDICE_COLUMN_SCI, 5, NDICE_ROUND_DOWN), "");
 
-    const nd_real real = {false, NULL, NULL, &bounds};
+    const nd_real real = {.bounds = &bounds};
     double wide = 0;
     float narrow = 0;
     ck_assert(nd_round_binary64(&wide, &formatter, &real, NDICE_ROUND_UP) && wide == 0x1p-1074);

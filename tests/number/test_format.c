@@ -229,7 +229,7 @@ START_TEST(columns_are_named)
 {
     ck_assert_str_eq(ndice_column_name(NDICE_COLUMN_COUNT), "count");
     ck_assert_str_eq(ndice_column_name(NDICE_COLUMN_HEX), "hex");
-    ck_assert_ptr_null(ndice_column_name(NDICE_COLUMN_HEX + 1));
+    ck_assert_ptr_null(ndice_column_name(NDICE_COLUMN_LOG + 1));
 }
 END_TEST
 

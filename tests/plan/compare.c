@@ -1,6 +1,7 @@
+#include <stdarg.h> /* before gmp.h, which then declares its va_list calls */
+
 #include "plan/compare.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 
 #include "support/harness.h"

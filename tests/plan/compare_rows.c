@@ -6,7 +6,7 @@
 #include "support/harness.h"
 
 enum {
-    COLUMN_COUNT = NDICE_COLUMN_HEX + 1,
+    COLUMN_COUNT = NDICE_COLUMN_LOG + 1,
     MOST_ROWS = 300
 };
 
@@ -57,7 +57,7 @@ static question random_question(const subject *sum)
     asked.column_count = (size_t)random_between(1, 3);
     for (size_t i = 0; i < asked.column_count; i++)
         asked.columns[i] = random_column(mix == 0 ? NDICE_COLUMN_DECIMAL : NDICE_COLUMN_COUNT,
-                                         mix == 1 ? NDICE_COLUMN_DENOMINATOR : NDICE_COLUMN_HEX);
+                                         mix == 1 ? NDICE_COLUMN_DENOMINATOR : NDICE_COLUMN_LOG);
     asked.declares_columns = random_bits() % 4 != 0;
     asked.strays = random_bits() % 2 == 0;
     asked.digits = (size_t)random_between(1, random_bits() % 2 == 0 ? 6 : 70);
@@ -149,7 +149,7 @@ static void compare_next_row(const question *asked, ndice_rows *rows, int64_t ou
         EXPECT(sum, ndice_buffer_append(asked->wanted, text, strlen(text)) == NDICE_OK);
     }
     if (asked->strays && random_bits() % 4 == 0) {
-        compare_text(asked, row, random_column(0, NDICE_COLUMN_HEX), count, chance);
+        compare_text(asked, row, random_column(0, NDICE_COLUMN_LOG), count, chance);
         compare_numbers(asked, row, count, chance);
     }
     mpz_clear(count);

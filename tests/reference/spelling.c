@@ -1,8 +1,9 @@
+#include <stdarg.h> /* before gmp.h, which then declares its va_list calls */
+
 #include "reference/spelling.h"
 
 #include <float.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -171,6 +172,24 @@ static char *hex_text(double number)
                            (unsigned long)fraction);
 }
 
+/* One logarithm, with bits to spare even for a value next to 1. */
+static char *log_text(const mpq_t value, long digits, ndice_rounding rule)
+{
+    if (mpq_sgn(value) == 0)
+        return reference_print("-inf");
+    mpfr_t real;
+    mpfr_init2(real, 256 + 4 * digits + 2 * (long)mpz_sizeinbase(mpq_denref(value), 2));
+    mpfr_set_q(real, value, MPFR_RNDN);
+    mpfr_log(real, real, MPFR_RNDN);
+    mpq_t logarithm;
+    mpq_init(logarithm);
+    mpfr_get_q(logarithm, real);
+    char *text = sci_text(logarithm, digits, rule);
+    mpq_clear(logarithm);
+    mpfr_clear(real);
+    return text;
+}
+
 char *reference_text(const mpq_t value, ndice_column column, size_t digits, ndice_rounding rule)
 {
     switch (column) {
@@ -184,6 +203,8 @@ char *reference_text(const mpq_t value, ndice_column column, size_t digits, ndic
         return fixed_text(value, 2, (long)digits, rule);
     case NDICE_COLUMN_SCI:
         return sci_text(value, (long)digits, rule);
+    case NDICE_COLUMN_LOG:
+        return log_text(value, (long)digits, rule);
     case NDICE_COLUMN_DOUBLE:
     case NDICE_COLUMN_FLOAT:
         return shortest_text(value, column == NDICE_COLUMN_FLOAT, rule);

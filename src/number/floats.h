@@ -1,0 +1,38 @@
+/* Between the library's reals and MPFR's floats. */
+#ifndef ND_NUMBER_FLOATS_H
+#define ND_NUMBER_FLOATS_H
+
+#include <mpfr.h>
+
+#include "number/round.h"
+
+/* MPFR's exponent range and flags belong to the host program, and by default 6^-1000000000 is 0.
+ * Every use of MPFR stands between these two. */
+typedef struct {
+    mpfr_exp_t least;
+    mpfr_exp_t greatest;
+    mpfr_flags_t flags;
+} nd_mpfr_state;
+
+nd_mpfr_state nd_mpfr_widen(void);
+void nd_mpfr_restore(nd_mpfr_state state);
+
+/* low <= the value <= high. */
+typedef struct {
+    mpfr_t low;
+    mpfr_t high;
+} nd_floats;
+
+void nd_floats_init(nd_floats *floats, size_t precision);
+void nd_floats_clear(nd_floats *floats);
+void nd_floats_negate(nd_floats *floats);
+
+/* The denominator is positive. */
+void nd_floats_set_ratio(nd_floats *out, const mpz_t numerator, const mpz_t denominator);
+void nd_floats_set_interval(nd_floats *out, const nd_interval *bounds);
+void nd_floats_set_real(nd_floats *out, const nd_real *value);
+
+/* For a positive value; `low` may be 0 or less. The floats are spoilt. */
+void nd_interval_set_floats(nd_interval *out, nd_floats *floats);
+
+#endif

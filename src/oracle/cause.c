@@ -1,0 +1,131 @@
+/* The likely cause of the failures: the first that every one of them fits. This is a hint, so
+ * doubles are enough. */
+#include <float.h>
+#include <math.h>
+
+#include "oracle/judge.h"
+
+/* Beyond this, counts are not fetched to test for wrap-around. */
+static const double MAX_WRAPPED_BITS = 4096;
+
+typedef struct {
+    double noise; /* the largest absolute error that rounding near 1 leaves */
+    double sound; /* the relative error of a sound method */
+    double tiny;  /* below this, a product of chances underflows on the way */
+    int overflow_bits;
+} scale;
+
+static const scale scales[] = {
+    [NDICE_FLOAT_BINARY64] = {1e-12, 1e-10, 1e-40, DBL_MAX_EXP},
+    [NDICE_FLOAT_BINARY32] = {1e-5, 1e-5, 1e-20, FLT_MAX_EXP},
+};
+
+static double wrapped(const mpz_t value, unsigned width, bool is_signed)
+{
+    const uint64_t low = mpz_getlimbn(value, 0);
+    if (width == 32)
+        return is_signed ? (double)(int32_t)(uint32_t)low : (double)(uint32_t)low;
+    return is_signed ? (double)(int64_t)low : (double)low;
+}
+
+static bool looks_like(const ndice_judge *judge, const nd_got *got, double count, double total)
+{
+    const double unit = judge->meaning == NDICE_MEANING_PERCENT ? 100 : 1;
+    const double guess = judge->meaning == NDICE_MEANING_COUNT ? count : unit * count / total;
+    if (!isfinite(guess) || !got->value)
+        return !isfinite(guess) && !got->value;
+    const double slack = judge->has_slack ? pow(10, -(double)judge->places) : 0;
+    return fabs(got->nearest - guess) <= 1e-3 * fabs(guess) + slack;
+}
+
+/* The wrap-around causes that the value fits, as bits. */
+static uint32_t wraps_that_fit(const ndice_judge *judge, const nd_got *got, const mpz_t count,
+                               const mpz_t total)
+{
+    uint32_t fits = 0;
+    for (unsigned kind = 0; kind < 4; kind++) {
+        const unsigned width = kind < 2 ? 32 : 64;
+        const bool is_signed = kind % 2 == 0;
+        const int64_t room = width - is_signed;
+        const double short_count = wrapped(count, width, is_signed);
+        const double short_total = wrapped(total, width, is_signed);
+        if (nd_bit_length(count) > room && nd_bit_length(total) < DBL_MAX_EXP &&
+            looks_like(judge, got, short_count, mpz_get_d(total)))
+            fits |= 1U << (width == 32 ? NDICE_CAUSE_COUNTS_WRAP_32 : NDICE_CAUSE_COUNTS_WRAP_64);
+        if (nd_bit_length(total) > room && nd_bit_length(count) < DBL_MAX_EXP &&
+            judge->meaning != NDICE_MEANING_COUNT &&
+            (looks_like(judge, got, short_count, short_total) ||
+             looks_like(judge, got, mpz_get_d(count), short_total)))
+            fits |= 1U << (width == 32 ? NDICE_CAUSE_TOTAL_WRAPS_32 : NDICE_CAUSE_TOTAL_WRAPS_64);
+    }
+    return fits;
+}
+
+static ndice_status test_wraps(uint32_t *fits, const ndice_judge *judge, ndice_row *row,
+                               const nd_got *got)
+{
+    mpz_t count;
+    mpz_t total;
+    mpz_inits(count, total, NULL);
+    ndice_status status = ndice_row_count(count, row);
+    if (status == NDICE_OK)
+        status = ndice_row_total(total, row);
+    if (status == NDICE_OK)
+        *fits = wraps_that_fit(judge, got, count, total);
+    mpz_clears(count, total, NULL);
+    /* Without counts there is nothing to have wrapped. */
+    return status == NDICE_ERROR_MEMORY || status == NDICE_ERROR_CANCELLED ? status : NDICE_OK;
+}
+
+static uint32_t float_causes_that_fit(const ndice_judge *judge, const nd_got *got,
+                                      nd_verdict verdict, double total_bits)
+{
+    const scale *limits = &scales[judge->type];
+    const bool is_log = judge->meaning == NDICE_MEANING_LOG;
+    const bool vanished = is_log ? got->nearest == -INFINITY : got->nearest == 0;
+    const double exact = is_log ? exp(verdict.exact) : verdict.exact;
+    const double relative = fabs(ndice_judge_last_error(judge, NDICE_MEASURE_RELATIVE));
+    const double absolute = fabs(ndice_judge_last_error(judge, NDICE_MEASURE_ABSOLUTE));
+    const bool fit[] = {
+        [NDICE_CAUSE_OVERFLOW] = total_bits >= limits->overflow_bits && (vanished || !got->value),
+        [NDICE_CAUSE_UNDERFLOW] = vanished ? exact < limits->tiny : exact < pow(limits->tiny, 7),
+        [NDICE_CAUSE_NOISE] = absolute < limits->noise && !(relative < limits->sound),
+        [NDICE_CAUSE_SINGLE_PRECISION] = !nd_judges_binary32(judge) &&
+                                         ((relative > 1e-12 && relative < 1e-4) || exact < FLT_MIN),
+    };
+    uint32_t fits = 0;
+    for (size_t cause = 0; cause < ND_LENGTH(fit); cause++)
+        fits |= (uint32_t)fit[cause] << cause;
+    return fits;
+}
+
+ndice_status nd_examine_failure(ndice_judge *judge, ndice_row *row, const nd_got *got,
+                                nd_verdict verdict)
+{
+    const uint32_t wraps = (1U << NDICE_CAUSE_OVERFLOW) - (1U << NDICE_CAUSE_COUNTS_WRAP_32);
+    const double total_bits = nd_job_total_bits(row->job);
+    uint32_t fits = 0;
+    if ((judge->ruled_out & wraps) != wraps && total_bits <= MAX_WRAPPED_BITS &&
+        judge->meaning != NDICE_MEANING_LOG)
+        ND_TRY(test_wraps(&fits, judge, row, got));
+    if (judge->meaning != NDICE_MEANING_COUNT)
+        fits |= float_causes_that_fit(judge, got, verdict, total_bits);
+    judge->ruled_out |= ~fits;
+    return NDICE_OK;
+}
+
+ndice_cause ndice_judge_cause(const ndice_judge *judge)
+{
+    static const ndice_cause order[] = {NDICE_CAUSE_UNDERFLOW,      NDICE_CAUSE_OVERFLOW,
+                                        NDICE_CAUSE_COUNTS_WRAP_32, NDICE_CAUSE_COUNTS_WRAP_64,
+                                        NDICE_CAUSE_TOTAL_WRAPS_32, NDICE_CAUSE_TOTAL_WRAPS_64,
+                                        NDICE_CAUSE_NOISE,          NDICE_CAUSE_SINGLE_PRECISION};
+    const uint64_t failed = judge->tallies[NDICE_TALLY_FAILED];
+    /* A narrow float spoils most values; a few near misses are something else. */
+    const bool widespread = 4 * failed >= judge->tallies[NDICE_TALLY_CHECKED];
+    for (size_t i = 0; failed > 0 && i < ND_LENGTH(order); i++)
+        if ((judge->ruled_out >> order[i] & 1) == 0 &&
+            (widespread || order[i] != NDICE_CAUSE_SINGLE_PRECISION))
+            return order[i];
+    return NDICE_CAUSE_NONE;
+}

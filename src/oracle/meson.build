@@ -1,0 +1,1 @@
+library_sources += files('array.c', 'cause.c', 'error.c', 'findings.c', 'judge.c', 'verdict.c')
