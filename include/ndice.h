@@ -42,6 +42,7 @@ extern "C" {
 #define NDICE_MAX_OUTCOME (INT64_C(1) << 62) /* in magnitude */
 #define NDICE_MAX_TEXT_BYTES (1 << 24)       /* of an expression */
 #define NDICE_MAX_NESTING 200
+#define NDICE_MAX_INDEXED_TERMS 100000 /* that the indexed sums in one sum may have */
 #define NDICE_MAX_DIGITS 10000000
 #define NDICE_MAX_THREADS 1024
 
@@ -205,6 +206,16 @@ NDICE_API void ndice_dist_free(ndice_dist *dist);
 NDICE_API size_t ndice_dist_size(const ndice_dist *dist);
 NDICE_API int64_t ndice_dist_outcome(const ndice_dist *dist, size_t row);
 
+/* An endless explosion's table stops at the first outcome beyond which less than 10^-9 remains.
+ * This says whether there is such a remainder; it is all the outcomes past the last row. For other
+ * bounds, stream the rows of a range. Time O(1). */
+NDICE_API bool ndice_dist_has_remainder(const ndice_dist *dist);
+/* Its exact chance, or 0. Time: one gcd. */
+NDICE_CHECKED ndice_status ndice_dist_remainder(mpq_t p, const ndice_dist *dist);
+
+/* The next three give NDICE_ERROR_UNKNOWN for an outcome in the remainder. With an endless
+ * explosion there are chances but no ways, so the first two always do. */
+
 /* The ways in all, and the ways to roll an outcome. Time O(L + log R). */
 NDICE_CHECKED ndice_status ndice_dist_total(mpz_t total, const ndice_dist *dist);
 NDICE_CHECKED ndice_status ndice_dist_count(mpz_t count, const ndice_dist *dist, int64_t outcome);
@@ -333,6 +344,11 @@ NDICE_CHECKED ndice_status ndice_rows_seek(ndice_row **row, ndice_rows *rows, in
 
 /* Time O(1). */
 NDICE_API int64_t ndice_row_outcome(const ndice_row *row);
+/* The pmf of an endless explosion ends with one row for all that is left: the chance that X is
+ * above the row's outcome. That is the end of the query's range or, if that is open, the first
+ * outcome beyond which less than 10^-9 remains. The other quantities stop at the same place, with
+ * no such row. ndice_rows_peek does not give it. Time O(1). */
+NDICE_API bool ndice_row_is_remainder(const ndice_row *row);
 /* Whether the row's chance is exactly 0. Time O(1). */
 NDICE_API bool ndice_row_is_zero(const ndice_row *row);
 
@@ -379,6 +395,49 @@ typedef bool (*ndice_sink_fn)(const char *text, size_t length, void *data);
  * about 256 KiB or one row, for each thread. */
 NDICE_CHECKED ndice_status ndice_rows_write(ndice_rows *rows, ndice_render_fn render,
                                             ndice_sink_fn sink, void *data);
+
+/* ---- Statistics ------------------------------------------------------------------------------ */
+
+/* Works each statistic out when it is asked for, and keeps what they share. The moments of sums, of
+ * exploding dice and of a random number of dice need no table, and are instant at any n. The rest
+ * cost at most the table. */
+typedef struct ndice_stats ndice_stats;
+
+typedef enum ndice_statistic {
+    NDICE_STATISTIC_MIN = 0,
+    NDICE_STATISTIC_MAX = 1,
+    NDICE_STATISTIC_MEAN = 2,
+    NDICE_STATISTIC_VARIANCE = 3,
+    NDICE_STATISTIC_SD = 4,
+    NDICE_STATISTIC_SKEWNESS = 5,
+    NDICE_STATISTIC_KURTOSIS = 6, /* the excess */
+    NDICE_STATISTIC_MEDIAN = 7,   /* the quantile at 1/2 */
+    NDICE_STATISTIC_MODE = 8      /* the least, if several tie */
+} ndice_statistic;
+
+/* "min", "max", "mean" and so on; NULL past the last statistic. */
+NDICE_API const char *ndice_statistic_name(ndice_statistic statistic);
+
+/* The expression and the context must outlive it: later failures are reported in that context. */
+NDICE_CHECKED ndice_status ndice_stats_new(ndice_stats **out, const ndice_expr *expr,
+                                           ndice_ctx *ctx);
+NDICE_API void ndice_stats_free(ndice_stats *stats);
+
+/* NDICE_ERROR_UNKNOWN if the value is irrational, unbounded or undefined. */
+NDICE_CHECKED ndice_status ndice_stats_value(mpq_t value, ndice_stats *stats,
+                                             ndice_statistic statistic);
+
+/* The value rounded once, even if it is irrational; "inf" if it is unbounded, and "nan" for the
+ * skewness or kurtosis of a constant. Release the text with ndice_text_free. */
+NDICE_CHECKED ndice_status ndice_format_statistic(char **text, ndice_stats *stats,
+                                                  ndice_statistic statistic, size_t places,
+                                                  ndice_rounding rule);
+
+/* The least outcome x that can occur with P(X <= x) >= q, and the least with P(X > x) <= q, for q
+ * from 0 to 1. NDICE_ERROR_UNKNOWN if there is none, as for q = 1 of an endless explosion. */
+NDICE_CHECKED ndice_status ndice_stats_quantile(int64_t *x, ndice_stats *stats, const mpq_t q);
+NDICE_CHECKED ndice_status ndice_stats_upper_quantile(int64_t *x, ndice_stats *stats,
+                                                      const mpq_t q);
 
 /* ---- Judging another program's numbers ------------------------------------------------------- */
 
