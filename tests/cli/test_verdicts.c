@@ -28,11 +28,11 @@ __attribute__((format(printf, 2, 3))) static bool exits(const char *allowed, con
     return is_allowed;
 }
 
-/* One digit of the peak of 3d6, 100d6 or 200d6, in whichever spelling the file has. */
+/* One digit near the peak of 3d6, 100d6 or 200d6, in whichever spelling the file has. */
 static void spoil_text(char *text)
 {
-    static const char *const peaks[] = {"0.023", "1.650", ".125", ",125", "1.25",   "12.5", "x1p-3",
-                                        "x8p-6", "1, 8",  "1/8",  "2.33", "-2.079", "\n27"};
+    static const char *const peaks[] = {"0.023", "1.650", "1157", "1.157", "11.57", "x1.d",
+                                        "xe.d",  "1, 8",  "1/8",  "2.33",  "-2.07", "\n27"};
     for (size_t i = 0; i < sizeof peaks / sizeof *peaks; i++) {
         char *peak = strstr(text, peaks[i]);
         if (peak) {
