@@ -10,6 +10,7 @@ subdir('reference')
 subdir('plan')
 subdir('oracle')
 subdir('cli')
+subdir('read')
 
 support = static_library(
   'support',

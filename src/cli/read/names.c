@@ -24,7 +24,7 @@ bool names_outcomes(const char *name)
 
 bool names_counts(const char *name)
 {
-    return is_one_of(name, "count counts ways combinations");
+    return is_one_of(name, "count counts way ways combinations");
 }
 
 bool names_percent(const char *name)

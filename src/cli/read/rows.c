@@ -155,14 +155,17 @@ static bool choose_pattern(reader *r, uint64_t *chosen)
 }
 
 /* Asterisks and hashes after an outcome and its value are a bar chart, not an overflow. */
-static bool check_row(reader *r, span line)
+static bool check_row(reader *r, span line, const token **last_bar)
 {
     size_t numbers = count_kind(line, TOKEN_NUMBER);
+    bool after_outcome = line.begin->kind != TOKEN_NUMBER || line.begin->form == VALUE_INTEGER;
     for (const token *t = line.begin; t < line.end; t++) {
         bool bar = t->mark == '*' || t->mark == '#';
         bool repeat = bar && t > line.begin && t + 1 < line.end && !t[-1].mark && !t[1].mark;
+        if (bar)
+            *last_bar = t;
         if (t->kind == TOKEN_ELLIPSIS || t->kind == TOKEN_MALFORMED || t->mark == '^' ||
-            (bar && (numbers < 2 || (repeat && numbers > 2))))
+            (bar && (numbers < 2 || !after_outcome || (repeat && numbers > 2))))
             return refuse_token(r, t);
     }
     return true;
@@ -270,12 +273,13 @@ static bool name_columns(reader *r, span header, char row_delimiter)
 }
 
 typedef struct {
-    span header;    /* the last line of text before the data */
-    span stray;     /* the first line of text since the last row */
-    span stars;     /* a line of asterisks, if it was the line before */
-    char delimiter; /* of the first row */
-    bool after_row; /* the line before was a row */
-    bool may_wrap;  /* no row has a bracket or a sign, so the rows could be one wrapped list */
+    span header;      /* the last line of text before the data */
+    span stray;       /* the first line of text since the last row */
+    span stars;       /* a line of asterisks, if it was the line before */
+    char delimiter;   /* of the first row */
+    bool after_row;   /* the line before was a row */
+    bool may_wrap;    /* no row has a bracket or a sign, so the rows could be one wrapped list */
+    const token *bar; /* of a bar chart, which no list has */
 } progress;
 
 static bool pass_line(reader *r, span line, progress *p)
@@ -300,7 +304,7 @@ static bool pass_line(reader *r, span line, progress *p)
 static bool take_line(reader *r, span line, uint64_t pattern, progress *p)
 {
     if (p->stars.begin)
-        return check_row(r, p->stars);
+        return check_row(r, p->stars, &p->bar);
     if (p->stray.begin)
         return refuse(r, p->stray.begin->line,
                       "this line interrupts the data; print one list or table, or start the line "
@@ -311,7 +315,8 @@ static bool take_line(reader *r, span line, uint64_t pattern, progress *p)
         p->delimiter = delimiter_of(line);
     p->after_row = true;
     p->may_wrap &= !has_mark(line, "[]{}()*#/:=+-");
-    return check_row(r, line) && (pattern > LABELLED ? add_template(r, line) : add_plain(r, line));
+    return check_row(r, line, &p->bar) &&
+           (pattern > LABELLED ? add_template(r, line) : add_plain(r, line));
 }
 
 bool read_rows(reader *r)
@@ -332,5 +337,7 @@ bool read_rows(reader *r)
         return false;
     /* The footer of a pandas Series. */
     r->grid.indexed |= pattern == PLAIN && r->grid.ends[0] == 2 && strstr(r->text, "dtype: ");
-    return lay_out(r, p.may_wrap && pattern <= LABELLED);
+    if (!lay_out(r, p.may_wrap && pattern <= LABELLED))
+        return false;
+    return !p.bar || r->grid.width > 1 || refuse_token(r, p.bar);
 }

@@ -1,0 +1,2 @@
+support_sources += reader_sources
+test_programs += ['read/reading']

@@ -1,0 +1,293 @@
+/* Small files, each with the values that a person reads in it. Outcomes 2 to 4 can occur. */
+#include "cli/read/reading.h"
+#include "support/harness.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+#define LIST "0.25 0.5 0.25"
+#define TABLE "2:0.25 3:0.5 4:0.25"
+#define PERCENT "2:25 3:50 4:25 %"
+
+typedef struct {
+    const char *file, *expected, *column;
+} example;
+
+static const example readable[] = {
+    {"", "", NULL},
+    {"no numbers here\n", "", NULL},
+    {"[]", "", NULL},
+    {"0.25\r0.5\r\r0.25", LIST, NULL},
+    {"+.25, .5, .25,\n", LIST, NULL},
+    {"0.25 0.5\n0.25\n", LIST, NULL},
+    {"0,25\n0,05\n0,25\n", "0.25 0.05 0.25", NULL},
+    {"0,25;0,5;0,25\n", LIST, NULL},
+    {"Distribution of 2d2\nn = 2\n2026-01-02 10:11:12\n\n0.25\n0.5\n0.25\nTotal: 1.0\n", LIST,
+     NULL},
+    {"pmf: 0.25 0.5 0.25\n", LIST, NULL},
+    {"n = 2, sides = 2\npmf = [0.25, 0.5, 0.25]\n", LIST, NULL},
+    {"p\n0.25\n0.5\n0.25\n", LIST, NULL},
+    {"(Decimal('0.25'), Decimal('0.5'), Decimal('0.25'))", LIST, NULL},
+    {"Fraction(1, 4)\nFraction(1, 2)\n1//4\n", "1/4 1/2 1/4", NULL},
+    {"array([0.25, 0.5 , 0.25], shape=(3,), dtype=float32)", LIST " binary32", NULL},
+    {"[[0.25]\n [0.5 ]\n [0.25]]", LIST, NULL},
+    {"[[0.25, 0.5, 0.25]]", LIST, NULL},
+    {"3-element Vector{Float64}:\n 0.25\n 0.5\n 0.25\n", LIST, NULL},
+    {"[1] 0.25 0.5\n[3] 0.25\n", LIST, NULL},
+    {"[1] 0.25\n[1] 0.5\n[1] 0.25\n", LIST, NULL},
+    {"1    0.5\n0    0.25\n2    0.25\nName: p, dtype: float64\n", LIST, NULL},
+    {"{\"n\": 2, \"dice\": [2, 2], \"pmf\": [0.25, 0.5, 0.25]}", LIST, NULL},
+    {"[1n, 2n, 1n]", "1 2 1", NULL},
+    {"2.5D-01 0.5-100 \xE2\x88\x92"
+     "1E+02 0X1.8P-3",
+     "2.5e-1 0.5e-100 -1e2 0x1.8p-3", NULL},
+    {"-nan(ind) NA Infinity -Inf", "nan nan inf -inf", NULL},
+    {"[null, 0.5, \"-inf\"]", "nan 0.5 -inf", NULL},
+    {"3\t1.000\n", "3:1.000", NULL},
+    {"9007199254740993\t7.0591e-779\n-5\t1\n", "-5:1 9007199254740993:7.0591e-779", NULL},
+    {"2\t0.5\n3\t0.25\n>3\t0.25\n", "2:0.5 3:0.25 >3:0.25", NULL},
+    {"outcome,numerator,denominator\n2,1,4\n3,1,2\n4,1,4\n", "2:1/4 3:1/2 4:1/4", NULL},
+    {"4.0e+00 0.25\n2.0e+00 0.25\n30e-1 0.5\n", TABLE, NULL},
+    {"\xEF\xBB\xBFMy table;;\r\n;;\r\nsum;p;\r\n2;0,25;\r\n;;\r\n3;0,5;\r\n4;0,25;\r\nTotal;1;\r\n",
+     TABLE, NULL},
+    {"\"sum\",\"p\"\n\"2\",\"0,25\"\n\"3\",\"0,5\"\n\"4\",\"0,25\"\n", TABLE, NULL},
+    {"p,sum\n0.25,2\n0.5,3\n0.25,4\n", TABLE, NULL},
+    {"sum,note,p\n2,low,0.25\n3,,0.5\n4,\"a, b\",0.25\n", TABLE, NULL},
+    {"| sum | p |\n|---|---|\n| 2 | 0.25 |\n| 3 | 0.5 |\n| 4 | 0.25 |\n", TABLE, NULL},
+    {"Probabilities\n2 0.25\n3 0.5 # the mode\n# note\n4 0.25\n", TABLE, NULL},
+    {"2 0.25 **\n3 0.5 ****\n4 0.25 **\n", TABLE, NULL},
+    {"   0     1\n0  2  0.25\n1  3  0.5\n2  4  0.25\n\n[3 rows x 2 columns]\n", TABLE, NULL},
+    {"     [,1] [,2]\n[1,] 2 0.25\n[2,] 3 0.5\n[3,] 4 0.25\n", TABLE, NULL},
+    {"x,2,3,4\np,0.25,0.5,0.25\n", TABLE, NULL},
+    {"[2, 3, 4]\n[0.25, 0.5, 0.25]\n", TABLE, NULL},
+    {"(2, 0.25)\n(3, 0.5)\n(4, 0.25)\n", TABLE, NULL},
+    {"P(X=2) = 0.25\nP(X=3) = 0.5\nP(X=4) = 0.25\nmean = 3.0\n", TABLE, NULL},
+    {"n=2 sum=2 p=0.25\nn=2 sum=3 p=0.5\nn=2 sum=4 p=0.25\n", TABLE, NULL},
+    {"[1] \"sum 2 : 0.25\"\n[1] \"sum 3 : 0.5\"\n[1] \"sum 4 : 0.25\"\n", TABLE, NULL},
+    {"2 -> 1/4\n3 -> 1/2\n4 -> 1/4\n", "2:1/4 3:1/2 4:1/4", NULL},
+    {"sum 2: 25%\nsum 3: 50 %\nsum 4: 25%\n", PERCENT, NULL},
+    {"#,%\n2,25\n3,50\n4,25\n", PERCENT, NULL},
+    {"2: 1 way\n3: 2 ways\n4: 1 way\n", "2:1 3:2 4:1 counts", NULL},
+    {"2: 1\n3: 1,234,567\n4: 1,000\n", "2:1 3:1234567 4:1000", NULL},
+    {"defaultdict(<class 'float'>, {2: 0.25, 3: 0.5, 4: 0.25})", TABLE, NULL},
+    {"Counter({3: 0.5, 2: 0.25, np.int64(4): np.float64(0.25)})", TABLE, NULL},
+    {"dict_items([(2, 0.25), (3, 0.5), (4, 0.25)])", TABLE, NULL},
+    {"(array([2, 3, 4]), array([0.25, 0.5, 0.25]))", TABLE, NULL},
+    {"[[2.   0.25]\n [3.   0.5 ]\n [4.   0.25]]", TABLE, NULL},
+    {"{2=0.25, 3=0.5, 4=0.25}", TABLE, NULL},
+    {"Dict{Int64, Float64} with 3 entries:\n  4 => 0.25\n  2 => 0.25\n  3 => 0.5\n", TABLE, NULL},
+    {"structure(list(sum = 2:4, p = c(0.25, 0.5, 0.25)), class = \"data.frame\", row.names = c(NA, "
+     "-3L))",
+     TABLE, NULL},
+    {"c(`2` = 0.25, `3` = 0.5, `4` = 0.25)", TABLE, NULL},
+    {"{\"rows\": [{\"x\": 2, \"p\": 0.25}, {\"p\": 0.5, \"x\": \"3\"}, {\"x\": 4, \"p\": 0.25}]}",
+     TABLE, NULL},
+    {"{\"x\": 2, \"p\": 0.25}\n{\"x\": 3, \"p\": 0.5}\n{\"x\": 4, \"p\": 0.25}\n", TABLE, NULL},
+    {"{\"columns\":[\"sum\",\"p\"],\"index\":[0,1,2],\"data\":[[2,0.25],[3,0.5],[4,0.25]]}", TABLE,
+     NULL},
+    {"{\"0\":{\"x\":2,\"p\":0.25},\"1\":{\"x\":3,\"p\":0.5},\"2\":{\"x\":4,\"p\":0.25}}", TABLE,
+     NULL},
+    {"{\"result\": {\"pmf\": {\"2\": 0.25, \"3\": 0.5, \"4\": 0.25}}}", TABLE, NULL},
+    {"x,count,p\n2,1,0.25\n3,2,0.5\n4,1,0.25\n", TABLE, "p"},
+    {"2 1 0.25\n3 2 0.5\n4 1 0.25\n", TABLE, "3"},
+    /* Outcomes that are wrong stay wrong. */
+    {"0 0.25\n1 0.5\n2 0.25\n", "0:0.25 1:0.5 2:0.25", NULL},
+    {"{0: 0.25, 1: 0.5, 2: 0.25}", "0:0.25 1:0.5 2:0.25", NULL},
+};
+
+static const example refused[] = {
+    {"0.25\n...\n0.25\n", "line 2: values are elided", NULL},
+    {"[0.25, \xE2\x80\xA6, 0.25]", "line 1: values are elided", NULL},
+    {"[ 0.25,\n ... 2 more items ]", "line 2: values are elided", NULL},
+    {"[1] 0.25\n [ reached getOption(\"max.print\") -- omitted 2 entries ]",
+     "line 2: values are elided", NULL},
+    {"0.25 ***** 0.25\n", "line 1: asterisks", NULL},
+    {"0.25\n0.5\n*****\n", "line 3: asterisks", NULL},
+    {"2 0.25\n3 *****\n4 0.25\n", "line 2: asterisks", NULL},
+    {"0.25 2*0.5\n", "line 1: asterisks", NULL},
+    {"1 2 1 ***\n", "line 1: asterisks", NULL},
+    {"2 0.25\n3 0.5\n2 0.25\n", "line 3: outcome 2 is also on line 1", NULL},
+    {"2 0.25\n3\n4 0.25\n", "line 2: this row has", NULL},
+    {"x,p\n2,0.25\n3.5,0.5\n", "line 3: the outcome 3.5", NULL},
+    {"2 1 0.25\n3 2 0.5\n4 1 0.25\n", "--column", NULL},
+    {"x,p\n2,0.25\n", "--column", "q"},
+    {"0.25,,0.25\n", "line 1: a cell is empty", NULL},
+    {"0.25 oops\n0.5\n0.25\n", "line 1: these numbers could be data", NULL},
+    {"2 <0.001\n3 0.5\n4 0.25\n", "line 1: these numbers could be data", NULL},
+    {"0.25\nagain\n0.5\n", "line 2: this line interrupts", NULL},
+    {"[0.25, 0.5, 0.25]\n[0.25, 0.75, 1.0]\n", "--column", NULL},
+    {"[0.25, 0.5, 0.2", "never closed", NULL},
+    {"[0,25, 0,05, 0,25]", "'05'", NULL},
+    {"2\t1,250\n3\t2,500\n", "line 1: a comma could be", NULL},
+    {",p\n7,0.25\n8,0.5\n9,0.25\n", "a row index or the outcomes", NULL},
+    {"2 25%\n3 0.5\n", "line 2: this value has no %", NULL},
+    {"1/4\n1/0\n", "line 2:", NULL},
+    {">3\t0.5\n2\t0.5\n", "must be the last row", NULL},
+    {"\xFF\xFE"
+     "0",
+     "line 1: byte 0xFF is not UTF-8", NULL},
+    {"\x93NUMPY\x01", "cut short", NULL},
+};
+
+static const reading_hints hints_2d2 = {.lowest = 2, .highest = 4, .outcome_count = 3};
+
+static void write_values(FILE *out, const reading *got)
+{
+    for (size_t i = 0; i < got->count; i++) {
+        const read_value *value = got->values + i;
+        fprintf(out, "%s%s", i ? " " : "", got->has_remainder && i + 1 == got->count ? ">" : "");
+        if (got->has_outcomes)
+            fprintf(out, "%lld:", (long long)value->outcome);
+        if (value->text)
+            fputs(value->text, out);
+        else
+            fprintf(out, "%g", value->binary);
+    }
+    fprintf(out, "%s%s%s", got->marked_percent ? " %" : "", got->marked_counts ? " counts" : "",
+            got->marked_binary32 ? " binary32" : "");
+}
+
+/* The values as text, or the refusal. */
+static bool summarise(char text[512], const char *file, size_t length, const char *column)
+{
+    reading_hints hints = hints_2d2;
+    hints.column = column;
+    reading got;
+    reading_error error;
+    bool read = read_values(&got, file, length, &hints, &error);
+    text[0] = 0;
+    FILE *out = fmemopen(text, 512, "w");
+    if (read)
+        write_values(out, &got);
+    else
+        fprintf(out, "%s%s", error.past_limit ? "limit: " : "", error.message);
+    fclose(out);
+    reading_release(&got);
+    return read;
+}
+
+START_TEST(reads)
+{
+    const example *e = readable + _i;
+    char text[512];
+    summarise(text, e->file, strlen(e->file), e->column);
+    ck_assert_msg(!strcmp(text, e->expected), "%s\ngave %s", e->file, text);
+}
+END_TEST
+
+START_TEST(refuses)
+{
+    const example *e = refused + _i;
+    char text[512];
+    bool read = summarise(text, e->file, strlen(e->file), e->column);
+    ck_assert_msg(!read && strstr(text, e->expected), "%s\ngave %s", e->file, text);
+}
+END_TEST
+
+START_TEST(reads_npy_integers)
+{
+    static const char file[] = "\x93NUMPY\x02\0\x39\0\0\0"
+                               "{'descr': '>i2', 'fortran_order': False, 'shape': (2,2)}\n"
+                               "\0\3\1\0\xFF\xFE\0\7";
+    char text[512];
+    summarise(text, file, sizeof file - 1, NULL);
+    ck_assert_str_eq(text, "-2:7 3:256 counts");
+    ck_assert(!summarise(text, file, sizeof file - 2, NULL));
+}
+END_TEST
+
+START_TEST(refuses_past_limits)
+{
+    size_t length = ((size_t)1 << 22) + 1;
+    char text[512], *file = calloc(length + 1, 1);
+    summarise(text, memset(file, '7', length), length, NULL);
+    ck_assert_ptr_nonnull(strstr(text, "limit: line 1: a number's length"));
+    summarise(text, memset(file, '[', 65), length, NULL);
+    ck_assert_ptr_nonnull(strstr(text, "limit: line 1: the depth of brackets"));
+    summarise(text, "1e-10000001", 11, NULL);
+    ck_assert_ptr_nonnull(strstr(text, "limit: line 1: a number's exponent"));
+    free(file);
+}
+END_TEST
+
+START_TEST(measures_printed_precision)
+{
+    static const char file[] = "1.5e-7 0.012500 0x1.0000001p-40";
+    reading got;
+    reading_error error;
+    ck_assert(read_values(&got, file, sizeof file - 1, &hints_2d2, &error));
+    ck_assert_int_eq(got.most_places, 8);
+    ck_assert_uint_eq(got.most_digits, 5);
+    ck_assert(!got.all_zero);
+    reading_release(&got);
+}
+END_TEST
+
+static const char *const fixtures[] = {
+    "Binomial cases\nname,n,value\nfirst,2,0.25\n\n# next\nsecond,3,0.125\n",
+    "# name n value\nfirst 2 0.25\nsecond 3 0.125\n",
+    "name;n;value\r\na;2;0,25\r\nb;3;0,125\r\n",
+    "[{\"name\": \"a\", \"n\": 2, \"value\": 0.25}, {\"value\": 0.125, \"name\": \"b\", \"n\": 3}]",
+};
+
+START_TEST(reads_cases)
+{
+    case_table table;
+    reading_error error;
+    ck_assert_msg(read_cases(&table, fixtures[_i], strlen(fixtures[_i]), &error), "%s",
+                  error.message);
+    ck_assert_uint_eq(table.column_count, 3);
+    ck_assert_uint_eq(table.row_count, 2);
+    ck_assert_str_eq(table.names[2], "value");
+    ck_assert_ptr_null(table.cells[3].text);
+    ck_assert_str_eq(table.cells[4].text, "3");
+    ck_assert_str_eq(table.cells[5].text, "0.125");
+    case_table_release(&table);
+}
+END_TEST
+
+static void check_damaged(const char *file, size_t length)
+{
+    reading got;
+    reading_error error;
+    mpq_t number;
+    mpq_init(number);
+    bool read = read_values(&got, file, length, &hints_2d2, &error);
+    ck_assert(read || error.message[0]);
+    for (size_t i = 0; read && i < got.count; i++)
+        if (got.values[i].text && !strpbrk(got.values[i].text, "ep"))
+            ck_assert_msg(ndice_number_parse(number, got.values[i].text, NULL) == NDICE_OK, "%s",
+                          file);
+    mpq_clear(number);
+    reading_release(&got);
+    case_table table;
+    ck_assert(read_cases(&table, file, length, &error) || error.message[0]);
+    case_table_release(&table);
+}
+
+START_TEST(damaged_files_give_numbers_or_a_reason)
+{
+    static const char marks[] = "[](){},;:=\"'\n\t .-/%#>01ex";
+    for (int trial = trials(20000); trial > 0; trial--) {
+        char *file = strdup(readable[random_between(1, COUNT(readable) - 1)].file);
+        int64_t length = (int64_t)strlen(file);
+        for (int64_t edits = random_between(1, 4); edits > 0; edits--)
+            file[random_between(0, length - 1)] = marks[random_between(0, COUNT(marks) - 1)];
+        check_damaged(file, strlen(file));
+        free(file);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, reads, 0, COUNT(readable));
+    tcase_add_loop_test(tests, refuses, 0, COUNT(refused));
+    tcase_add_test(tests, reads_npy_integers);
+    tcase_add_test(tests, refuses_past_limits);
+    tcase_add_test(tests, measures_printed_precision);
+    tcase_add_loop_test(tests, reads_cases, 0, COUNT(fixtures));
+    tcase_add_test(tests, damaged_files_give_numbers_or_a_reason);
+}
