@@ -1,14 +1,14 @@
 #include "base/pool.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 #include "base/integers.h"
 #include "base/memory.h"
 
 enum {
-    /* A turn is often over in tens of microseconds, sooner than a sleeping thread would wake. */
-    YIELDS_BEFORE_SLEEP = 400,
+    /* A turn is often over in tens of microseconds, sooner than a sleeping thread would wake. To
+     * yield instead would give a whole time slice away on a busy machine. */
+    LOOKS_BEFORE_SLEEP = 150000,
     /* Ample for GMP's temporaries, and little of a limited address space. */
     STACK_BYTES = 2 << 20
 };
@@ -98,11 +98,9 @@ ndice_status nd_for_each(size_t count, nd_task_fn task, void *data, nd_progress 
 
 void nd_gate_enter(nd_gate *gate, uint64_t ticket)
 {
-    for (int yields = 0; yields < YIELDS_BEFORE_SLEEP; yields++) {
+    for (int looks = 0; looks < LOOKS_BEFORE_SLEEP && gate->turn + 1 >= ticket; looks++)
         if (gate->turn == ticket)
             return;
-        (void)sched_yield();
-    }
     (void)pthread_mutex_lock(&gate->mutex);
     gate->sleepers++;
     while (gate->turn != ticket)

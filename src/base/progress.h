@@ -22,7 +22,7 @@ typedef struct nd_progress {
 /* Adds the unreported work to the root's, and on the caller's thread tells the callback. */
 ndice_status nd_progress_report(nd_progress *progress);
 
-#define ND_REPORT_EVERY_NS 4e6
+#define ND_REPORT_EVERY_NS 1e6
 
 /* Records some work. The job must stop if this fails. */
 static inline ndice_status nd_progress_add(nd_progress *progress, double nanoseconds)

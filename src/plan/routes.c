@@ -11,6 +11,9 @@ static const double THREAD_BYTES = 3 << 20;
 /* With fewer bits than this, a radix conversion is as quick as copying. */
 static const double MIN_DECIMAL_BITS = 256;
 
+/* Up to so many like dice, even the highest powers are quick to strip. */
+static const uint64_t MAX_COPIES_STRIPPED = 2000;
+
 static bool needs_total(const ndice_query *query)
 {
     return query->columns != UINT32_C(1) << NDICE_COLUMN_COUNT ||
@@ -101,6 +104,22 @@ static bool cut_shard(nd_job *job)
     return start < end;
 }
 
+/* An end weight that shares a prime with the total puts ever higher powers of it in the counts near
+ * that end, and stripping those a word at a time is slower than a gcd. */
+static bool has_long_divisors(const nd_sum *sum, const mpz_t primes)
+{
+    mpz_t shared;
+    mpz_init_set_ui(shared, 1);
+    for (size_t i = 0; i < 2 * sum->factors.count && mpz_cmp_ui(shared, 1) == 0; i++) {
+        const nd_factor *factor = &sum->factors.items[i / 2];
+        if (factor->copies > MAX_COPIES_STRIPPED)
+            mpz_gcd(shared, primes, factor->die.runs[i % 2 * (factor->die.run_count - 1)].weight);
+    }
+    const bool found = mpz_cmp_ui(shared, 1) != 0;
+    mpz_clear(shared);
+    return found;
+}
+
 static bool streams_in_decimal(const nd_job *job)
 {
     const nd_sum *sum = &job->survey.sum;
@@ -110,8 +129,8 @@ static bool streams_in_decimal(const nd_job *job)
     mpz_t primes;
     mpz_init(primes);
     nd_sum_primes(primes, sum);
-    const bool suits =
-        !nd_query_shows_any(&job->query, ND_FRACTION_COLUMNS) || nd_stripper_suits(primes);
+    const bool suits = !nd_query_shows_any(&job->query, ND_FRACTION_COLUMNS) ||
+                       (nd_stripper_suits(primes) && !has_long_divisors(sum, primes));
     mpz_clear(primes);
     return suits;
 }
@@ -122,8 +141,9 @@ static nd_cost stream_cost(const nd_job *job, nd_radix radix, const ndice_ctx *c
     nd_cost cost = nd_stream_cost(sum, nd_job_stream(job, radix));
     if (ctx->check) {
         const double windows = job->query.quantity == NDICE_QUANTITY_PMF ? 1 : 2;
-        cost.nanoseconds += windows * (nd_window_residue_cost(sum, job->window).nanoseconds +
-                                       job->estimate.rows * 3 * nd_limbs_for(sum->bits));
+        cost.nanoseconds +=
+            windows * (nd_window_residue_cost(sum, job->window).nanoseconds +
+                       job->estimate.rows * ND_CHECK_NS_PER_LIMB * nd_limbs_for(sum->bits));
     }
     return cost;
 }

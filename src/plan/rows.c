@@ -18,6 +18,7 @@ ndice_status ndice_rows_new(ndice_rows **out, const ndice_expr *expr, const ndic
         free(rows);
         return status;
     }
+    rows->failure = NDICE_OK;
     rows->progress = nd_job_progress(&rows->job, ctx);
     nd_row_init(&rows->row, &rows->job, &rows->progress);
     status = nd_explain(nd_cursor_open(&rows->cursor, &rows->job, &rows->progress), ctx);
@@ -38,12 +39,14 @@ void ndice_rows_free(ndice_rows *rows)
     free(rows);
 }
 
-ndice_status ndice_rows_next(ndice_row **row, ndice_rows *rows)
+/* To the outcome, or if that is NULL to the next row. */
+static ndice_status move(ndice_row **row, ndice_rows *rows, const int64_t *outcome)
 {
-    *row = NULL;
+    ND_TRY(rows->failure);
     nd_entry entry;
-    bool found = false;
-    ND_TRY(nd_cursor_next(&entry, &found, &rows->cursor, &rows->progress));
+    bool found = true;
+    ND_TRY(outcome ? nd_cursor_seek(&entry, &rows->cursor, *outcome, &rows->progress)
+                   : nd_cursor_next(&entry, &found, &rows->cursor, &rows->progress));
     if (found) {
         ND_TRY(nd_row_load(&rows->row, entry));
         *row = &rows->row;
@@ -51,9 +54,19 @@ ndice_status ndice_rows_next(ndice_row **row, ndice_rows *rows)
     return NDICE_OK;
 }
 
+ndice_status ndice_rows_next(ndice_row **row, ndice_rows *rows)
+{
+    *row = NULL;
+    rows->failure = move(row, rows, NULL);
+    return rows->failure;
+}
+
 ndice_status ndice_rows_peek(int64_t *outcome, ndice_rows *rows)
 {
-    return nd_cursor_peek(outcome, &rows->cursor, &rows->progress);
+    *outcome = INT64_MAX;
+    if (rows->failure == NDICE_OK)
+        rows->failure = nd_cursor_peek(outcome, &rows->cursor, &rows->progress);
+    return rows->failure;
 }
 
 ndice_status ndice_rows_seek(ndice_row **row, ndice_rows *rows, int64_t outcome)
@@ -61,9 +74,6 @@ ndice_status ndice_rows_seek(ndice_row **row, ndice_rows *rows, int64_t outcome)
     *row = NULL;
     if (rows->job.query.is_event)
         return ND_FAIL(rows->progress.ctx, NDICE_ERROR_INPUT, "an event has no rows to seek among");
-    nd_entry entry;
-    ND_TRY(nd_cursor_seek(&entry, &rows->cursor, outcome, &rows->progress));
-    ND_TRY(nd_row_load(&rows->row, entry));
-    *row = &rows->row;
-    return NDICE_OK;
+    rows->failure = move(row, rows, &outcome);
+    return rows->failure;
 }

@@ -10,6 +10,7 @@ struct ndice_rows {
     nd_progress progress;
     nd_cursor cursor;
     ndice_row row;
+    ndice_status failure; /* once set, it is the answer to every move, so no row is skipped */
 };
 
 #endif

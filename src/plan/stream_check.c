@@ -16,6 +16,7 @@ ndice_status nd_stream_check_row(nd_stream_check *check, const nd_job *job, uint
 {
     const uint64_t residue = nd_remainder(count, job->radix, ND_CHECK_PRIME);
     nd_fingerprint_add(&check->counts, k, residue);
+    ND_TRY(nd_progress_add(progress, ND_CHECK_NS_PER_LIMB * (double)count->size));
     const uint64_t before = check->below;
     check->below = nd_residue_add(before, residue);
     const uint64_t expected[] = {

@@ -47,7 +47,8 @@ static double exact_column_ns(ndice_column column, double figures, nd_text_size 
     if (column == NDICE_COLUMN_TOTAL)
         return copying;
     if (size.radix == ND_BINARY)
-        return copying + nd_tree_ns(nd_limbs_for(size.count_bits));
+        return copying + (column == NDICE_COLUMN_FRACTION ? 2 : 1) *
+                             nd_tree_ns(nd_limbs_for(size.count_bits));
     return copying + (column == NDICE_COLUMN_COUNT ? 0 : figures * STRIP_NS_PER_FIGURE);
 }
 

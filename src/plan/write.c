@@ -167,9 +167,20 @@ static size_t rows_in_block(const nd_job *job)
     return (size_t)fmax(fmin(BLOCK_BYTES / row_bytes, BLOCK_NS / (row_ns + 1)), 1);
 }
 
+/* A stream's steps take turns, so threads beyond those that keep up with it would only wait. */
+static size_t useful_threads(const nd_job *job)
+{
+    const ndice_estimate *estimate = &job->estimate;
+    const double rendering = estimate->rows * job->row_ns;
+    const double stepping = fmax(estimate->cost.nanoseconds - rendering, 1);
+    const double useful = job->route == ND_ROUTE_STREAM ? 2 + rendering / stepping : estimate->rows;
+    return (size_t)fmin(job->threads, useful);
+}
+
 ndice_status ndice_rows_write(ndice_rows *rows, ndice_render_fn render, ndice_sink_fn sink,
                               void *data)
 {
+    ND_TRY(rows->failure);
     writer shared = {rows,
                      render,
                      sink,
@@ -179,7 +190,7 @@ ndice_status ndice_rows_write(ndice_rows *rows, ndice_render_fn render, ndice_si
                      false,
                      ND_GATE_INITIALIZER,
                      ND_GATE_INITIALIZER};
-    const size_t threads = (size_t)fmin(rows->job.threads, rows->job.estimate.rows);
+    const size_t threads = useful_threads(&rows->job);
     block own = {0};
     const ndice_status status = threads > 1
                                     ? nd_for_each(threads, write_task, &shared, &rows->progress)
@@ -187,5 +198,6 @@ ndice_status ndice_rows_write(ndice_rows *rows, ndice_render_fn render, ndice_si
     nd_buffer_release(&own.text);
     nd_gate_destroy(&shared.reading);
     nd_gate_destroy(&shared.writing);
-    return nd_explain(status, rows->progress.ctx);
+    rows->failure = nd_explain(status, rows->progress.ctx);
+    return rows->failure;
 }

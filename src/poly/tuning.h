@@ -14,6 +14,7 @@
 #define ND_ADD_NS_PER_LIMB 0.45    /* an addition or a one-limb product */
 #define ND_TERM_NS_PER_LIMB 0.08   /* one term of a recurrence's step */
 #define ND_DIVIDE_NS_PER_LIMB 0.45 /* that step's exact division */
+#define ND_CHECK_NS_PER_LIMB 3.0   /* reducing a count modulo the check's prime */
 #define ND_ROW_NS 60.0             /* making and sorting one row of a table */
 #define ND_TALLY_NS 20.0           /* finding an outcome in a tally */
 
