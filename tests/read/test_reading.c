@@ -92,7 +92,12 @@ static const example readable[] = {
     {"{\"result\": {\"pmf\": {\"2\": 0.25, \"3\": 0.5, \"4\": 0.25}}}", TABLE, NULL},
     {"x,count,p\n2,1,0.25\n3,2,0.5\n4,1,0.25\n", TABLE, "p"},
     {"2 1 0.25\n3 2 0.5\n4 1 0.25\n", TABLE, "3"},
+    {"p,sum,\"\"\n0.25,2,1\n0.5,3,2\n0.25,4,3\n", TABLE, NULL},
+    {"sum,p,note\n2,0.25,\n3,0.5,the mode\n4,0.25,\n", TABLE, NULL},
+    {"\xEF\xBC\x92,0.25\n3,0.5\n4,0.25\n", TABLE, NULL},
+    {"outcome,numerator,denominator\n0,1,2\n1,1,2\n", "0:1/2 1:1/2", NULL},
     /* Outcomes that are wrong stay wrong. */
+    {"x,p\n0,1\n2,0.25\n", "0:1 2:0.25", NULL},
     {"0 0.25\n1 0.5\n2 0.25\n", "0:0.25 1:0.5 2:0.25", NULL},
     {"{0: 0.25, 1: 0.5, 2: 0.25}", "0:0.25 1:0.5 2:0.25", NULL},
 };
@@ -113,6 +118,8 @@ static const example refused[] = {
     {"x,p\n2,0.25\n3.5,0.5\n", "line 3: the outcome 3.5", NULL},
     {"2 1 0.25\n3 2 0.5\n4 1 0.25\n", "--column", NULL},
     {"x,p\n2,0.25\n", "--column", "q"},
+    {"sum,p\n2,\n3,\n4,\n", "line 2: column 'p' is empty", NULL},
+    {"0,1\n2,0.25\n3,0.5\n4,0.25\n", "line 1: 0 and 1 could be", NULL},
     {"0.25,,0.25\n", "line 1: a cell is empty", NULL},
     {"0.25 oops\n0.5\n0.25\n", "line 1: these numbers could be data", NULL},
     {"2 <0.001\n3 0.5\n4 0.25\n", "line 1: these numbers could be data", NULL},

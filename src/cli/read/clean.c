@@ -40,6 +40,10 @@ static char *spell(char *to, const char *at, size_t length, uint32_t code)
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
         if (code >= spellings[i].first && code <= spellings[i].last)
             return stpcpy(to, spellings[i].ascii);
+    if (code >= 0xFF01 && code <= 0xFF5E) { /* full-width ASCII */
+        *to = (char)(code - 0xFF01 + '!');
+        return to + 1;
+    }
     memcpy(to, at, length);
     return to + length;
 }

@@ -201,12 +201,15 @@ static bool assign_roles(reader *r, roles *role)
         return false;
     if (role->values != 0 && has_index(r))
         role->index = 0;
+    size_t unnamed = column_named(&r->grid, "");
+    if (role->index == NONE && unnamed != NONE && unnamed != role->values &&
+        count_free(r, role) > 2 && examine(r, unnamed).counts_rows)
+        role->index = unnamed;
     role->outcomes = find_outcomes(r, role);
     if (r->grid.width == 1)
         role->values = 0;
     if (!find_values(r, role))
         return false;
-    /* A lone column that is named as the outcomes has lost its values. */
     if (role->outcomes == NONE && role->index == NONE && r->grid.width > 1 && !r->hints->column)
         return refuse_choice(r, "only one column holds numbers");
     return settle_index(r, role);

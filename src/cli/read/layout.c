@@ -24,11 +24,19 @@ static bool column_is_whole(const grid *g, bool last)
     return varies;
 }
 
+static bool has_known_names(const grid *g)
+{
+    for (size_t column = 0; g->names && column < g->ends[0]; column++)
+        if (names_outcomes(g->names[column]) || names_values(g->names[column]))
+            return true;
+    return false;
+}
+
 /* Rows in pairs of equal length, the upper of each pair counting upwards. */
 static bool outcomes_stand_above(const reader *r)
 {
     const grid *g = &r->grid;
-    if (g->rows % 2 || g->ends[0] < 3 || g->keyed || g->indexed)
+    if (g->rows % 2 || g->ends[0] < 3 || g->keyed || g->indexed || has_known_names(g))
         return false;
     int64_t value = 0, previous = 0;
     bool consecutive = true;
@@ -86,9 +94,7 @@ static bool is_list(const reader *r, bool may_wrap, bool ragged)
     const grid *g = &r->grid;
     if (g->keyed || g->indexed)
         return false;
-    bool named = false;
-    for (size_t column = 0; g->names && column < g->ends[0]; column++)
-        named |= names_outcomes(g->names[column]) || names_values(g->names[column]);
+    bool named = has_known_names(g);
     if (named && g->rows > 1)
         return false;
     if (g->rows == 1)

@@ -3,6 +3,7 @@ reader_sources = files(
   'clean.c',
   'columns.c',
   'commas.c',
+  'header.c',
   'layout.c',
   'lines.c',
   'names.c',

@@ -118,6 +118,9 @@ bool read_nest(reader *r, span nest);
 bool is_npy(const char *bytes, size_t length);
 bool read_npy(reader *r, const char *bytes, size_t length, reading *out);
 
+/* header.c: the header is the last line of text before the rows, or empty. */
+bool read_header(reader *r, span header, char row_delimiter);
+
 /* layout.c: gives the grid its width. A list has width 1. */
 bool lay_out(reader *r, bool may_wrap);
 

@@ -206,69 +206,26 @@ static bool is_pairs(span line)
     return pairs && 2 * pairs == count_kind(line, TOKEN_NUMBER);
 }
 
+/* A last column of remarks may be filled in only some rows. */
+static span without_remark(span line, char delimiter)
+{
+    if (!delimiter || line.begin->form != VALUE_INTEGER || count_kind(line, TOKEN_NUMBER) < 2)
+        return line;
+    while (line.end[-1].kind == TOKEN_WORD || line.end[-1].mark == delimiter)
+        line.end--;
+    return line;
+}
+
 static bool add_plain(reader *r, span line)
 {
+    char delimiter = delimiter_of(line);
     if (!is_pairs(line))
-        return add_fields(r, line, delimiter_of(line));
+        return add_fields(r, without_remark(line, delimiter), delimiter);
     r->grid.keyed = true;
     size_t added = 0;
     for (const token *t = line.begin; t < line.end; t++)
         if (t->kind == TOKEN_NUMBER && (!grid_add(r, t) || (++added % 2 == 0 && !grid_end_row(r))))
             return false;
-    return true;
-}
-
-/* pandas numbers the columns that have no names: ",0", or "0 1" over rows of three. */
-static bool has_numbered_header(const reader *r)
-{
-    const grid *g = &r->grid;
-    if (g->rows < 2 || g->keyed)
-        return false;
-    span first = grid_row(g, 0), second = grid_row(g, 1);
-    size_t width = span_length(second);
-    first.begin += first.begin->kind == TOKEN_EMPTY;
-    int64_t value = 0;
-    for (const token *t = first.begin; t < first.end; t++)
-        if (t->form != VALUE_INTEGER || !whole_value(t, &value) || value != t - first.begin)
-            return false;
-    if (span_length(first) + 1 == width)
-        return true;
-    return span_length(first) == width && width > 1 && !can_occur(r->hints, 0) &&
-           second.end[-1].form == VALUE_DECIMAL;
-}
-
-static void drop_first_row(grid *g)
-{
-    size_t length = g->ends[0];
-    g->indexed = g->cells->kind == TOKEN_EMPTY || 2 * length < g->ends[1];
-    g->count -= length;
-    g->rows--;
-    memmove(g->cells, g->cells + length, g->count * sizeof *g->cells);
-    for (size_t row = 0; row < g->rows; row++)
-        g->ends[row] = g->ends[row + 1] - length;
-}
-
-/* A line of the wrong number of names is a title. With one name too few, an index comes first. */
-static bool name_columns(reader *r, span header, char row_delimiter)
-{
-    grid *g = &r->grid;
-    size_t width = g->ends[0], count = 0;
-    char delimiter = delimiter_of(header);
-    const char **names = NULL;
-    if (!name_fields(r, header, delimiter, &names, &count))
-        return false;
-    if (count == width && (delimiter || !count_kind(header, TOKEN_NUMBER)))
-        g->names = names;
-    if (count == 1 && width == 1)
-        g->names = names;
-    bool alike = delimiter == row_delimiter && !header.begin->comment;
-    if (count && count + 1 == width && alike && !count_kind(header, TOKEN_NUMBER)) {
-        memmove((void *)(names + 1), (const void *)names, count * sizeof *names);
-        names[0] = "";
-        /* A lone word may be a title, unless it names the values. */
-        if (count > 1 || names_values(names[1]))
-            g->names = names;
-    }
     return true;
 }
 
@@ -331,12 +288,8 @@ bool read_rows(reader *r)
         if (!(data ? take_line(r, line, pattern, &p) : pass_line(r, line, &p)))
             return false;
     }
-    if (pattern == PLAIN && has_numbered_header(r))
-        drop_first_row(&r->grid);
-    else if (pattern == PLAIN && p.header.begin && !name_columns(r, p.header, p.delimiter))
+    if (pattern == PLAIN && !read_header(r, p.header, p.delimiter))
         return false;
-    /* The footer of a pandas Series. */
-    r->grid.indexed |= pattern == PLAIN && r->grid.ends[0] == 2 && strstr(r->text, "dtype: ");
     if (!lay_out(r, p.may_wrap && pattern <= LABELLED))
         return false;
     return !p.bar || r->grid.width > 1 || refuse_token(r, p.bar);
