@@ -75,7 +75,7 @@ static bool add_leaf(reader *r, const node *n)
 /* A list, or a map from outcomes to values. */
 static bool read_flat(reader *r, const node *group)
 {
-    bool keyed = group->first->key != NULL;
+    bool keyed = group->first && group->first->key;
     for (const node *item = group->first; item; item = item->next) {
         if ((item->key != NULL) != keyed)
             return refuse_irregular(r, item);

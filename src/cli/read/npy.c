@@ -92,7 +92,7 @@ static bool add_element(reader *r, const array *a, size_t row, size_t column)
     uint64_t bits = load(a->data + position * a->size, a->size, a->big_endian);
     token cell = {.kind = TOKEN_NUMBER, .form = VALUE_BINARY, .line = (uint32_t)row + 1};
     if (a->kind != 'f') {
-        uint64_t top = (uint64_t)1 << (8 * a->size - 1);
+        uint64_t top = (uint64_t)1 << ((8 * a->size - 1) & 63);
         bool negative = a->kind == 'i' && bits >= top;
         char text[24];
         int length = snprintf(text, sizeof text, "%s%llu", negative ? "-" : "",
