@@ -89,6 +89,7 @@ static ndice_status start_dice(ndice_expr **out, nd_die **die, uint64_t n, ndice
     nd_faces *faces = nd_new_faces((*out)->storage, ND_SPELLING_LISTED);
     if (!dice || !faces)
         return ND_OUT_OF_MEMORY(ctx);
+    dice->has_dice = true;
     dice->dice.count = (int64_t)n;
     dice->dice.faces = faces;
     (*out)->root = dice;

@@ -3,6 +3,8 @@
  */
 #include "notation/faces.h"
 
+#include <string.h>
+
 #include "base/integers.h"
 
 enum {
@@ -15,6 +17,8 @@ enum {
 typedef struct {
     nd_lexer *lexer;
     nd_allowance *allowance;
+    size_t start;
+    nd_weight *weights; /* to be made whole, where there is no die to fill */
     nd_die *die;
     size_t settled_runs;
     mpz_t denominator;
@@ -39,12 +43,12 @@ static ndice_status pay(face_list *list, double price)
     return status;
 }
 
-static ndice_status read_face(int64_t *face, nd_lexer *lexer)
+ndice_status nd_read_face_weight(mpq_t weight, nd_lexer *lexer, nd_allowance *allowance)
 {
-    const bool negative = !nd_accept(lexer, "+") && nd_accept(lexer, "-");
-    ND_TRY(nd_read_integer(face, lexer, "a face (a whole number)"));
-    if (negative)
-        *face = -*face;
+    const size_t start = lexer->at;
+    ND_TRY(nd_read_weight(weight, lexer, allowance));
+    if (mpq_sgn(weight) < 0)
+        return ND_FAIL_AT(lexer, start, NDICE_ERROR_INPUT, "a weight cannot be negative");
     return NDICE_OK;
 }
 
@@ -52,21 +56,16 @@ static ndice_status read_entry(face_list *list)
 {
     nd_lexer *lexer = list->lexer;
     const size_t start = lexer->at;
-    ND_TRY(read_face(&list->first, lexer));
+    ND_TRY(nd_read_signed(&list->first, lexer, "a face (a whole number)"));
     list->last = list->first;
     if (nd_accept(lexer, ".."))
-        ND_TRY(read_face(&list->last, lexer));
+        ND_TRY(nd_read_signed(&list->last, lexer, "a face (a whole number)"));
     if (list->last < list->first)
         return ND_FAIL_AT(lexer, start, NDICE_ERROR_INPUT, "a range must ascend: write %lld..%lld",
                           (long long)list->last, (long long)list->first);
     mpq_set_ui(list->weight, 1, 1);
-    if (!nd_accept(lexer, ":"))
-        return NDICE_OK;
-    const size_t weight_start = lexer->at;
-    ND_TRY(nd_read_weight(list->weight, lexer, list->allowance));
-    if (mpq_sgn(list->weight) < 0)
-        return ND_FAIL_AT(lexer, weight_start, NDICE_ERROR_INPUT, "a weight cannot be negative");
-    return NDICE_OK;
+    return nd_accept(lexer, ":") ? nd_read_face_weight(list->weight, lexer, list->allowance)
+                                 : NDICE_OK;
 }
 
 static ndice_status read_entries(face_list *list, ndice_status (*use_entry)(face_list *))
@@ -108,10 +107,9 @@ static ndice_status settle(face_list *list)
     return NDICE_OK;
 }
 
-static ndice_status add_entry(face_list *list)
+/* For a weight that is not 0. */
+static ndice_status scale(face_list *list)
 {
-    if (mpq_sgn(list->weight) == 0)
-        return NDICE_OK;
     const size_t top = extra_limbs(mpq_numref(list->weight));
     const size_t bottom = extra_limbs(mpq_denref(list->weight));
     const size_t factor = extra_limbs(list->denominator) - bottom;
@@ -119,18 +117,32 @@ static ndice_status add_entry(face_list *list)
                          LIMB_PRICE * (double)(factor + top)));
     mpz_divexact(list->scaled, list->denominator, mpq_denref(list->weight));
     mpz_mul(list->scaled, list->scaled, mpq_numref(list->weight));
+    return NDICE_OK;
+}
+
+static ndice_status add_entry(face_list *list)
+{
+    if (mpq_sgn(list->weight) == 0)
+        return NDICE_OK;
+    ND_TRY(scale(list));
     if (!nd_die_add(list->die, list->first, list->last, list->scaled))
         return ND_OUT_OF_MEMORY(list->lexer->ctx);
     return list->die->run_count > 2 * list->settled_runs + UNSETTLED_RUNS ? settle(list) : NDICE_OK;
 }
 
+static ndice_status refuse_weightless(face_list *list)
+{
+    return ND_FAIL_AT(list->lexer, list->start, NDICE_ERROR_INPUT,
+                      "every weight is 0; a die needs a face that can occur");
+}
+
 static ndice_status read_list(face_list *list)
 {
     nd_lexer *lexer = list->lexer;
-    const size_t start = lexer->at;
+    list->start = lexer->at;
     nd_advance(lexer);
     if (nd_sees(lexer, "}"))
-        return ND_FAIL_AT(lexer, start, NDICE_ERROR_INPUT,
+        return ND_FAIL_AT(lexer, list->start, NDICE_ERROR_INPUT,
                           "a die needs at least one face, as in d{1,2,3}");
     const nd_lexer first_entry = *lexer;
     ND_TRY(read_entries(list, widen_denominator));
@@ -138,8 +150,7 @@ static ndice_status read_list(face_list *list)
     ND_TRY(read_entries(list, add_entry));
     ND_TRY(settle(list));
     if (list->die->run_count == 0)
-        return ND_FAIL_AT(lexer, start, NDICE_ERROR_INPUT,
-                          "every weight is 0; a die needs a face that can occur");
+        return refuse_weightless(list);
     nd_advance(lexer);
     return NDICE_OK;
 }
@@ -157,6 +168,22 @@ static ndice_status read_chance(face_list *list)
     if (!nd_die_add(list->die, 0, 0, list->scaled) || !nd_die_add(list->die, 1, 1, successes))
         return ND_OUT_OF_MEMORY(lexer->ctx);
     return settle(list);
+}
+
+static ndice_status make_whole(face_list *list)
+{
+    for (const nd_weight *weight = list->weights; weight; weight = weight->next) {
+        mpq_set(list->weight, weight->value);
+        ND_TRY(widen_denominator(list));
+    }
+    for (nd_weight *weight = list->weights; weight; weight = weight->next) {
+        if (mpq_sgn(weight->value) == 0)
+            continue;
+        mpq_set(list->weight, weight->value);
+        ND_TRY(scale(list));
+        mpq_set_z(weight->value, list->scaled);
+    }
+    return mpz_sgn(list->scaled) == 0 ? refuse_weightless(list) : NDICE_OK;
 }
 
 static ndice_status read_with(ndice_status (*read)(face_list *), face_list list)
@@ -178,4 +205,29 @@ ndice_status nd_read_faces(nd_die *die, nd_lexer *lexer, nd_allowance *allowance
 ndice_status nd_read_trial(nd_die *die, nd_lexer *lexer, nd_allowance *allowance)
 {
     return read_with(read_chance, (face_list){.lexer = lexer, .allowance = allowance, .die = die});
+}
+
+ndice_status nd_make_whole(nd_weight *weights, nd_lexer *lexer, size_t start,
+                           nd_allowance *allowance)
+{
+    return read_with(
+        make_whole,
+        (face_list){.lexer = lexer, .allowance = allowance, .start = start, .weights = weights});
+}
+
+bool nd_sees_plain_faces(const nd_lexer *lexer)
+{
+    char previous = ',';
+    for (const char *c = lexer->folded + lexer->at + 1; *c != '\0' && *c != '}'; c++) {
+        if (*c == ':') {
+            c += strcspn(c, ",}") - 1;
+        } else if (*c != ' ') {
+            const bool begins_face = previous == ',' || previous == '.';
+            if (!nd_is_digit(*c) && *c != ',' && *c != '.' &&
+                !(*c == '_' && nd_is_digit(previous)) && !((*c == '-' || *c == '+') && begins_face))
+                return false;
+            previous = *c;
+        }
+    }
+    return true;
 }

@@ -3,9 +3,19 @@
 #define ND_NOTATION_FACES_H
 
 #include "notation/lexer.h"
-#include "poly/die.h"
+#include "notation/storage.h"
 
-/* Each fills an empty die, which the caller releases even after a failure. */
+/* At a '{': whether every face is written as a number, and not as a name or other expression. */
+bool nd_sees_plain_faces(const nd_lexer *lexer);
+
+/* Reads what follows a face's colon. */
+ndice_status nd_read_face_weight(mpq_t weight, nd_lexer *lexer, nd_allowance *allowance);
+
+/* Multiplies the weights of the list that began at `start` by their least common denominator. */
+ndice_status nd_make_whole(nd_weight *weights, nd_lexer *lexer, size_t start,
+                           nd_allowance *allowance);
+
+/* Each of the rest fills an empty die, which the caller releases even after a failure. */
 
 /* Reads "{face, first..last:weight, ...}". */
 ndice_status nd_read_faces(nd_die *die, nd_lexer *lexer, nd_allowance *allowance);

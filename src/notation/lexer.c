@@ -4,11 +4,6 @@
 
 #include "base/integers.h"
 
-static bool is_letter(char c)
-{
-    return c >= 'a' && c <= 'z';
-}
-
 static size_t symbol_length(const char *text)
 {
     switch (text[0]) {
@@ -37,9 +32,9 @@ void nd_lex_from(nd_lexer *lexer, size_t at)
     } else if (nd_is_digit(*text)) {
         lexer->kind = ND_TOKEN_INTEGER;
         lexer->length = nd_digits_length(text, 10);
-    } else if (is_letter(*text)) {
+    } else if (nd_is_letter(*text)) {
         lexer->kind = ND_TOKEN_WORD;
-        while (is_letter(text[lexer->length]))
+        while (nd_is_letter(text[lexer->length]))
             lexer->length++;
     } else {
         lexer->kind = *text == ND_FOREIGN ? ND_TOKEN_FOREIGN : ND_TOKEN_SYMBOL;
@@ -57,8 +52,56 @@ bool nd_accept_front(nd_lexer *lexer, const char *front)
     const size_t length = strlen(front);
     if (lexer->kind != ND_TOKEN_WORD || strncmp(lexer->folded + lexer->at, front, length) != 0)
         return false;
-    nd_lex_from(lexer, lexer->at + length);
+    lexer->at += length;
+    lexer->length -= length;
+    if (lexer->length == 0)
+        nd_advance(lexer);
     return true;
+}
+
+size_t nd_name_length(const nd_lexer *lexer)
+{
+    const char *text = lexer->folded + lexer->at;
+    size_t length = 0;
+    while (nd_is_letter(text[length]) || text[length] == '_' ||
+           (length > 0 && nd_is_digit(text[length])))
+        length++;
+    return length;
+}
+
+bool nd_sees_die_letter(const nd_lexer *lexer)
+{
+    const char *text = lexer->folded + lexer->at;
+    return (*text == 'd' || *text == 'w') && (lexer->length == 1 || text[1] == 'f');
+}
+
+bool nd_accept_relation(nd_relation *relation, nd_lexer *lexer)
+{
+    for (*relation = ND_EQUAL; *relation <= ND_AT_LEAST; ++*relation)
+        if (nd_accept(lexer, nd_relation_symbol(*relation)))
+            return true;
+    *relation = ND_EQUAL;
+    return false;
+}
+
+const char *nd_relation_symbol(nd_relation relation)
+{
+    static const char symbols[][3] = {
+        [ND_EQUAL] = "==",   [ND_NOT_EQUAL] = "!=", [ND_LESS] = "<",
+        [ND_AT_MOST] = "<=", [ND_GREATER] = ">",    [ND_AT_LEAST] = ">=",
+    };
+    return symbols[relation];
+}
+
+const char *nd_keep_word(nd_keep_kind kind)
+{
+    static const char words[][3] = {
+        [ND_KEEP_HIGHEST] = "kh",
+        [ND_KEEP_LOWEST] = "kl",
+        [ND_DROP_HIGHEST] = "dh",
+        [ND_DROP_LOWEST] = "dl",
+    };
+    return words[kind];
 }
 
 uint32_t nd_token_offset(nd_lexer *lexer)
@@ -70,8 +113,13 @@ uint32_t nd_token_offset(nd_lexer *lexer)
 void nd_point_at(nd_lexer *lexer, size_t at)
 {
     nd_seek(&lexer->place, lexer->typed, at);
+    nd_point_at_offset(lexer, lexer->place.typed);
+}
+
+void nd_point_at_offset(const nd_lexer *lexer, size_t offset)
+{
     if (lexer->names_places)
-        nd_set_error_place(lexer->ctx, lexer->typed, lexer->place.typed);
+        nd_set_error_place(lexer->ctx, lexer->typed, offset);
 }
 
 void nd_explain_expected(nd_lexer *lexer, const char *what)
@@ -107,6 +155,15 @@ ndice_status nd_read_integer(int64_t *value, nd_lexer *lexer, const char *what)
     }
     *value = (int64_t)sum;
     nd_advance(lexer);
+    return NDICE_OK;
+}
+
+ndice_status nd_read_signed(int64_t *value, nd_lexer *lexer, const char *what)
+{
+    const bool negative = !nd_accept(lexer, "+") && nd_accept(lexer, "-");
+    ND_TRY(nd_read_integer(value, lexer, what));
+    if (negative)
+        *value = -*value;
     return NDICE_OK;
 }
 

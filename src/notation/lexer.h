@@ -5,6 +5,7 @@
 
 #include "base/context.h"
 #include "notation/characters.h"
+#include "notation/tree.h"
 #include "number/parse.h"
 
 typedef enum {
@@ -53,17 +54,37 @@ static inline bool nd_accept(nd_lexer *lexer, const char *token)
 /* For letters glued together: moves past the front of a word, and the rest becomes the token. */
 bool nd_accept_front(nd_lexer *lexer, const char *front);
 
+static inline bool nd_is_letter(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+/* Of the name that begins at the token, which may span several tokens; 0 if none does. */
+size_t nd_name_length(const nd_lexer *lexer);
+
+/* Whether the token begins with the D or W of a die, which stands alone or before an F. */
+bool nd_sees_die_letter(const nd_lexer *lexer);
+
+/* Moves past a comparison's symbol. If there is none, the relation is ND_EQUAL. */
+bool nd_accept_relation(nd_relation *relation, nd_lexer *lexer);
+
+const char *nd_relation_symbol(nd_relation relation);
+const char *nd_keep_word(nd_keep_kind kind);
+
 /* The token's offset in the typed text. */
 uint32_t nd_token_offset(nd_lexer *lexer);
 
 /* Reads an integer token. `what` names it in an error, as in "a face". */
 ndice_status nd_read_integer(int64_t *value, nd_lexer *lexer, const char *what);
+ndice_status nd_read_signed(int64_t *value, nd_lexer *lexer, const char *what);
 
 /* Reads any exact number that begins at the token. */
 ndice_status nd_read_weight(mpq_t value, nd_lexer *lexer, nd_allowance *allowance);
 
 /* Adds a position in the folded text to the last error. */
 void nd_point_at(nd_lexer *lexer, size_t at);
+/* Likewise, an offset in the typed text. */
+void nd_point_at_offset(const nd_lexer *lexer, size_t offset);
 
 /* Sets the error "expected WHAT, but found" the token. */
 void nd_explain_expected(nd_lexer *lexer, const char *what);
@@ -73,6 +94,6 @@ void nd_explain_expected(nd_lexer *lexer, const char *what);
 #define ND_EXPECTED(lexer, what) (nd_explain_expected(lexer, what), NDICE_ERROR_INPUT)
 
 /* The most of the user's text that one quotation in a message repeats. */
-#define ND_QUOTE_LENGTH 40
+#define ND_QUOTE_LENGTH 60
 
 #endif

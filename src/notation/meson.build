@@ -1,8 +1,13 @@
 library_sources += files(
   'characters.c',
+  'dice.c',
   'expr.c',
   'faces.c',
+  'functions.c',
   'lexer.c',
+  'modifiers.c',
+  'names.c',
+  'operand.c',
   'parser.c',
   'printer.c',
   'refusals.c',

@@ -1,263 +1,173 @@
-/* Recursive descent, one function for each rule:
- *
- *   sum     = product { ("+" | "-") product }
- *   product = unary { "*" unary }
- *   unary   = { "-" } primary
- *   primary = integer | [integer] ("d" | "w") die | "(" sum ")" | "binom(" integer "," chance ")"
- *   die     = integer | "%" | "f" | "{" faces "}"
- *
- * Only brackets recurse. They nest at most NDICE_MAX_NESTING deep, and so do signs and products
- * together. A bracket adds at most a sum and a subtraction, so a tree has under 3 * (that + 2)
- * levels. */
+/* Operators, and the choice among operands. grammar.h has the rules. */
 #include "notation/parser.h"
 
 #include <stdlib.h>
 
-#include "base/integers.h"
-#include "notation/faces.h"
+#include "notation/grammar.h"
+#include "notation/names.h"
 #include "notation/refusals.h"
-#include "notation/storage.h"
 
 /* For arithmetic on all the weights of one text, so that a refusal comes within a second. */
 #define WEIGHT_NANOSECONDS 7e8
 
-typedef struct {
-    nd_lexer lexer;
-    nd_storage *storage;
-    nd_allowance allowance;
-    size_t open_brackets;
-    const nd_faces *fudge; /* shared by every dF */
-} parser;
-
-typedef struct {
-    nd_node *node;
-    size_t nesting; /* the most signs and products on any path down */
-    bool has_dice;
-} operand;
-
-static ndice_status parse_sum(operand *out, parser *p);
-
-static ndice_status make_node(nd_node **node, parser *p, nd_node_kind kind, uint32_t offset)
-{
-    *node = nd_new_node(p->storage, kind, offset);
-    return *node ? NDICE_OK : ND_OUT_OF_MEMORY(p->lexer.ctx);
-}
-
-/* Makes the operand the first child of a new node, which takes its place. */
-static ndice_status wrap(operand *value, parser *p, nd_node_kind kind, uint32_t offset)
-{
-    const nd_node *child = value->node;
-    ND_TRY(make_node(&value->node, p, kind, offset));
-    value->node->child = child;
-    return NDICE_OK;
-}
-
 /* A constant changes sign in place, which halves the nodes of 1-1-1-... */
-static ndice_status negate(operand *value, parser *p, uint32_t offset)
+static ndice_status negate(nd_operand *value, nd_parser *p, uint32_t offset)
 {
     if (value->node->kind != ND_NODE_CONSTANT)
-        return wrap(value, p, ND_NODE_NEGATE, offset);
+        return nd_wrap(value, p, ND_NODE_NEGATE, offset);
     value->node->constant = -value->node->constant;
     return NDICE_OK;
 }
 
-static void absorb(operand *whole, const operand *part)
+ndice_status nd_parse_bracket(nd_operand *out, nd_parser *p)
 {
-    whole->nesting = ND_MAX(whole->nesting, part->nesting);
-    whole->has_dice |= part->has_dice;
+    const size_t start = p->lexer.at;
+    ND_TRY(nd_open(p));
+    ND_TRY(nd_parse_expression(out, p));
+    out->start = start;
+    out->form = ND_FORM_OTHER;
+    return nd_close(p, ")", "an operator or ')'");
 }
 
-static ndice_status deepen(size_t *depth, parser *p, size_t at, const char *what)
+static ndice_status parse_word(nd_operand *out, nd_parser *p, uint32_t offset)
 {
-    if (++*depth > NDICE_MAX_NESTING)
-        return ND_FAIL_AT(&p->lexer, at, NDICE_ERROR_LIMIT, "%s are nested more than %d deep", what,
-                          NDICE_MAX_NESTING);
-    return NDICE_OK;
+    if (nd_sees_function(&p->lexer))
+        return nd_parse_call(out, p, offset);
+    if (nd_sees_one_die(p))
+        return nd_parse_dice(out, p, 1, offset);
+    return nd_parse_name(out, p, offset);
 }
 
-static ndice_status expect(parser *p, const char *token, const char *what)
-{
-    return nd_accept(&p->lexer, token) ? NDICE_OK : ND_EXPECTED(&p->lexer, what);
-}
-
-static ndice_status parse_weighted(nd_node *dice, parser *p, nd_spelling spelling)
-{
-    nd_faces *faces = nd_new_faces(p->storage, spelling);
-    if (!faces)
-        return ND_OUT_OF_MEMORY(p->lexer.ctx);
-    dice->dice.faces = faces;
-    return spelling == ND_SPELLING_BINOM ? nd_read_trial(&faces->die, &p->lexer, &p->allowance)
-                                         : nd_read_faces(&faces->die, &p->lexer, &p->allowance);
-}
-
-static ndice_status use_fudge(nd_node *dice, parser *p)
-{
-    if (!p->fudge) {
-        mp_limb_t limb = 1;
-        const mpz_t one = MPZ_ROINIT_N(&limb, 1);
-        nd_faces *faces = nd_new_faces(p->storage, ND_SPELLING_FUDGE);
-        if (!faces || !nd_die_add(&faces->die, -1, 1, one))
-            return ND_OUT_OF_MEMORY(p->lexer.ctx);
-        p->fudge = faces;
-    }
-    dice->dice.faces = p->fudge;
-    return NDICE_OK;
-}
-
-static ndice_status parse_die(nd_node *dice, parser *p)
-{
-    nd_lexer *lexer = &p->lexer;
-    if (nd_sees(lexer, "{"))
-        return parse_weighted(dice, p, ND_SPELLING_LISTED);
-    if (nd_accept_front(lexer, "f"))
-        return use_fudge(dice, p);
-    if (nd_accept(lexer, "%")) {
-        dice->dice.sides = 100;
-        return NDICE_OK;
-    }
-    const size_t start = lexer->at;
-    ND_TRY(nd_read_integer(&dice->dice.sides, lexer, "the sides of a die, as in d6 or d{1,2,3}"));
-    if (dice->dice.sides == 0)
-        return ND_FAIL_AT(lexer, start, NDICE_ERROR_INPUT,
-                          "a die needs at least one side; for one that shows 0, write d{0}");
-    return NDICE_OK;
-}
-
-/* The letter of a die stands alone or before an F. Any other word is a name. */
-static bool accept_die_letter(nd_lexer *lexer)
-{
-    if (lexer->kind != ND_TOKEN_WORD || (lexer->length > 1 && lexer->folded[lexer->at + 1] != 'f'))
-        return false;
-    return nd_accept_front(lexer, "d") || nd_accept_front(lexer, "w");
-}
-
-static ndice_status make_dice(operand *out, parser *p, int64_t count, uint32_t offset)
-{
-    ND_TRY(make_node(&out->node, p, ND_NODE_DICE, offset));
-    out->node->dice.count = count;
-    out->has_dice = true;
-    return NDICE_OK;
-}
-
-static ndice_status parse_binom(operand *out, parser *p, uint32_t offset)
-{
-    int64_t trials = 0;
-    ND_TRY(expect(p, "(", "'(', as in binom(10,0.3)"));
-    ND_TRY(nd_read_integer(&trials, &p->lexer, "the number of trials"));
-    ND_TRY(expect(p, ",", "',' and a chance, as in binom(10,0.3)"));
-    ND_TRY(make_dice(out, p, trials, offset));
-    ND_TRY(parse_weighted(out->node, p, ND_SPELLING_BINOM));
-    return expect(p, ")", "')' after the chance");
-}
-
-static ndice_status parse_bracket(operand *out, parser *p)
-{
-    ND_TRY(deepen(&p->open_brackets, p, p->lexer.at, "brackets"));
-    nd_advance(&p->lexer);
-    ND_TRY(parse_sum(out, p));
-    p->open_brackets--;
-    return expect(p, ")", "an operator or ')'");
-}
-
-static ndice_status parse_primary(operand *out, nd_operand_end *end, parser *p)
+static ndice_status parse_primary(nd_operand *out, nd_parser *p)
 {
     nd_lexer *lexer = &p->lexer;
     const uint32_t offset = nd_token_offset(lexer);
-    *out = (operand){0};
-    *end = ND_AFTER_BRACKET;
-    if (nd_sees(lexer, "("))
-        return parse_bracket(out, p);
-    if (nd_accept(lexer, "binom"))
-        return parse_binom(out, p, offset);
-
-    const bool has_number = lexer->kind == ND_TOKEN_INTEGER;
-    int64_t number = 1;
-    if (has_number)
-        ND_TRY(nd_read_integer(&number, lexer, "a number"));
-    if (accept_die_letter(lexer)) {
-        *end = ND_AFTER_DICE;
-        ND_TRY(make_dice(out, p, number, offset));
-        return parse_die(out->node, p);
+    *out = (nd_operand){.start = lexer->at};
+    if (nd_sees(lexer, "(")) {
+        ND_TRY(nd_parse_bracket(out, p));
+        return nd_sees_die_letter(lexer) ? nd_parse_dice(out, p, 1, offset) : NDICE_OK;
     }
-    if (!has_number)
-        return ND_EXPECTED(lexer, "dice or a number, such as 3d6");
-    *end = ND_AFTER_INTEGER;
-    ND_TRY(make_node(&out->node, p, ND_NODE_CONSTANT, offset));
-    out->node->constant = number;
-    return NDICE_OK;
+    if (nd_sees(lexer, "["))
+        return nd_parse_list(out, p, offset);
+    if (nd_name_length(lexer) > 0)
+        return parse_word(out, p, offset);
+    int64_t number = 0;
+    ND_TRY(nd_read_integer(&number, lexer, "dice or a number, such as 3d6"));
+    if (nd_sees_die_letter(lexer))
+        return nd_parse_dice(out, p, number, offset);
+    out->form = ND_FORM_NUMBER;
+    return nd_make_constant(out, p, number, offset);
 }
 
-static ndice_status parse_unary(operand *out, parser *p)
+/* The token is a word or a symbol that no operator begins with, as is rare after an operand. */
+static bool sees_suffix(const nd_lexer *lexer)
+{
+    const char first = lexer->folded[lexer->at];
+    return lexer->kind == ND_TOKEN_WORD || first == '!' || first == '/' || first == ',';
+}
+
+static ndice_status parse_unary(nd_operand *out, nd_parser *p)
 {
     nd_lexer *lexer = &p->lexer;
     const size_t start = lexer->at;
     const uint32_t offset = nd_token_offset(lexer);
     size_t signs = 0;
     for (; nd_sees(lexer, "-"); nd_advance(lexer))
-        ND_TRY(deepen(&signs, p, lexer->at, "signs and products"));
-    nd_operand_end end;
-    ND_TRY(parse_primary(out, &end, p));
-    ND_TRY(nd_refuse_ambiguity(lexer, start, end));
+        ND_TRY(nd_deepen(&signs, p, nd_token_offset(lexer)));
+    ND_TRY(parse_primary(out, p));
+    if (sees_suffix(lexer)) {
+        ND_TRY(nd_parse_modifiers(out, p));
+        ND_TRY(nd_refuse_operator(lexer, start, out->form));
+    }
+    out->start = start;
+    p->latest_start = start;
     for (; signs > 0; signs--) {
         ND_TRY(negate(out, p, offset));
         if (out->node->kind == ND_NODE_NEGATE)
-            ND_TRY(deepen(&out->nesting, p, start, "signs and products"));
+            ND_TRY(nd_deepen(&out->nesting, p, offset));
     }
     return NDICE_OK;
 }
 
-static ndice_status parse_product(operand *out, parser *p)
+static ndice_status parse_product(nd_operand *out, nd_parser *p)
 {
     nd_lexer *lexer = &p->lexer;
     ND_TRY(parse_unary(out, p));
-    while (nd_sees(lexer, "*")) {
-        const size_t at = lexer->at;
+    while (nd_sees(lexer, "*") || nd_sees(lexer, "//")) {
+        const nd_node_kind kind = nd_sees(lexer, "*") ? ND_NODE_PRODUCT : ND_NODE_QUOTIENT;
         const uint32_t offset = nd_token_offset(lexer);
         nd_advance(lexer);
-        operand right;
+        nd_operand right;
         ND_TRY(parse_unary(&right, p));
-        if (out->has_dice && right.has_dice)
-            return ND_FAIL_AT(lexer, at, NDICE_ERROR_INPUT,
-                              "dice can be multiplied only by a number, not by other dice");
-        out->node->next = right.node;
-        absorb(out, &right);
-        ND_TRY(deepen(&out->nesting, p, at, "signs and products"));
-        ND_TRY(wrap(out, p, ND_NODE_PRODUCT, offset));
+        ND_TRY(nd_join(out, &right, p, kind, offset));
     }
     return NDICE_OK;
 }
 
-static ndice_status parse_sum(operand *out, parser *p)
+static ndice_status parse_sum(nd_operand *out, nd_parser *p)
 {
     nd_lexer *lexer = &p->lexer;
     const uint32_t offset = nd_token_offset(lexer);
+    nd_siblings terms = {0};
     ND_TRY(parse_product(out, p));
-    nd_node *last = out->node;
+    nd_append(&terms, out);
     while (nd_sees(lexer, "+") || nd_sees(lexer, "-")) {
         const bool subtracts = nd_sees(lexer, "-");
         const uint32_t sign_offset = nd_token_offset(lexer);
         nd_advance(lexer);
-        operand term;
-        ND_TRY(parse_product(&term, p));
+        ND_TRY(parse_product(out, p));
         if (subtracts)
-            ND_TRY(negate(&term, p, sign_offset));
-        absorb(out, &term);
-        last->next = term.node;
-        last = term.node;
+            ND_TRY(negate(out, p, sign_offset));
+        nd_append(&terms, out);
     }
-    return last == out->node ? NDICE_OK : wrap(out, p, ND_NODE_SUM, offset);
+    *out = terms.first;
+    return out->node->next ? nd_wrap(out, p, ND_NODE_SUM, offset) : NDICE_OK;
 }
 
-static ndice_status parse_text(const nd_node **root, parser *p)
+ndice_status nd_parse_expression(nd_operand *out, nd_parser *p)
+{
+    nd_lexer *lexer = &p->lexer;
+    ND_TRY(parse_sum(out, p));
+    const size_t at = lexer->at;
+    const uint32_t offset = nd_token_offset(lexer);
+    nd_relation relation;
+    if (!nd_accept_relation(&relation, lexer))
+        return NDICE_OK;
+    nd_operand right;
+    ND_TRY(parse_sum(&right, p));
+    ND_TRY(nd_refuse_comparison(lexer, out, at, relation, &right));
+    ND_TRY(nd_join(out, &right, p, ND_NODE_COMPARE, offset));
+    out->node->relation = relation;
+    const size_t next_at = lexer->at;
+    if (nd_accept_relation(&relation, lexer))
+        return ND_FAIL_AT(lexer, next_at, NDICE_ERROR_INPUT,
+                          "comparisons do not chain; for a range, name the roll, "
+                          "as in let(r=d6, (r>=2)*(r<=4))");
+    return NDICE_OK;
+}
+
+ndice_status nd_parse_fixed(nd_operand *out, nd_parser *p, const char *what)
+{
+    ND_TRY(nd_parse_expression(out, p));
+    if (out->node->has_dice)
+        return ND_FAIL_AT(&p->lexer, out->start, NDICE_ERROR_INPUT,
+                          "%s cannot hold dice; roll them first with let, and use the name here",
+                          what);
+    return NDICE_OK;
+}
+
+static ndice_status parse_text(const nd_node **root, nd_parser *p)
 {
     nd_lexer *lexer = &p->lexer;
     nd_lex_from(lexer, 0);
-    operand whole;
-    ND_TRY(parse_sum(&whole, p));
-    if (nd_sees(lexer, ")"))
-        return ND_FAIL_AT(lexer, lexer->at, NDICE_ERROR_INPUT, "this ')' closes no bracket");
+    nd_operand whole;
+    ND_TRY(nd_parse_expression(&whole, p));
+    if (nd_sees(lexer, ")") || nd_sees(lexer, "]"))
+        return ND_FAIL_AT(lexer, lexer->at, NDICE_ERROR_INPUT, "this '%c' closes no bracket",
+                          lexer->folded[lexer->at]);
+    ND_TRY(nd_refuse_thousands(lexer, p->latest_start));
     if (lexer->kind != ND_TOKEN_END)
-        return ND_EXPECTED(lexer, "an operator (+, - or *)");
+        return ND_EXPECTED(lexer, "an operator (such as +, * or ==)");
     *root = whole.node;
     return NDICE_OK;
 }
@@ -267,7 +177,7 @@ ndice_status nd_parse(ndice_expr *expr, const char *text, size_t length, ndice_c
     char *folded = nd_fold(text, length);
     if (!folded)
         return ND_OUT_OF_MEMORY(ctx);
-    parser p = {
+    nd_parser p = {
         .lexer = {.typed = text, .folded = folded, .names_places = expr->text != NULL, .ctx = ctx},
         .storage = expr->storage,
         .allowance = {WEIGHT_NANOSECONDS},

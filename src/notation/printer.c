@@ -1,5 +1,15 @@
 #include "notation/printer.h"
 
+#include "notation/lexer.h"
+
+static void print_weight(ndice_buffer *out, const mpz_t weight)
+{
+    if (mpz_cmp_ui(weight, 1) != 0) {
+        nd_buffer_add_text(out, ":");
+        nd_buffer_add_mpz(out, weight);
+    }
+}
+
 static void print_listed(ndice_buffer *out, const nd_die *die)
 {
     for (size_t i = 0; i < die->run_count; i++) {
@@ -10,10 +20,7 @@ static void print_listed(ndice_buffer *out, const nd_die *die)
             nd_buffer_add_text(out, "..");
             nd_buffer_add_integer(out, run->last);
         }
-        if (mpz_cmp_ui(run->weight, 1) != 0) {
-            nd_buffer_add_text(out, ":");
-            nd_buffer_add_mpz(out, run->weight);
-        }
+        print_weight(out, run->weight);
     }
     nd_buffer_add_text(out, "}");
 }
@@ -33,10 +40,32 @@ static void print_chance(ndice_buffer *out, const nd_die *die)
     mpz_clear(total);
 }
 
+/* Whether the node is dice written with a D and numbers alone. */
+static bool is_lettered(const nd_node *node)
+{
+    return node->kind == ND_NODE_DICE &&
+           (!node->dice.faces || node->dice.faces->spelling != ND_SPELLING_BINOM);
+}
+
+/* `opening`, the node, and `closing`, for a place that takes any expression. */
+static void print_between(ndice_buffer *out, const char *opening, const nd_node *node,
+                          const char *closing)
+{
+    nd_buffer_add_text(out, opening);
+    nd_print(out, node, ND_BINDS_AS_COMPARISON);
+    nd_buffer_add_text(out, closing);
+}
+
+static void print_call(ndice_buffer *out, const char *opening, const nd_node *first)
+{
+    for (const nd_node *argument = first; argument; argument = argument->next)
+        print_between(out, argument == first ? opening : "", argument, argument->next ? "," : ")");
+}
+
 static void print_dice(ndice_buffer *out, const nd_node *node)
 {
     const nd_faces *faces = node->dice.faces;
-    if (faces && faces->spelling == ND_SPELLING_BINOM) {
+    if (!is_lettered(node)) {
         nd_buffer_add_text(out, "binom(");
         nd_buffer_add_integer(out, node->dice.count);
         nd_buffer_add_text(out, ",");
@@ -66,18 +95,177 @@ static void print_sum(ndice_buffer *out, const nd_node *first)
     }
 }
 
-static nd_binding binding_of(const nd_node *node)
+static void print_runs(ndice_buffer *out, const nd_node *first)
 {
-    if (node->kind == ND_NODE_SUM)
-        return ND_BINDS_AS_SUM;
-    return node->kind == ND_NODE_PRODUCT ? ND_BINDS_AS_PRODUCT : ND_BINDS_AS_UNARY;
+    /* Numbers alone would be read as ND_NODE_DICE, so then one face goes in brackets. */
+    bool is_plain = true;
+    for (const nd_node *run = first; run; run = run->next)
+        for (const nd_node *end = run->child; end; end = end->next)
+            is_plain &= end->kind == ND_NODE_CONSTANT;
+    nd_buffer_add_text(out, "d{");
+    for (const nd_node *run = first; run; run = run->next) {
+        const bool is_marked = is_plain && run == first;
+        print_between(out, is_marked ? "(" : "", run->child, is_marked ? ")" : "");
+        if (run->child->next)
+            print_between(out, "..", run->child->next, "");
+        print_weight(out, run->weight);
+        nd_buffer_add_text(out, run->next ? "," : "}");
+    }
 }
 
-void nd_print(ndice_buffer *out, const nd_node *node, nd_binding needed)
+static void print_condition(ndice_buffer *out, const char *modifier, nd_condition condition)
 {
-    const bool bracketed = binding_of(node) < needed;
-    if (bracketed)
-        nd_buffer_add_text(out, "(");
+    nd_buffer_add_text(out, modifier);
+    if (condition.relation != ND_EQUAL || condition.value < 0)
+        nd_buffer_add_text(out, nd_relation_symbol(condition.relation));
+    nd_buffer_add_integer(out, condition.value);
+}
+
+static bool is_modifier(const nd_node *node)
+{
+    return node->kind == ND_NODE_REROLL ||
+           (node->kind == ND_NODE_EXPLODE && node->explode.kind != ND_EXPLODE_CAPPED);
+}
+
+static void print_modifiers(ndice_buffer *out, const nd_node *die)
+{
+    if (!is_modifier(die))
+        return;
+    print_modifiers(out, die->child);
+    if (die->kind == ND_NODE_REROLL) {
+        print_condition(out, die->reroll.once ? "ro" : "rr", die->reroll.condition);
+        return;
+    }
+    const char *marks = die->explode.kind == ND_EXPLODE_COMPOUND ? "!!" : "!";
+    if (die->explode.on_highest)
+        nd_buffer_add_text(out, marks);
+    else
+        print_condition(out, marks, die->explode.condition);
+}
+
+static bool is_one_die(const nd_node *node)
+{
+    return node->kind == ND_NODE_SIDES || node->kind == ND_NODE_FACES ||
+           (is_lettered(node) && node->dice.count == 1);
+}
+
+static bool is_one(const nd_node *node)
+{
+    return node->kind == ND_NODE_CONSTANT && node->constant == 1;
+}
+
+/* Outside a pool, 3d6 with no modifier would be read as ND_NODE_DICE. */
+static void print_copies(ndice_buffer *out, const nd_node *copies, bool in_pool)
+{
+    const nd_node *number = copies->child;
+    const nd_node *die = number->next;
+    while (is_modifier(die))
+        die = die->child;
+    if (copies->is_bracketed) {
+        print_between(out, "(", number, ")");
+        print_between(out, "", die, "");
+    } else if (number->kind == ND_NODE_CONSTANT && number->constant >= 0 && is_one_die(die) &&
+               (in_pool || number->next->kind != ND_NODE_DICE)) {
+        if (!is_one(number))
+            nd_buffer_add_integer(out, number->constant);
+        print_between(out, "", die, "");
+    } else {
+        print_between(out, "pool(", number, ",");
+        print_between(out, "", die, ")");
+    }
+    print_modifiers(out, number->next);
+}
+
+static void print_item(ndice_buffer *out, const nd_node *copies)
+{
+    const nd_node *die = copies->child->next;
+    if (copies->is_bracketed || !is_one(copies->child) || is_modifier(die) || is_one_die(die))
+        print_copies(out, copies, true);
+    else if (is_lettered(die) || die->kind == ND_NODE_COPIES)
+        print_call(out, "sum(", die);
+    else
+        print_between(out, "", die, "");
+}
+
+static void print_pool(ndice_buffer *out, const nd_node *pool)
+{
+    if (!pool->child->next && (pool->pool.keeps || pool->pool.counted)) {
+        print_copies(out, pool->child, true);
+    } else {
+        for (const nd_node *item = pool->child; item; item = item->next) {
+            nd_buffer_add_text(out, item == pool->child ? "[" : ",");
+            print_item(out, item);
+        }
+        nd_buffer_add_text(out, "]");
+    }
+    for (const nd_keep *keep = pool->pool.keeps; keep; keep = keep->next) {
+        nd_buffer_add_text(out, nd_keep_word(keep->kind));
+        nd_buffer_add_integer(out, keep->count);
+    }
+    if (pool->pool.counted)
+        print_condition(out, "cs", *pool->pool.counted);
+}
+
+static nd_binding binding_of(const nd_node *node)
+{
+    if (node->kind == ND_NODE_COMPARE)
+        return ND_BINDS_AS_COMPARISON;
+    if (node->kind == ND_NODE_SUM)
+        return ND_BINDS_AS_SUM;
+    return node->kind == ND_NODE_PRODUCT || node->kind == ND_NODE_QUOTIENT ? ND_BINDS_AS_PRODUCT
+                                                                           : ND_BINDS_AS_UNARY;
+}
+
+/* The operand with which the node's text ends. */
+static const nd_node *last_operand(const nd_node *node)
+{
+    while (binding_of(node) != ND_BINDS_AS_UNARY || node->kind == ND_NODE_NEGATE) {
+        node = node->child;
+        while (node->next)
+            node = node->next;
+    }
+    return node;
+}
+
+/* Dice just before the symbol could take it for a modifier, or be refused. */
+static void print_comparison(ndice_buffer *out, const nd_node *node)
+{
+    const nd_node *left = node->child;
+    const nd_node *last = last_operand(left);
+    const bool is_strict = node->relation == ND_LESS || node->relation == ND_GREATER;
+    const bool is_doubtful =
+        node->relation == ND_NOT_EQUAL ||
+        (last == left &&
+         (!is_one_die(left) || (is_strict && left->next->kind == ND_NODE_CONSTANT)));
+    if (last->kind == ND_NODE_COPIES || last->kind == ND_NODE_POOL ||
+        (is_lettered(last) && is_doubtful))
+        print_between(out, last == left && !is_one_die(left) ? "sum(" : "(", left, ")");
+    else
+        nd_print(out, left, ND_BINDS_AS_SUM);
+    nd_buffer_add_text(out, nd_relation_symbol(node->relation));
+    nd_print(out, left->next, ND_BINDS_AS_SUM);
+}
+
+static void print_binding(ndice_buffer *out, const nd_node *node)
+{
+    const nd_node *part = node->child;
+    nd_buffer_add_text(out, node->kind == ND_NODE_LET ? "let(" : "sum(");
+    nd_buffer_add_text(out, node->name.text);
+    if (node->kind == ND_NODE_LET) {
+        print_call(out, "=", part);
+    } else {
+        print_between(out, "=", part, "");
+        print_call(out, "..", part->next);
+    }
+}
+
+static void print_bare(ndice_buffer *out, const nd_node *node)
+{
+    static const char *const openings[] = {[ND_NODE_MAX] = "max(",
+                                           [ND_NODE_MIN] = "min(",
+                                           [ND_NODE_ABS] = "abs(",
+                                           [ND_NODE_IF] = "if(",
+                                           [ND_NODE_SIDES] = "d("};
     switch (node->kind) {
     case ND_NODE_CONSTANT:
         nd_buffer_add_integer(out, node->constant);
@@ -93,13 +281,54 @@ void nd_print(ndice_buffer *out, const nd_node *node, nd_binding needed)
         nd_print(out, node->child, ND_BINDS_AS_UNARY);
         break;
     case ND_NODE_PRODUCT:
+    case ND_NODE_QUOTIENT:
         nd_print(out, node->child, ND_BINDS_AS_PRODUCT);
-        nd_buffer_add_text(out, "*");
+        nd_buffer_add_text(out, node->kind == ND_NODE_PRODUCT ? "*" : "//");
         nd_print(out, node->child->next, ND_BINDS_AS_UNARY);
         break;
-    }
-    if (bracketed)
+    case ND_NODE_COMPARE:
+        print_comparison(out, node);
+        break;
+    case ND_NODE_MAX:
+    case ND_NODE_MIN:
+    case ND_NODE_ABS:
+    case ND_NODE_IF:
+    case ND_NODE_SIDES:
+        print_call(out, openings[node->kind], node->child);
+        break;
+    case ND_NODE_LET:
+    case ND_NODE_INDEXED:
+        print_binding(out, node);
+        break;
+    case ND_NODE_NAME:
+        nd_buffer_add_text(out, node->name.text);
+        break;
+    case ND_NODE_FACES:
+        print_runs(out, node->child);
+        break;
+    case ND_NODE_EXPLODE:
+        print_between(out, "explode(", node->child, ",");
+        nd_buffer_add_integer(out, node->explode.cap);
         nd_buffer_add_text(out, ")");
+        break;
+    case ND_NODE_COPIES:
+        print_copies(out, node, false);
+        break;
+    case ND_NODE_POOL:
+        print_pool(out, node);
+        break;
+    case ND_NODE_RUN:
+    case ND_NODE_REROLL:
+        break; /* printed by the die or the copies above, as endless explosions are */
+    }
+}
+
+void nd_print(ndice_buffer *out, const nd_node *node, nd_binding needed)
+{
+    if (binding_of(node) < needed)
+        print_between(out, "(", node, ")");
+    else
+        print_bare(out, node);
 }
 
 ndice_status ndice_format_expr(char **text, const ndice_expr *expr)
@@ -108,6 +337,6 @@ ndice_status ndice_format_expr(char **text, const ndice_expr *expr)
     if (!expr)
         return NDICE_ERROR_INPUT;
     ndice_buffer out = {0};
-    nd_print(&out, expr->root, ND_BINDS_AS_SUM);
+    nd_print(&out, expr->root, ND_BINDS_AS_COMPARISON);
     return nd_buffer_take(text, &out);
 }

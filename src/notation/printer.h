@@ -7,6 +7,7 @@
 
 /* Loosest first. */
 typedef enum {
+    ND_BINDS_AS_COMPARISON,
     ND_BINDS_AS_SUM,
     ND_BINDS_AS_PRODUCT,
     ND_BINDS_AS_UNARY

@@ -1,6 +1,7 @@
 #include "notation/storage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/integers.h"
 #include "base/memory.h"
@@ -14,6 +15,10 @@ enum {
 typedef union {
     nd_node node;
     nd_faces faces;
+    nd_weight weight;
+    nd_keep keep;
+    nd_condition condition;
+    char *name;
 } slot;
 
 typedef struct block {
@@ -24,8 +29,10 @@ typedef struct block {
 } block;
 
 struct nd_storage {
-    block *nodes;
+    block *nodes; /* with all else that needs no release */
     block *faces;
+    block *weights;
+    block *names;
 };
 
 static slot *take_slot(block **newest)
@@ -45,9 +52,11 @@ static slot *take_slot(block **newest)
     return &last->slots[last->used++];
 }
 
-static void free_blocks(block *last)
+static void free_blocks(block *last, void (*release)(slot *))
 {
     while (last) {
+        for (size_t i = 0; release && i < last->used; i++)
+            release(&last->slots[i]);
         block *previous = last->previous;
         free(last);
         last = previous;
@@ -64,7 +73,7 @@ nd_node *nd_new_node(nd_storage *storage, nd_node_kind kind, uint32_t offset)
     slot *taken = take_slot(&storage->nodes);
     if (!taken)
         return NULL;
-    taken->node = (nd_node){.kind = kind, .offset = offset, .dice = {0}};
+    taken->node = (nd_node){.kind = kind, .offset = offset & INT32_MAX, .dice = {0}};
     return &taken->node;
 }
 
@@ -77,14 +86,65 @@ nd_faces *nd_new_faces(nd_storage *storage, nd_spelling spelling)
     return &taken->faces;
 }
 
+nd_weight *nd_new_weight(nd_storage *storage)
+{
+    slot *taken = take_slot(&storage->weights);
+    if (!taken)
+        return NULL;
+    taken->weight.next = NULL;
+    mpq_init(taken->weight.value);
+    return &taken->weight;
+}
+
+nd_keep *nd_new_keep(nd_storage *storage)
+{
+    slot *taken = take_slot(&storage->nodes);
+    if (!taken)
+        return NULL;
+    taken->keep = (nd_keep){0};
+    return &taken->keep;
+}
+
+const nd_condition *nd_store_condition(nd_storage *storage, nd_condition condition)
+{
+    slot *taken = take_slot(&storage->nodes);
+    if (!taken)
+        return NULL;
+    taken->condition = condition;
+    return &taken->condition;
+}
+
+const char *nd_store_name(nd_storage *storage, const char *name, size_t length)
+{
+    slot *taken = take_slot(&storage->names);
+    if (!taken)
+        return NULL;
+    taken->name = strndup(name, length);
+    return taken->name;
+}
+
+static void release_faces(slot *held)
+{
+    nd_die_release(&held->faces.die);
+}
+
+static void release_weight(slot *held)
+{
+    mpq_clear(held->weight.value);
+}
+
+static void release_name(slot *held)
+{
+    free(held->name);
+}
+
 void nd_storage_free(nd_storage *storage)
 {
     if (!storage)
         return;
-    for (block *faces = storage->faces; faces; faces = faces->previous)
-        for (size_t i = 0; i < faces->used; i++)
-            nd_die_release(&faces->slots[i].faces.die);
-    free_blocks(storage->faces);
-    free_blocks(storage->nodes);
+    free_blocks(storage->faces, release_faces);
+    free_blocks(storage->weights, release_weight);
+    free_blocks(storage->names, release_name);
+    free_blocks(storage->nodes, NULL);
     free(storage);
 }

@@ -1,0 +1,109 @@
+#include "notation/names.h"
+
+#include <string.h>
+
+#include "base/integers.h"
+#include "notation/grammar.h"
+
+static nd_name name_at(const nd_lexer *lexer)
+{
+    return (nd_name){lexer->folded + lexer->at, nd_name_length(lexer)};
+}
+
+static ndice_status refuse_name(nd_lexer *lexer, const char *fault)
+{
+    const nd_name name = name_at(lexer);
+    return ND_FAIL_AT(lexer, lexer->at, NDICE_ERROR_INPUT, "the name '%.*s%s' %s",
+                      (int)ND_MIN(name.length, ND_QUOTE_LENGTH), name.text,
+                      name.length > ND_QUOTE_LENGTH ? "..." : "", fault);
+}
+
+size_t nd_find_name(const nd_parser *p, nd_name name)
+{
+    for (size_t depth = 0; depth < p->name_count; depth++)
+        if (p->names[depth].length == name.length &&
+            memcmp(p->names[depth].text, name.text, name.length) == 0)
+            return depth;
+    return p->name_count;
+}
+
+/* Of the number or modifier, refused ones too, that begins the text; 0 if none does. */
+static size_t modifier_length(const char *text)
+{
+    static const char words[][3] = {"ro", "rr", "kh", "kl", "dh", "dl", "cs", "r", "k", "d", "x"};
+    for (size_t i = 0; i < ND_LENGTH(words); i++)
+        if (strncmp(text, words[i], strlen(words[i])) == 0)
+            return strlen(words[i]);
+    return nd_digits_length(text, 10);
+}
+
+/* As d, d6, wf and d20kh1 do, but not w, dfoo or d20roll. */
+static bool reads_as_dice(nd_name name)
+{
+    if (name.length == 1)
+        return name.text[0] == 'd';
+    if ((name.text[0] != 'd' && name.text[0] != 'w') ||
+        (name.text[1] != 'f' && !nd_is_digit(name.text[1])))
+        return false;
+    size_t at = name.text[1] == 'f' ? 2 : 1;
+    for (size_t step = 1; at < name.length && step > 0; at += step)
+        step = modifier_length(name.text + at);
+    return at == name.length;
+}
+
+bool nd_sees_one_die(const nd_parser *p)
+{
+    if (!nd_sees_die_letter(&p->lexer))
+        return false;
+    const nd_name name = name_at(&p->lexer);
+    if (name.length > 1)
+        return nd_is_digit(name.text[1]) ? nd_find_name(p, name) == p->name_count
+                                         : reads_as_dice(name);
+    nd_lexer ahead = p->lexer;
+    nd_advance(&ahead);
+    const char next = ahead.folded[ahead.at];
+    return name.text[0] == 'd' || nd_is_digit(next) || (next != '\0' && strchr("%f{(", next));
+}
+
+ndice_status nd_parse_name(nd_operand *out, nd_parser *p, uint32_t offset)
+{
+    nd_lexer *lexer = &p->lexer;
+    const nd_name name = name_at(lexer);
+    const size_t depth = nd_find_name(p, name);
+    if (depth == p->name_count)
+        return refuse_name(lexer,
+                           p->name_count == 0
+                               ? "is unknown; expected dice such as 3d6, a number or a function"
+                               : "is unknown here; as the sides or number of dice, a name "
+                                 "goes in brackets, as in (n)d(m)");
+    ND_TRY(nd_make_leaf(out, p, ND_NODE_NAME, offset));
+    out->node->name.depth = depth;
+    out->node->name.text = p->names[depth].text;
+    nd_lex_from(lexer, lexer->at + name.length);
+    return NDICE_OK;
+}
+
+static bool is_float_format(nd_name name)
+{
+    return name.length == 3 &&
+           (memcmp(name.text, "f32", 3) == 0 || memcmp(name.text, "f64", 3) == 0);
+}
+
+ndice_status nd_read_new_name(nd_name *name, nd_parser *p)
+{
+    nd_lexer *lexer = &p->lexer;
+    *name = name_at(lexer);
+    if (name->length == 0)
+        return ND_EXPECTED(lexer, "a name, as in let(r=d20, r*r)");
+    if (reads_as_dice(*name))
+        return refuse_name(lexer, "would read as dice; choose another");
+    if (nd_sees_function(lexer) || is_float_format(*name))
+        return refuse_name(lexer, "belongs to a function; choose another");
+    if (nd_find_name(p, *name) < p->name_count)
+        return refuse_name(lexer, "is already in use; choose another");
+    name->text = nd_store_name(p->storage, name->text, name->length);
+    if (!name->text)
+        return ND_OUT_OF_MEMORY(lexer->ctx);
+    nd_lex_from(lexer, lexer->at + name->length);
+    return nd_expect(p, "=", "'=' after the name");
+}
