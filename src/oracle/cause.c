@@ -12,12 +12,13 @@ typedef struct {
     double noise; /* the largest absolute error that rounding near 1 leaves */
     double sound; /* the relative error of a sound method */
     double tiny;  /* below this, a product of chances underflows on the way */
+    double faint; /* below this, subnormal terms can spoil a value that does not vanish */
     int overflow_bits;
 } scale;
 
 static const scale scales[] = {
-    [NDICE_FLOAT_BINARY64] = {1e-12, 1e-10, 1e-40, DBL_MAX_EXP},
-    [NDICE_FLOAT_BINARY32] = {1e-5, 1e-5, 1e-20, FLT_MAX_EXP},
+    [NDICE_FLOAT_BINARY64] = {1e-12, 1e-10, 1e-40, 1e-280, DBL_MAX_EXP},
+    [NDICE_FLOAT_BINARY32] = {1e-5, 1e-5, 1e-20, 1e-35, FLT_MAX_EXP},
 };
 
 static double wrapped(const mpz_t value, unsigned width, bool is_signed)
@@ -78,20 +79,24 @@ static ndice_status test_wraps(uint32_t *fits, const ndice_judge *judge, ndice_r
 }
 
 static uint32_t float_causes_that_fit(const ndice_judge *judge, const nd_got *got,
-                                      nd_verdict verdict, double total_bits)
+                                      nd_verdict verdict, double total_bits, bool can_occur)
 {
     const scale *limits = &scales[judge->type];
     const bool is_log = judge->meaning == NDICE_MEANING_LOG;
     const bool vanished = is_log ? got->nearest == -INFINITY : got->nearest == 0;
     const double exact = is_log ? exp(verdict.exact) : verdict.exact;
+    const double size = fabs(is_log ? exp(got->nearest) : got->nearest);
     const double relative = fabs(ndice_judge_last_error(judge, NDICE_MEASURE_RELATIVE));
     const double absolute = fabs(ndice_judge_last_error(judge, NDICE_MEASURE_ABSOLUTE));
     const bool fit[] = {
         [NDICE_CAUSE_OVERFLOW] = total_bits >= limits->overflow_bits && (vanished || !got->value),
-        [NDICE_CAUSE_UNDERFLOW] = vanished ? exact < limits->tiny : exact < pow(limits->tiny, 7),
+        [NDICE_CAUSE_UNDERFLOW] =
+            can_occur &&
+            (vanished ? exact < limits->tiny : exact < limits->faint && size < limits->faint),
         [NDICE_CAUSE_NOISE] = absolute < limits->noise && !(relative < limits->sound),
-        [NDICE_CAUSE_SINGLE_PRECISION] = !nd_judges_binary32(judge) &&
-                                         ((relative > 1e-12 && relative < 1e-4) || exact < FLT_MIN),
+        [NDICE_CAUSE_SINGLE_PRECISION] =
+            !nd_judges_binary32(judge) && can_occur &&
+            ((relative > 1e-12 && relative < 1e-4) || (exact < FLT_MIN && size < 2 * FLT_MIN)),
     };
     uint32_t fits = 0;
     for (size_t cause = 0; cause < ND_LENGTH(fit); cause++)
@@ -109,7 +114,7 @@ ndice_status nd_examine_failure(ndice_judge *judge, ndice_row *row, const nd_got
         judge->meaning != NDICE_MEANING_LOG)
         ND_TRY(test_wraps(&fits, judge, row, got));
     if (judge->meaning != NDICE_MEANING_COUNT)
-        fits |= float_causes_that_fit(judge, got, verdict, total_bits);
+        fits |= float_causes_that_fit(judge, got, verdict, total_bits, !ndice_row_is_zero(row));
     judge->ruled_out |= ~fits;
     return NDICE_OK;
 }

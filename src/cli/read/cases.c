@@ -69,13 +69,15 @@ static bool take_cases(reader *r, case_table *out)
     const grid *g = &r->grid;
     out->cells = reader_allocate(r, g->count * sizeof *out->cells);
     out->percent_columns = reader_allocate(r, g->width * sizeof *out->percent_columns);
-    if (!out->cells || !out->percent_columns)
+    out->count_columns = reader_allocate(r, g->width * sizeof *out->count_columns);
+    if (!out->cells || !out->percent_columns || !out->count_columns)
         return false;
     out->names = g->names;
     out->column_count = g->names ? g->width : 0;
     out->row_count = out->column_count ? g->count / g->width : 0;
     for (size_t column = 0; column < out->column_count; column++) {
         out->percent_columns[column] = names_percent(g->names[column]);
+        out->count_columns[column] = names_counts(g->names[column]);
         if (!g->names[column])
             g->names[column] = "";
     }

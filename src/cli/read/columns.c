@@ -45,7 +45,8 @@ static column_facts examine(const reader *r, size_t column)
         least = value < least ? value : least;
         most = value > most ? value : most;
     }
-    facts.constant = facts.whole && least == most && row_count(g) > 1;
+    facts.constant = facts.whole && least == most && row_count(g) > 1 &&
+                     !cell_at(g, row_count(g) - 1, column)->beyond;
     facts.possible = facts.whole && can_occur(r->hints, least) && can_occur(r->hints, most);
     facts.counts_rows =
         facts.whole && (least == 0 || least == 1) && (uint64_t)(most - least) + 1 == row_count(g);

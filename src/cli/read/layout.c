@@ -19,7 +19,7 @@ static bool column_is_whole(const grid *g, bool last)
         span cells = grid_row(g, row);
         if (!whole_value(last ? cells.end - 1 : cells.begin, &value))
             return false;
-        varies |= row && value != previous;
+        varies |= row && (value != previous || cells.begin->beyond);
     }
     return varies;
 }
@@ -68,6 +68,38 @@ static bool pair_with_row_below(reader *r)
         }
     }
     memcpy(g->cells, pairs, g->count * sizeof *pairs);
+    g->names = NULL;
+    g->keyed = true;
+    g->width = 2;
+    return true;
+}
+
+/* Whether one cell for each outcome, so far apart, runs from the lowest up to the highest. */
+static bool lists_outcomes(const reader *r, size_t step)
+{
+    int64_t value = 0, previous = 0;
+    for (size_t i = 0; i < r->hints->outcome_count; i++, previous = value)
+        if (!whole_value(r->grid.cells + i * step, &value) ||
+            (i ? value <= previous : value != r->hints->lowest))
+            return false;
+    return value == r->hints->highest;
+}
+
+bool pair_within_list(reader *r)
+{
+    grid *g = &r->grid;
+    size_t half = g->count / 2;
+    if (g->width != 1 || g->count % 2 || half != r->hints->outcome_count || half < 2)
+        return true;
+    bool lead = lists_outcomes(r, 1);
+    if (!lead && !lists_outcomes(r, 2))
+        return true;
+    uint64_t extent = (uint64_t)r->hints->highest - (uint64_t)r->hints->lowest;
+    /* The values at every integer, or at every stride, may be just as many. */
+    if (lead || extent % (g->count - 1) == 0)
+        return refuse(
+            r, g->cells->line,
+            "some of these numbers could be outcomes; print one outcome and value a line");
     g->names = NULL;
     g->keyed = true;
     g->width = 2;

@@ -123,6 +123,8 @@ bool read_header(reader *r, span header, char row_delimiter);
 
 /* layout.c: gives the grid its width. A list has width 1. */
 bool lay_out(reader *r, bool may_wrap);
+/* Makes a table of a list in which each value follows its outcome. */
+bool pair_within_list(reader *r);
 
 /* columns.c */
 bool take_columns(reader *r, reading *out);

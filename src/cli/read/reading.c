@@ -36,7 +36,7 @@ bool read_values(reading *out, const char *bytes, size_t length, const reading_h
         return refuse_past_limit(&r, 0, "the file's size in bytes", READING_MAX_BYTES);
     bool read = is_npy(bytes, length) ? read_npy(&r, bytes, length, out)
                                       : read_text(&r, bytes, length, out);
-    read = read && (!r.grid.count || take_columns(&r, out));
+    read = read && (!r.grid.count || (pair_within_list(&r) && take_columns(&r, out)));
     reader_finish(&r);
     if (read)
         reading_measure(out);

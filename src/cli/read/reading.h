@@ -71,6 +71,7 @@ typedef struct {
     read_value *cells; /* row by row; a cell that is not a number has NULL text and VALUE_INTEGER */
     size_t row_count;
     bool *percent_columns;
+    bool *count_columns;
     char shape[160];
     struct reading_storage *storage;
 } case_table;

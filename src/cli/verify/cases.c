@@ -167,6 +167,7 @@ static exit_code begin(fixture *self)
         .values = calloc(table->row_count, sizeof *column.values),
         .count = table->row_count,
         .marked_percent = table->percent_columns[self->value_column],
+        .marked_counts = table->count_columns[self->value_column],
     };
     if (!column.values)
         return report_status(NDICE_ERROR_MEMORY, NULL);

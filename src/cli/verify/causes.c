@@ -63,7 +63,7 @@ static outline outline_as(const reading *values, ndice_meaning meaning)
     for (size_t i = 0; i < values->count; i++) {
         double chance = approximate(&values->values[i]);
         if (meaning == NDICE_MEANING_LOG)
-            chance = exp(chance);
+            chance = chance > 1e-6 ? (double)NAN : exp(chance);
         if (meaning == NDICE_MEANING_PERCENT)
             chance /= 100;
         if (i == 0)
@@ -115,7 +115,8 @@ static void guess_kind(verdict *found, const reading *values)
         [NDICE_QUANTITY_SF] = "an upper tail",
         [NDICE_QUANTITY_AT_LEAST] = "an upper tail",
     };
-    for (size_t i = 0; i < LENGTH(meanings); i++) {
+    /* One value has no outline. */
+    for (size_t i = 0; values->count > 1 && i < LENGTH(meanings); i++) {
         const size_t meaning = (found->how.meaning + i) % LENGTH(meanings); /* its own first */
         const outline shape = outline_as(values, (ndice_meaning)meaning);
         const int quantity = quantity_like(&shape, found->chosen->quantity);
@@ -131,6 +132,26 @@ static void guess_kind(verdict *found, const reading *values)
     }
 }
 
+/* Values that are as right as their few digits, or their float type, can be. */
+static void guess_rounding(verdict *found, const reading *values)
+{
+    const convention *how = &found->how;
+    const ndice_judge *judge = found->judge;
+    if (!has_default_rule(found->chosen) || how->has_slack || values->all_zero ||
+        ndice_judge_cause(judge) != NDICE_CAUSE_NONE || ndice_judge_tally(judge, NDICE_TALLY_NAN) ||
+        ndice_judge_tally(judge, NDICE_TALLY_INFINITE) ||
+        ndice_judge_tally(judge, NDICE_TALLY_NEGATIVE))
+        return;
+    const double half_place = pow(10, -(double)values->most_places) / 2;
+    if (how->meaning == NDICE_MEANING_COUNT &&
+        ndice_judge_worst_error(judge, NDICE_MEASURE_RELATIVE) < 1e-5)
+        GUESS(found, "the counts are rounded; if that is meant, add --rel");
+    else if (!how->is_exact && values->most_places > 0 &&
+             ndice_judge_worst_error(judge, NDICE_MEASURE_ABSOLUTE) <= half_place)
+        GUESS(found, "the values are rounded; if that is meant, add --digits %" PRId64,
+              values->most_places);
+}
+
 void guess_mistake(verdict *found, const reading *values, const reading_hints *support)
 {
     if (found->fault == FAULT_WRONG_NUMBER)
@@ -139,6 +160,8 @@ void guess_mistake(verdict *found, const reading *values, const reading_hints *s
     if (found->fault || ndice_judge_tally(found->judge, NDICE_TALLY_FAILED) > values->count / 2 ||
         ndice_judge_worst_error(found->judge, NDICE_MEASURE_ABSOLUTE) > 0.5)
         guess_kind(found, values);
+    if (!found->fault && !*found->guess)
+        guess_rounding(found, values);
 }
 
 cause likely_cause(const verdict *found)

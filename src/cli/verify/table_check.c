@@ -108,13 +108,44 @@ static ndice_status require_none_before(const table *self, ndice_rows *rows, int
     return status;
 }
 
+static bool is_remainder(const table *self, size_t index)
+{
+    return self->values->has_remainder && index + 1 == self->values->count;
+}
+
+/* The lowest outcome that a value stands for. */
+static int64_t outcome_at(const table *self, size_t index)
+{
+    const int64_t outcome = self->values->values[index].outcome;
+    return outcome + (is_remainder(self, index) && outcome < INT64_MAX);
+}
+
+/* A remainder counts as one last outcome, in a cumulative quantity too. */
+static question event_at(const table *self, size_t index)
+{
+    const int64_t outcome = outcome_at(self, index);
+    return verdict_event(self->found, is_remainder(self, index) ? INT64_MAX : outcome, outcome);
+}
+
+static ndice_status judge_event(const table *self, size_t index)
+{
+    const read_value *value = &self->values->values[index];
+    const question event = event_at(self, index);
+    place where = {.line = value->line, .outcome = value->outcome};
+    if (is_remainder(self, index))
+        APPEND(where.x.text, ">%" PRId64, value->outcome);
+    return verdict_judge_event(self->found, &event, self->expr, value, &where);
+}
+
 static ndice_status judge_at_outcomes(const table *self, ndice_rows *rows)
 {
     for (size_t i = 0; i < self->values->count; i++) {
-        const int64_t outcome = self->values->values[i].outcome;
+        const int64_t outcome = outcome_at(self, i);
         ndice_status status = require_none_before(self, rows, outcome);
         if (status != NDICE_OK || self->found->fault)
             return status;
+        if (is_remainder(self, i))
+            return judge_event(self, i);
         ndice_row *row = NULL;
         status = ndice_rows_seek(&row, rows, outcome);
         if (status == NDICE_OK)
@@ -125,21 +156,11 @@ static ndice_status judge_at_outcomes(const table *self, ndice_rows *rows)
     return require_none_before(self, rows, INT64_MAX);
 }
 
-static question event_at(const table *self, size_t index)
-{
-    const int64_t outcome = self->values->values[index].outcome;
-    return verdict_event(self->found, outcome, outcome);
-}
-
 static ndice_status judge_as_events(const table *self)
 {
     ndice_status status = NDICE_OK;
-    for (size_t i = 0; i < self->values->count && status == NDICE_OK; i++) {
-        const read_value *value = &self->values->values[i];
-        const question event = event_at(self, i);
-        status = verdict_judge_event(self->found, &event, self->expr, value,
-                                     &(place){.line = value->line, .outcome = value->outcome});
-    }
+    for (size_t i = 0; i < self->values->count && status == NDICE_OK; i++)
+        status = judge_event(self, i);
     return status;
 }
 

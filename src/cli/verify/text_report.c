@@ -68,9 +68,10 @@ static line meaning_line(const verdict *found)
     if (!how->is_exact || !has_default_rule(found->chosen))
         APPEND(said.text, ", %s", float_type_name(how->type));
     if (how->has_slack)
-        APPEND(said.text, ", printed to %" PRId64 " places", how->places);
+        APPEND(said.text, ", printed to %" PRId64 " place%s", how->places,
+               plural((uint64_t)how->places));
     if (how->has_slack && !found->chosen->verify.has_places)
-        APPEND(said.text, " and %zu digits at most", how->digits);
+        APPEND(said.text, " and %zu digit%s at most", how->digits, plural(how->digits));
     return said;
 }
 
