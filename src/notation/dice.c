@@ -73,11 +73,13 @@ static ndice_status parse_run_weight(nd_node *run, run_list *list, nd_parser *p)
         weight->next = list->weights;
         list->weights = weight;
     }
+    if (is_written) {
+        ND_TRY(nd_read_face_weight(weight->value, &p->lexer, &p->allowance));
+    } else {
+        mpq_set_ui(weight->value, 1, 1);
+        list->one = weight;
+    }
     run->weight = mpq_numref(weight->value);
-    if (is_written)
-        return nd_read_face_weight(weight->value, &p->lexer, &p->allowance);
-    mpq_set_ui(weight->value, 1, 1);
-    list->one = weight;
     return NDICE_OK;
 }
 

@@ -86,7 +86,7 @@ bool nd_accept_relation(nd_relation *relation, nd_lexer *lexer)
 
 const char *nd_relation_symbol(nd_relation relation)
 {
-    static const char symbols[][3] = {
+    static const char *const symbols[] = {
         [ND_EQUAL] = "==",   [ND_NOT_EQUAL] = "!=", [ND_LESS] = "<",
         [ND_AT_MOST] = "<=", [ND_GREATER] = ">",    [ND_AT_LEAST] = ">=",
     };
@@ -95,7 +95,7 @@ const char *nd_relation_symbol(nd_relation relation)
 
 const char *nd_keep_word(nd_keep_kind kind)
 {
-    static const char words[][3] = {
+    static const char *const words[] = {
         [ND_KEEP_HIGHEST] = "kh",
         [ND_KEEP_LOWEST] = "kl",
         [ND_DROP_HIGHEST] = "dh",

@@ -59,7 +59,7 @@ static ndice_status parse_primary(nd_operand *out, nd_parser *p)
     return nd_make_constant(out, p, number, offset);
 }
 
-/* The token is a word or a symbol that no operator begins with, as is rare after an operand. */
+/* Whether a modifier or a refused operator may begin here. A long sum skips those checks. */
 static bool sees_suffix(const nd_lexer *lexer)
 {
     const char first = lexer->folded[lexer->at];

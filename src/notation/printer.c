@@ -100,8 +100,8 @@ static void print_runs(ndice_buffer *out, const nd_node *first)
     /* Numbers alone would be read as ND_NODE_DICE, so then one face goes in brackets. */
     bool is_plain = true;
     for (const nd_node *run = first; run; run = run->next)
-        for (const nd_node *end = run->child; end; end = end->next)
-            is_plain &= end->kind == ND_NODE_CONSTANT;
+        is_plain &= run->child->kind == ND_NODE_CONSTANT &&
+                    (!run->child->next || run->child->next->kind == ND_NODE_CONSTANT);
     nd_buffer_add_text(out, "d{");
     for (const nd_node *run = first; run; run = run->next) {
         const bool is_marked = is_plain && run == first;

@@ -1,1 +1,2 @@
-test_programs += ['notation/parser', 'notation/numbers']
+test_programs += ['notation/parser', 'notation/numbers', 'notation/refusals', 'notation/round_trip']
+support_sources += files('trees.c')

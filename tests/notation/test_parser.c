@@ -2,61 +2,8 @@
 
 #include "base/buffer.h"
 #include "base/integers.h"
-#include "notation/tree.h"
+#include "notation/trees.h"
 #include "support/harness.h"
-
-/* A tree in prefix form, with each die as its runs. */
-static void describe(ndice_buffer *out, const nd_node *node)
-{
-    char text[256];
-    if (node->kind == ND_NODE_CONSTANT) {
-        nd_buffer_add_integer(out, node->constant);
-    } else if (node->kind == ND_NODE_DICE) {
-        gmp_snprintf(text, sizeof text, node->dice.faces ? "%ldd" : "%ldd%ld", node->dice.count,
-                     node->dice.sides);
-        nd_buffer_add_text(out, text);
-        for (size_t i = 0; node->dice.faces && i < node->dice.faces->die.run_count; i++) {
-            const nd_run *run = &node->dice.faces->die.runs[i];
-            gmp_snprintf(text, sizeof text, "[%ld %ld %Zd]", run->first, run->last, run->weight);
-            nd_buffer_add_text(out, text);
-        }
-    } else {
-        nd_buffer_add_text(out, node->kind == ND_NODE_SUM      ? "(+"
-                                : node->kind == ND_NODE_NEGATE ? "(-"
-                                                               : "(*");
-        for (const nd_node *child = node->child; child; child = child->next) {
-            nd_buffer_add_text(out, " ");
-            describe(out, child);
-        }
-        nd_buffer_add_text(out, ")");
-    }
-}
-
-static ndice_expr *parse(const char *text)
-{
-    ndice_ctx *ctx = ndice_ctx_new();
-    ndice_expr *expr = NULL;
-    const ndice_status status = ndice_expr_parse(&expr, text, ctx);
-    ck_assert_msg(status == NDICE_OK, "%.200s: %s", text, ndice_ctx_error(ctx));
-    ndice_ctx_free(ctx);
-    return expr;
-}
-
-static void assert_tree(const ndice_expr *expr, const char *expected)
-{
-    ndice_buffer tree = {0};
-    describe(&tree, expr->root);
-    ck_assert_str_eq(tree.text, expected);
-    nd_buffer_release(&tree);
-}
-
-static void assert_prints(const ndice_expr *expr, const char *expected)
-{
-    char *text = NULL;
-    ASSERT_OK(ndice_format_expr(&text, expr));
-    ck_assert_str_eq(text, expected);
-    ndice_text_free(text);
-}
 
 static const struct {
     const char *text;
@@ -82,6 +29,53 @@ static const struct {
     {"binom(3,0)+binom(3,1)", "(+ 3d[0 0 1] 3d[1 1 1])", "binom(3,0)+binom(3,1)"},
     {"binom(2,f32(0.1))", "2d[0 0 120795955][1 1 13421773]", "binom(2,13421773/134217728)"},
     {"１２Ｄ６＋ｄ｛０：０．５｝", "(+ 12d6 1d[0 0 1])", "12d6+d{0}"},
+    {"4D6 KH 3", "(pool kh3 (of 4 1d6))", "4d6kh3"},
+    {"3d20dhdl", "(pool dh1 dl1 (of 3 1d20))", "3d20dh1dl1"},
+    {"2dFkl", "(pool kl1 (of 2 1d[-1 1 1]))", "2dFkl1"},
+    {"2d6ro≤2", "(of 2 (ro<=2 1d6))", "2d6ro<=2"},
+    {"dFrr-1", "(of 1 (rr==-1 1d[-1 1 1]))", "dFrr==-1"},
+    {"3d6!-1", "(+ (of 3 (! 1d6)) -1)", "3d6!-1"},
+    {"d6!==3", "(of 1 (!==3 1d6))", "d6!3"},
+    {"d6!!==3", "(of 1 (!!==3 1d6))", "d6!!3"},
+    {"6d10ro1!!>=9kh3cs>=8", "(pool kh3 cs>=8 (of 6 (!!>=9 (ro==1 1d10))))",
+     "6d10ro1!!>=9kh3cs>=8"},
+    {"7d10!cs10", "(pool cs==10 (of 7 (! 1d10)))", "7d10!cs10"},
+    {"explode(2d6,2)", "(explode2 2d6)", "explode(2d6,2)"},
+    {"pool(3,d6)", "(of 3 1d6)", "pool(3,d6)"},
+    {"pool(2,3d6)ro3", "(of 2 (ro==3 3d6))", "pool(2,3d6)ro3"},
+    {"pool(2,3d6!)kh", "(pool kh1 (of 2 (of 3 (! 1d6))))", "pool(2,3d6!)kh1"},
+    {"(d4)d6", "((of) 1d4 1d6)", "(d4)d6"},
+    {"[(d4)d6]kh1", "(pool kh1 ((of) 1d4 1d6))", "(d4)d6kh1"},
+    {"[2d6,d8]kh2", "(pool kh2 (of 2 1d6) (of 1 1d8))", "[2d6,d8]kh2"},
+    {"[(2d6),3,pool(2,d4+1)]", "(pool (of 1 2d6) (of 1 3) (of 2 (+ 1d4 1)))",
+     "[sum(2d6),3,pool(2,d4+1)]"},
+    {"[2d6kh1,d8]", "(pool (of 1 (pool kh1 (of 2 1d6))) (of 1 1d8))", "[2d6kh1,d8]"},
+    {"[2d6ro1,d8]!!", "(pool (of 2 (!! (ro==1 1d6))) (of 1 (!! 1d8)))", "[2d6ro1!!,d8!!]"},
+    {"[2d6ro1]ro2", "(pool (of 2 (ro==2 (of 1 (ro==1 1d6)))))", "[pool(2,d6ro1)ro2]"},
+    {"max(1,500,min(d6),abs(-d4))", "(max 1 500 (min 1d6) (abs (- 1d4)))",
+     "max(1,500,min(d6),abs(-d4))"},
+    {"d6*d8//2*3", "(* (// (* 1d6 1d8) 2) 3)", "d6*d8//2*3"},
+    {"d20+5>=15", "(>= (+ 1d20 5) 15)", "d20+5>=15"},
+    {"d20>=15", "(>= 1d20 15)", "d20>=15"},
+    {"d20>d12", "(> 1d20 1d12)", "d20>d12"},
+    {"sum(d20)>15", "(> 1d20 15)", "(d20)>15"},
+    {"(d6)!=3", "(!= 1d6 3)", "(d6)!=3"},
+    {"d6!=2d6", "(!= 1d6 2d6)", "(d6)!=2d6"},
+    {"(9d4)>(6d6)", "(> 9d4 6d6)", "sum(9d4)>6d6"},
+    {"1+(d6!)>=5", "(>= (+ 1 (of 1 (! 1d6))) 5)", "(1+d6!)>=5"},
+    {"2d20kh>=15", "(>= (pool kh1 (of 2 1d20)) 15)", "sum(2d20kh1)>=15"},
+    {"5d6cs6>1", "(> (pool cs==6 (of 5 1d6)) 1)", "sum(5d6cs6)>1"},
+    {"if(1<2,3,d4)", "(if (< 1 2) 3 1d4)", "if(1<2,3,d4)"},
+    {"LET(Dmg_2=d6, dMG_2)", "(let dmg_2@0 1d6 dmg_2@0)", "let(dmg_2=d6,dmg_2)"},
+    {"let(r=let(r=1,r),let(k=r,k))", "(let r@0 (let r@0 1 r@0) (let k@1 r@0 k@1))",
+     "let(r=let(r=1,r),let(k=r,k))"},
+    {"let(w=w6,w*w 4+w(w))", "(let w@0 1d6 (+ (* w@0 1d4) (of 1 (d w@0))))", "let(w=d6,w*d4+d(w))"},
+    {"let(d20roll=1,d20roll)", "(let d20roll@0 1 d20roll@0)", "let(d20roll=1,d20roll)"},
+    {"sum(i=1..9,(i)d(i))", "(sum i@0 1 9 ((of) i@0 (d i@0)))", "sum(i=1..9,(i)d(i))"},
+    {"let(x=2,3d{-x..x:1/2,2*x,0:0})",
+     "(let x@0 2 (of 3 (faces (:1 (- x@0) x@0) (:2 (* 2 x@0)) (:0 0))))",
+     "let(x=2,3d{-x..x,2*x:2,0:0})"},
+    {"d{1,(2)}", "(of 1 (faces (:1 1) (:1 2)))", "d{(1),2}"},
     {"\uFEFF2\u00A0×\u2009d6\r\n− 1\r\n", "(+ (* 2 1d6) -1)", "2*d6-1"},
 };
 
@@ -108,19 +102,11 @@ static const struct {
     {"(d6", 3, "')'"},
     {"d6)", 2, "closes no bracket"},
     {"d6²", 2, "U+00B2"},
-    {"d6≥3", 2, "'>='"},
     {"d6\x1B", 2, "U+001B"},
     {"d6\xE2\x88", 2, "0xE2"},
     {"d\xC0\xB6", 1, "0xC0"},
     {"dog", 0, "'dog'"},
     {"1.5*d6", 1, "whole number"},
-    {"d6*(1+d6)", 2, "only by a number"},
-    {"d6/2", 2, "write d6//2"},
-    {"1+d6 x 10", 5, "write d6*10"},
-    {"3k6", 1, "write 3d6"},
-    {"4d6k3", 3, "write 4d6kh3"},
-    {"1,000,000d6", 1, "write 1000000d6"},
-    {"4d6d1", 3, "write 4d6dl1"},
     {"d0", 1, "at least one side"},
     {"d{}", 1, "at least one face"},
     {"d{1,}", 4, "a face"},
@@ -130,6 +116,47 @@ static const struct {
     {"d{1:1/0}", 6, "denominator"},
     {"binom(5,1.5)", 8, "from 0 to 1"},
     {"binom(5,-0.5)", 8, "from 0 to 1"},
+    {"1≤d6≤3", 6, "do not chain"},
+    {"(4d6)kh3", 5, "must follow dice"},
+    {"binom(4,0.5)kh3", 12, "must follow dice"},
+    {"4d6kh3ro1", 6, "in this order"},
+    {"d6ro1ro2", 5, "in this order"},
+    {"d6! !", 4, "in this order"},
+    {"4d6cs6kh1", 6, "in this order"},
+    {"d6ro", 4, "a condition"},
+    {"d6ro!=1", 4, "a condition"},
+    {"d6!>=d8", 5, "in brackets"},
+    {"[d6!,d8]ro1", 8, "'!!'"},
+    {"[]", 1, "dice or a number"},
+    {"[d6", 3, "']'"},
+    {"d6]", 2, "closes no bracket"},
+    {"[(d4)d6,d8]", 1, "cannot hold dice"},
+    {"[d8,pool(d4,d6)]", 4, "cannot hold dice"},
+    {"d{0,d6}", 4, "cannot hold dice"},
+    {"sum(i=1..d6,i)", 9, "cannot hold dice"},
+    {"sum(i=1,i)", 7, "'..'"},
+    {"sum(d6,d8)", 6, "')'"},
+    {"max", 3, "'('"},
+    {"max()", 4, "dice or a number"},
+    {"abs(1,2)", 5, "')'"},
+    {"if(1,2)", 6, "','"},
+    {"explode(d6,-1)", 11, "0 or more"},
+    {"let(r=d6,s)", 9, "'s' is unknown"},
+    {"let(r=r,1)", 6, "'r' is unknown"},
+    {"let(r=d6,r)+r", 12, "'r' is unknown"},
+    {"sum(i=1..i,1)", 9, "'i' is unknown"},
+    {"let(n=2,nd6)", 8, "goes in brackets"},
+    {"let(r=d6,sum(R=1..2,r))", 13, "already in use"},
+    {"let(d=1,2)", 4, "read as dice"},
+    {"let(D6=1,2)", 4, "read as dice"},
+    {"let(df=1,2)", 4, "read as dice"},
+    {"let(w6=1,2)", 4, "read as dice"},
+    {"let(d20kh1=1,2)", 4, "read as dice"},
+    {"let(max=1,2)", 4, "a function"},
+    {"let(f64=1,2)", 4, "a function"},
+    {"let(1=1,2)", 4, "a name"},
+    {"let(i=1,d{i:0,2:0})", 9, "every weight is 0"},
+    {"let(i=1,d{i:-1})", 12, "negative"},
 };
 
 START_TEST(a_fault_names_its_cause_and_place)
@@ -162,6 +189,22 @@ static const struct {
     {"", "d6", "*1", 200, NDICE_OK},
     {"", "d6", "*1", 201, NDICE_ERROR_LIMIT},
     {"(", "d6", "*1*1)", 101, NDICE_ERROR_LIMIT},
+    {"", "d6", "//1", 201, NDICE_ERROR_LIMIT},
+    {"abs(", "d6", ")", 200, NDICE_OK},
+    {"abs(", "d6", ")", 201, NDICE_ERROR_LIMIT},
+    {"abs(-", "d6", ")", 101, NDICE_ERROR_LIMIT},
+    {"let(r=", "d6", ",r)", 200, NDICE_OK},
+    {"let(r=", "d6", ",r)", 201, NDICE_ERROR_LIMIT},
+    {"(", "d6", ")d6", 200, NDICE_OK},
+    {"[", "d6", "]", 100, NDICE_OK},
+    {"[", "d6", "]", 101, NDICE_ERROR_LIMIT},
+    {"pool(1,", "d6", ")ro1!!kh1", 50, NDICE_OK},
+    {"pool(1,", "d6", ")ro1!!kh1", 51, NDICE_ERROR_LIMIT},
+    {"[", "", "", 50000, NDICE_ERROR_LIMIT},
+    {"d{", "", "", 50000, NDICE_ERROR_LIMIT},
+    {"d(", "", "", 50000, NDICE_ERROR_LIMIT},
+    {"", "d6", "kh", 50000, NDICE_OK},
+    {"d{(0):1e-999999,1}+", "1", "", 5000, NDICE_ERROR_LIMIT},
     {"(d6)-", "1", "", 50000, NDICE_OK},
     {" ", "d6", "", NDICE_MAX_TEXT_BYTES - 2, NDICE_OK},
     {" ", "d6", "", NDICE_MAX_TEXT_BYTES - 1, NDICE_ERROR_LIMIT},
@@ -187,6 +230,19 @@ START_TEST(limits_hold_exactly)
 }
 END_TEST
 
+START_TEST(long_flat_lists_are_not_nested)
+{
+    static const char *const ends[][2] = {{"max(", "1)"}, {"[", "1]ro1kh1"}, {"d{", "1}"}};
+    ndice_buffer text = {0};
+    nd_buffer_add_text(&text, ends[_i][0]);
+    for (int i = 0; i < 50000; i++)
+        nd_buffer_add_text(&text, "2*3,");
+    nd_buffer_add_text(&text, ends[_i][1]);
+    ndice_expr_free(parse(text.text));
+    nd_buffer_release(&text);
+}
+END_TEST
+
 START_TEST(one_long_weight_cannot_spread_to_many_faces)
 {
     static const char *const starts[] = {"d{0:1e-999999", "d{0..999999:1e999999"};
@@ -203,53 +259,12 @@ START_TEST(one_long_weight_cannot_spread_to_many_faces)
 }
 END_TEST
 
-#define ANY_OF(array) (array)[random_bits() % ND_LENGTH(array)]
-
-static void add_random_text(ndice_buffer *out, int depth, bool dice)
-{
-    static const char *const constants[] = {"0", "1", "12"};
-    static const char *const rolls[] = {"d6", "2dF", "d{-3..4:1/6,2:0.1}", "binom(4,2/6)"};
-    const int64_t shape = depth == 0 ? 0 : random_between(0, 4);
-    if (shape == 0) {
-        nd_buffer_add_text(out, dice ? ANY_OF(rolls) : ANY_OF(constants));
-        return;
-    }
-    const bool dice_on_left = random_bits() % 2;
-    nd_buffer_add_text(out, shape == 1 ? "-(" : "(");
-    add_random_text(out, depth - 1, dice && (shape != 2 || dice_on_left));
-    if (shape > 1) {
-        nd_buffer_add_text(out, shape == 2 ? ")*(" : shape == 3 ? "+" : "-");
-        add_random_text(out, depth - 1, dice && (shape != 2 || !dice_on_left));
-    }
-    nd_buffer_add_text(out, ")");
-}
-
-START_TEST(printed_text_parses_to_the_same_tree)
-{
-    for (int trial = 0; trial < trials(2000); trial++) {
-        ndice_buffer text = {0};
-        ndice_buffer tree = {0};
-        add_random_text(&text, 5, true);
-        ndice_expr *expr = parse(text.text);
-        describe(&tree, expr->root);
-        char *printed = NULL;
-        ASSERT_OK(ndice_format_expr(&printed, expr));
-        ndice_expr *again = parse(printed);
-        assert_tree(again, tree.text);
-        ndice_expr_free(again);
-        ndice_expr_free(expr);
-        ndice_text_free(printed);
-        nd_buffer_release(&tree);
-        nd_buffer_release(&text);
-    }
-}
-END_TEST
-
 START_TEST(messages_about_any_text_are_printable)
 {
-    static const char *const pieces[] = {"d", "6", "0", "{",  "}",  ":",    "..",   ",",
-                                         "(", ")", "-", "*",  "/",  "x",    "k",    "binom(",
-                                         "e", "f", "≥", "６", "\n", "\x1B", "\xE2", "\x85"};
+    static const char *const pieces[] = {
+        "d",  "6", "0", "{",      "}", ":",  "..", ",",  "(",  ")",    "-",    "*",
+        "/",  "x", "k", "binom(", "e", "f",  "≥",  "６", "\n", "\x1B", "\xE2", "\x85",
+        "d6", "!", "=", "<",      "r", "ro", "kh", "[",  "]",  "let(", ",000"};
     ndice_ctx *ctx = ndice_ctx_new();
     for (int trial = 0; trial < trials(20000); trial++) {
         ndice_buffer text = {0};
@@ -279,6 +294,7 @@ START_TEST(expressions_are_built_without_text)
     ndice_expr *right = parse("-d4+1");
     ndice_expr *both = NULL;
     ASSERT_OK(ndice_expr_from_weights(&left, 2, faces, weights, 3, NULL));
+    ck_assert(left->root->has_dice);
     ASSERT_OK(ndice_expr_add(&both, left, right, NULL));
     assert_prints(both, "2d{-1:2,5:4}-d4+1");
     ndice_expr_free(both);
@@ -300,13 +316,28 @@ START_TEST(expressions_are_built_without_text)
 }
 END_TEST
 
+START_TEST(a_comparison_is_added_whole)
+{
+    ndice_expr *hit = parse("d20>=11");
+    ndice_expr *both = NULL;
+    ASSERT_OK(ndice_expr_add(&both, hit, hit, NULL));
+    assert_prints(both, "(d20>=11)+(d20>=11)");
+    ndice_expr_free(both);
+    ASSERT_OK(ndice_expr_subtract(&both, hit, hit, NULL));
+    assert_prints(both, "(d20>=11)-(d20>=11)");
+    ndice_expr_free(both);
+    ndice_expr_free(hit);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, text_gives_its_tree_and_prints_back, 0, ND_LENGTH(readings));
     tcase_add_loop_test(tests, a_fault_names_its_cause_and_place, 0, ND_LENGTH(faults));
     tcase_add_loop_test(tests, limits_hold_exactly, 0, ND_LENGTH(sizes));
+    tcase_add_loop_test(tests, long_flat_lists_are_not_nested, 0, 3);
     tcase_add_loop_test(tests, one_long_weight_cannot_spread_to_many_faces, 0, 2);
-    tcase_add_test(tests, printed_text_parses_to_the_same_tree);
     tcase_add_test(tests, messages_about_any_text_are_printable);
     tcase_add_test(tests, expressions_are_built_without_text);
+    tcase_add_test(tests, a_comparison_is_added_whole);
 }
