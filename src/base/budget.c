@@ -88,9 +88,7 @@ static double max_bytes(ndice_ctx *ctx, double wanted)
 
 static double max_seconds(const ndice_ctx *ctx)
 {
-    if (ctx->max_work == UINT64_MAX)
-        return INFINITY;
-    return ctx->max_work != 0 ? (double)ctx->max_work : DEFAULT_MAX_SECONDS;
+    return ctx->max_work != 0 ? ctx->max_work : DEFAULT_MAX_SECONDS;
 }
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "base/context.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,7 +87,7 @@ void ndice_ctx_set_max_memory(ndice_ctx *ctx, uint64_t bytes)
 
 void ndice_ctx_set_max_work(ndice_ctx *ctx, uint64_t seconds)
 {
-    ctx->max_work = seconds;
+    ctx->max_work = seconds == UINT64_MAX ? INFINITY : (double)seconds;
 }
 
 ndice_status ndice_ctx_set_method(ndice_ctx *ctx, ndice_method method)

@@ -6,7 +6,7 @@
 
 struct ndice_ctx {
     uint64_t max_memory; /* 0: the default */
-    uint64_t max_work;   /* 0: the default */
+    double max_work;     /* 0: the default */
     ndice_method method;
     unsigned threads;
     bool check;

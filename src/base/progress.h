@@ -14,7 +14,9 @@ typedef struct nd_progress {
     double unreported;
     struct nd_progress *root; /* NULL in the root itself */
 
+    bool is_silent; /* the callback is not told */
     double expected;
+    double share_reported;
     atomic_uint_fast64_t microseconds_done;
     atomic_bool stopped;
 } nd_progress;
@@ -29,6 +31,12 @@ static inline ndice_status nd_progress_add(nd_progress *progress, double nanosec
 {
     progress->unreported += nanoseconds;
     return progress->unreported < ND_REPORT_EVERY_NS ? NDICE_OK : nd_progress_report(progress);
+}
+
+/* For work that was not foreseen when the job began. Only on the caller's thread. */
+static inline void nd_progress_expect(nd_progress *progress, double nanoseconds)
+{
+    progress->expected += nanoseconds;
 }
 
 static inline nd_progress *nd_progress_root(nd_progress *progress)

@@ -18,11 +18,60 @@ void nd_dist_clear(ndice_dist *dist)
     mpz_clears(dist->total, dist->primes, NULL);
 }
 
-void nd_dist_adopt_sum(ndice_dist *dist, const nd_sum *sum)
+void nd_dist_swap(ndice_dist *a, ndice_dist *b)
 {
-    nd_poly_place(&dist->rows, sum->offset, sum->stride);
-    nd_sum_total(dist->total, sum);
-    nd_sum_primes(dist->primes, sum);
+    const ndice_dist held = *a;
+    *a = *b;
+    *b = held;
+}
+
+ndice_status nd_dist_set_constant(ndice_dist *dist, int64_t outcome)
+{
+    mpz_t count;
+    mpz_init_set(count, dist->total);
+    const ndice_status status = nd_poly_append(&dist->rows, outcome, count);
+    mpz_clear(count);
+    return status;
+}
+
+ndice_status nd_dist_fold(ndice_dist *dist, nd_int128 unknown_from)
+{
+    dist->is_open = false;
+    if (unknown_from > NDICE_MAX_OUTCOME)
+        return NDICE_OK;
+    nd_poly_truncate(&dist->rows, nd_poly_find(&dist->rows, (int64_t)unknown_from));
+    nd_poly_own(&dist->rows);
+    mpz_t rest;
+    mpz_init(rest);
+    nd_poly_count_between(rest, &dist->rows, INT64_MIN, INT64_MAX);
+    mpz_sub(rest, dist->total, rest);
+    dist->is_open = mpz_sgn(rest) != 0;
+    const ndice_status status = nd_poly_append(&dist->rows, (int64_t)unknown_from, rest);
+    mpz_clear(rest);
+    return status;
+}
+
+void nd_dist_normalise(ndice_dist *dist)
+{
+    mpz_t divisor;
+    mpz_init_set(divisor, dist->total);
+    for (size_t row = 0; row < dist->rows.length && mpz_cmp_ui(divisor, 1) > 0; row++)
+        mpz_gcd(divisor, divisor, dist->rows.counts[row]);
+    if (mpz_cmp_ui(divisor, 1) > 0) {
+        nd_poly_own(&dist->rows);
+        for (size_t row = 0; row < dist->rows.length; row++)
+            mpz_divexact(dist->rows.counts[row], dist->rows.counts[row], divisor);
+        mpz_divexact(dist->total, dist->total, divisor);
+    }
+    mpz_clear(divisor);
+}
+
+nd_extent nd_dist_extent(const ndice_dist *dist)
+{
+    const uint64_t stride = nd_poly_stride(&dist->rows);
+    const uint64_t span =
+        nd_distance(nd_dist_lowest(dist), nd_dist_highest(dist)) / ND_MAX(stride, 1);
+    return (nd_extent){(double)dist->rows.length, (double)span, nd_log2(dist->total)};
 }
 
 void ndice_dist_free(ndice_dist *dist)
@@ -34,29 +83,51 @@ void ndice_dist_free(ndice_dist *dist)
 
 size_t ndice_dist_size(const ndice_dist *dist)
 {
-    return dist->rows.length;
+    return dist->rows.length - (dist->is_open ? 1 : 0);
 }
 
 int64_t ndice_dist_outcome(const ndice_dist *dist, size_t row)
 {
-    return row < dist->rows.length ? dist->rows.outcomes[row] : INT64_MAX;
+    return row < ndice_dist_size(dist) ? dist->rows.outcomes[row] : INT64_MAX;
+}
+
+bool ndice_dist_has_remainder(const ndice_dist *dist)
+{
+    return dist->is_open;
 }
 
 ndice_status ndice_dist_total(mpz_t total, const ndice_dist *dist)
 {
+    if (dist->hides_counts)
+        return NDICE_ERROR_UNKNOWN;
     mpz_set(total, dist->total);
     return NDICE_OK;
 }
 
 ndice_status ndice_dist_count(mpz_t count, const ndice_dist *dist, int64_t outcome)
 {
+    if (dist->hides_counts)
+        return NDICE_ERROR_UNKNOWN;
     nd_poly_count_between(count, &dist->rows, outcome, outcome);
     return NDICE_OK;
 }
 
-ndice_status ndice_dist_probability(mpq_t p, const ndice_dist *dist, int64_t outcome)
+static void chance_of_row(mpq_t p, const ndice_dist *dist, int64_t outcome)
 {
     nd_poly_count_between(mpq_numref(p), &dist->rows, outcome, outcome);
     nd_reduce(p, mpq_numref(p), dist->total, dist->primes);
+}
+
+ndice_status ndice_dist_probability(mpq_t p, const ndice_dist *dist, int64_t outcome)
+{
+    if (dist->is_open && outcome >= nd_dist_highest(dist))
+        return NDICE_ERROR_UNKNOWN;
+    chance_of_row(p, dist, outcome);
+    return NDICE_OK;
+}
+
+ndice_status ndice_dist_remainder(mpq_t p, const ndice_dist *dist)
+{
+    chance_of_row(p, dist, nd_dist_unknown_from(dist));
     return NDICE_OK;
 }

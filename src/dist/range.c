@@ -1,100 +1,78 @@
 #include "dist/range.h"
 
-#include "base/context.h"
+static const nd_range OVERFLOWED = {.overflowed = true};
+
+/* Keeping magnitudes below this leaves room for a sum or a difference. */
+static const double MAX_MAGNITUDE = 0x1p125;
+
+static nd_int128 magnitude(nd_int128 value)
+{
+    return value < 0 ? -value : value;
+}
 
 static nd_int128 wide_gcd(nd_int128 a, nd_int128 b)
 {
     return b == 0 || a == 1 ? a : wide_gcd(b, a % b);
 }
 
-static nd_range constant(nd_int128 value)
+static nd_int128 reach_of(nd_range range)
 {
-    return (nd_range){.low = value, .high = value};
+    return ND_MAX(-range.low, range.high);
 }
 
-static nd_range inherit_faults(nd_range range, nd_range from)
+nd_range nd_range_between(nd_int128 low, nd_int128 high)
 {
-    range.too_far = range.too_far ? range.too_far : from.too_far;
-    range.overflowed |= from.overflowed;
-    return range;
+    return (nd_range){.low = low, .high = ND_MAX(low, high), .stride = high > low};
 }
 
-/* Keeping magnitudes below 2^125 leaves room for a sum or a difference. */
-static nd_range guard(nd_range range)
+nd_range nd_range_plus(nd_range a, nd_range b)
 {
-    const nd_int128 most = (nd_int128)1 << 125;
-    if (range.overflowed || range.low < -most || range.high > most)
-        return (nd_range){.too_far = range.too_far, .overflowed = true};
-    return range;
+    const nd_range sum = {a.low + b.low, a.high + b.high, wide_gcd(a.stride, b.stride), false};
+    return a.overflowed || b.overflowed || reach_of(sum) >> 125 != 0 ? OVERFLOWED : sum;
 }
 
-static nd_range plus(nd_range a, nd_range b)
+/* (a + s i)(b + t j) moves in steps of the gcd of at, bs and st. */
+nd_range nd_range_times(nd_range a, nd_range b)
 {
-    a.low += b.low;
-    a.high += b.high;
-    a.stride = wide_gcd(a.stride, b.stride);
-    return guard(inherit_faults(a, b));
-}
-
-static nd_range times(nd_range range, nd_int128 factor)
-{
-    const double reach = (double)ND_MAX(-range.low, range.high) * (double)factor;
-    if (reach > 0x1p125 || reach < -0x1p125)
-        return (nd_range){.too_far = range.too_far, .overflowed = true};
-    const nd_int128 from_low = range.low * factor;
-    const nd_int128 from_high = range.high * factor;
-    range.low = ND_MIN(from_low, from_high);
-    range.high = ND_MAX(from_low, from_high);
-    range.stride *= factor < 0 ? -factor : factor;
-    return guard(range);
-}
-
-static nd_range one_die(const nd_node *node)
-{
-    if (!node->dice.faces)
-        return (nd_range){.low = 1, .high = node->dice.sides, .stride = node->dice.sides > 1};
-    const nd_die *die = &node->dice.faces->die;
-    return (nd_range){
-        .low = nd_die_lowest(die), .high = nd_die_highest(die), .stride = nd_die_spacing(die)};
-}
-
-static nd_range copies_of(nd_range one, int64_t count)
-{
-    nd_range all = times(one, count);
-    all.stride = count > 0 ? one.stride : 0;
-    return all;
-}
-
-static nd_range unchecked_range(const nd_node *node)
-{
-    nd_range range = constant(0);
-    switch (node->kind) {
-    case ND_NODE_CONSTANT:
-        return constant(node->constant);
-    case ND_NODE_DICE:
-        return copies_of(one_die(node), node->dice.count);
-    case ND_NODE_NEGATE:
-        return times(nd_range_of(node->child), -1);
-    case ND_NODE_SUM:
-        for (const nd_node *term = node->child; term; term = term->next)
-            range = plus(range, nd_range_of(term));
-        return range;
-    case ND_NODE_PRODUCT:
-        break;
+    if (a.overflowed || b.overflowed ||
+        (double)reach_of(a) * (double)reach_of(b) > MAX_MAGNITUDE / 2)
+        return OVERFLOWED;
+    const nd_int128 corners[] = {a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high};
+    nd_range product = {corners[0], corners[0], 0, false};
+    for (size_t i = 1; i < ND_LENGTH(corners); i++) {
+        product.low = ND_MIN(product.low, corners[i]);
+        product.high = ND_MAX(product.high, corners[i]);
     }
-    const nd_range left = nd_range_of(node->child);
-    const nd_range right = nd_range_of(node->child->next);
-    return left.stride == 0 ? times(inherit_faults(right, left), left.low)
-                            : times(inherit_faults(left, right), right.low);
+    product.stride = wide_gcd(wide_gcd(magnitude(a.low) * b.stride, magnitude(b.low) * a.stride),
+                              a.stride * b.stride);
+    return product;
 }
 
-nd_range nd_range_of(const nd_node *node)
+nd_range nd_range_quotient(nd_range a, nd_range b)
 {
-    nd_range range = unchecked_range(node);
-    if (!range.too_far &&
-        (range.overflowed || !nd_is_outcome(range.low) || !nd_is_outcome(range.high)))
-        range.too_far = node;
-    return range;
+    if (a.overflowed || b.overflowed)
+        return OVERFLOWED;
+    if (b.low < 0)
+        return nd_range_between(-reach_of(a), reach_of(a));
+    const nd_int128 least = ND_MAX(b.low, 1);
+    return nd_range_between(a.low < 0 ? nd_floor_divide(a.low, least) : 0,
+                            a.high >= 0 ? a.high / least : -1);
+}
+
+nd_range nd_range_either(nd_range a, nd_range b)
+{
+    if (a.overflowed || b.overflowed)
+        return OVERFLOWED;
+    return (nd_range){ND_MIN(a.low, b.low), ND_MAX(a.high, b.high),
+                      wide_gcd(wide_gcd(a.stride, b.stride), magnitude(a.low - b.low)), false};
+}
+
+nd_range nd_range_copies(nd_range one, nd_range count)
+{
+    nd_range all = nd_range_times(one, count);
+    if (all.low < all.high)
+        all.stride = wide_gcd(one.stride, magnitude(one.low) * count.stride);
+    return all;
 }
 
 bool nd_range_meets(nd_range range, int64_t at_least, int64_t at_most)
@@ -105,16 +83,4 @@ bool nd_range_meets(nd_range range, int64_t at_least, int64_t at_most)
     const nd_int128 from = at_least == INT64_MIN ? range.low : ND_MAX(range.low, at_least);
     const nd_int128 to = at_most == INT64_MAX ? range.high : ND_MIN(range.high, at_most);
     return from <= to && (range.stride == 0 || to - (to - range.low) % range.stride >= from);
-}
-
-ndice_status nd_range_admit(nd_range range, const ndice_expr *expr, ndice_ctx *ctx)
-{
-    if (range.too_far) {
-        nd_set_error(ctx, "this has outcomes beyond the limit of 2^62 either side of 0");
-        nd_set_error_place(ctx, expr->text, range.too_far->offset);
-        return NDICE_ERROR_LIMIT;
-    }
-    if (range.stride == 1 && range.high - range.low > INT64_MAX)
-        return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "the outcomes must span less than 2^63 steps");
-    return NDICE_OK;
 }

@@ -29,3 +29,14 @@ void nd_reduce(mpq_t out, const mpz_t count, const mpz_t total, const mpz_t prim
     mpz_divexact(mpq_denref(out), total, divisor);
     mpz_clear(divisor);
 }
+
+int nd_compare_ratio(const mpz_t count, const mpz_t total, const mpq_t chance)
+{
+    mpz_t difference;
+    mpz_init(difference);
+    mpz_mul(difference, count, mpq_denref(chance));
+    mpz_submul(difference, total, mpq_numref(chance));
+    const int sign = mpz_sgn(difference);
+    mpz_clear(difference);
+    return sign;
+}

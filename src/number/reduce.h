@@ -14,4 +14,7 @@ void nd_common_divisor(mpz_t divisor, const mpz_t count, const mpz_t total, cons
 /* count / total in lowest terms. */
 void nd_reduce(mpq_t out, const mpz_t count, const mpz_t total, const mpz_t primes);
 
+/* The sign of count / total - chance, with no reducing. */
+int nd_compare_ratio(const mpz_t count, const mpz_t total, const mpq_t chance);
+
 #endif

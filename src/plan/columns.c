@@ -88,7 +88,7 @@ static ndice_status append_fraction(ndice_buffer *buffer, ndice_row *row, ndice_
 static ndice_status append_count(ndice_buffer *buffer, ndice_row *row, ndice_column column)
 {
     const bool is_count = column == NDICE_COLUMN_COUNT;
-    const bool scaled = row->job->unused_scale.scale.count == 0;
+    const bool scaled = row->job->unused_scale.scale.count == 0 && !row->job->shape.has_endless;
     if (scaled && is_count && nd_row_is_decimal(row)) {
         nd_buffer_add_decimal(buffer, &row->entry.count);
         return NDICE_OK;

@@ -37,10 +37,19 @@ static ndice_status open_stream(nd_cursor *cursor, nd_progress *progress)
     return check_step(cursor, progress);
 }
 
-ndice_status nd_cursor_open(nd_cursor *cursor, const nd_job *job, nd_progress *progress)
+void nd_cursor_init(nd_cursor *cursor, const nd_job *job)
 {
+    const ndice_query *query = &job->query;
     *cursor = (nd_cursor){.job = job, .left = job->rows};
+    cursor->has_remainder_row = nd_job_is_open(job) && !query->is_event &&
+                                query->quantity == NDICE_QUANTITY_PMF &&
+                                query->shard == query->shard_count;
     mpz_inits(cursor->below, cursor->total, cursor->value, NULL);
+}
+
+ndice_status nd_cursor_open(nd_cursor *cursor, nd_progress *progress)
+{
+    const nd_job *job = cursor->job;
     if (job->route == ND_ROUTE_TABLE)
         return open_table(cursor, progress);
     return job->route == ND_ROUTE_STREAM ? open_stream(cursor, progress) : NDICE_OK;
@@ -176,6 +185,9 @@ ndice_status nd_cursor_next(nd_entry *entry, bool *found, nd_cursor *cursor, nd_
     *found = *found || outcome != INT64_MAX;
     if (*found)
         return nd_cursor_seek(entry, cursor, outcome, progress);
+    *entry = (nd_entry){.outcome = nd_job_bound(cursor->job), .is_remainder = true};
+    *found = cursor->has_remainder_row;
+    cursor->has_remainder_row = false;
     /* The window may end in a gap, and the check ends only with the window. */
     return cursor->checking ? run_stream_to(cursor, cursor->job->window.last, progress) : NDICE_OK;
 }

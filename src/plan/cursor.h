@@ -8,6 +8,7 @@
 typedef struct {
     const nd_job *job;
     nd_event left; /* the outcomes whose rows are still to come */
+    bool has_remainder_row;
 
     nd_stream *stream;
     uint64_t k; /* where the stream stands */
@@ -21,8 +22,9 @@ typedef struct {
     mpz_t value;
 } nd_cursor;
 
-/* The cursor must be closed even after a failure. */
-ndice_status nd_cursor_open(nd_cursor *cursor, const nd_job *job, nd_progress *progress);
+void nd_cursor_init(nd_cursor *cursor, const nd_job *job);
+/* Builds the table, or starts the stream. */
+ndice_status nd_cursor_open(nd_cursor *cursor, nd_progress *progress);
 void nd_cursor_close(nd_cursor *cursor);
 
 /* The next row's outcome, or INT64_MAX. */

@@ -7,11 +7,8 @@ ndice_status ndice_estimate_new(ndice_estimate **out, const ndice_expr *expr,
 {
     *out = NULL;
     ndice_ctx fallback;
-    nd_job job;
-    const ndice_status status = nd_job_plan(&job, expr, query, nd_begin_job(ctx, &fallback));
-    const ndice_estimate estimate = job.estimate;
-    nd_job_release(&job);
-    ND_TRY(status);
+    ndice_estimate estimate;
+    ND_TRY(nd_job_estimate(&estimate, expr, query, nd_begin_job(ctx, &fallback)));
     *out = malloc(sizeof **out);
     if (!*out)
         return ND_OUT_OF_MEMORY(ctx);

@@ -1,7 +1,7 @@
 #include "plan/job.h"
 
-#include "dist/linear.h"
 #include "plan/routes.h"
+#include "plan/text_cost.h"
 
 /* The program itself, its libraries and its small allocations. */
 static const double BASE_BYTES = 4 << 20;
@@ -9,10 +9,14 @@ static const double BASE_BYTES = 4 << 20;
 /* Less work than this for each thread does not repay starting it. */
 static const double THREAD_NS = 2e6;
 
+/* Pools and functions are worked out before the route is chosen. An estimate does that only if it
+ * is this quick, and otherwise goes by the tree. */
+static const double PREVIEW_SECONDS = 0.05;
+
 nd_certainty nd_job_classify(nd_stretch *window, const nd_job *job, nd_event event)
 {
     const nd_sum *sum = &job->survey.sum;
-    if (job->range.too_far ||
+    if (!job->is_surveyed ||
         !nd_sum_window(&window->first, &window->last, sum, event.at_least, event.at_most) ||
         nd_support_next(&job->survey.support, window->first) > window->last)
         return ND_IMPOSSIBLE_EVENT;
@@ -27,17 +31,25 @@ nd_cost nd_total_cost(double bits)
 
 ndice_status nd_refuse_method(ndice_ctx *ctx)
 {
-    return ND_FAIL(
-        ctx, NDICE_ERROR_NO_METHOD,
-        "the method %s cannot do this: it is for fair dice, two-faced dice, and a few of any kind",
-        ndice_method_name(ctx->method));
+    return ND_FAIL(ctx, NDICE_ERROR_NO_METHOD,
+                   "the method %s cannot do this: it is for fair dice, two-faced dice, and a few "
+                   "of any kind",
+                   ndice_method_name(ctx->method));
 }
 
-static ndice_status check_columns(const ndice_query *query, ndice_ctx *ctx)
+static ndice_status check_query(const nd_job *job, ndice_ctx *ctx)
 {
+    const ndice_query *query = &job->query;
     for (ndice_column column = 0; ndice_column_name(column); column++)
         if (nd_query_shows(query, column))
             ND_TRY(nd_check_column(column, query->style, ctx));
+    if (job->shape.has_endless && query->columns != 0 && nd_query_needs_counts(query))
+        return ND_FAIL(ctx, NDICE_ERROR_NO_METHOD,
+                       "an endless explosion has chances, but no count or total; cap it, as in "
+                       "explode(d6,20)");
+    if (job->shape.has_operations && !nd_allows(ctx, NDICE_METHOD_CONVOLVE))
+        return ND_FAIL(ctx, NDICE_ERROR_NO_METHOD, "the method %s is for sums of plain dice only",
+                       ndice_method_name(ctx->method));
     return NDICE_OK;
 }
 
@@ -45,18 +57,64 @@ static bool is_plainly_zero(const nd_job *job)
 {
     const ndice_query *query = &job->query;
     return query->is_event && !nd_query_shows(query, NDICE_COLUMN_TOTAL) &&
-           !nd_range_meets(job->range, query->event.at_least, query->event.at_most);
+           !job->shape.has_endless &&
+           !nd_range_meets(job->shape.range, query->event.at_least, query->event.at_most);
 }
 
-static ndice_status find_sum(nd_job *job, ndice_ctx *ctx)
+static void estimate_by_shape(nd_job *job)
 {
-    if (job->range.too_far && is_plainly_zero(job))
+    const nd_shape *shape = &job->shape;
+    const double rows = job->query.is_event ? 1 : shape->rows;
+    const nd_text_size size = {shape->bits, shape->bits, ND_BINARY};
+    nd_cost text = nd_row_text_cost(&job->query, size);
+    text.nanoseconds *= rows;
+    job->estimate =
+        (ndice_estimate){NDICE_METHOD_CONVOLVE, nd_cost_plus(nd_shape_table_cost(shape), text),
+                         shape->bits, rows, rows * nd_row_text_bytes(&job->query, size)};
+}
+
+/* Within the preview's limit. Past it, the job is left unsurveyed, with the tree's estimate. */
+static ndice_status preview(nd_job *job, nd_need need, nd_scope *scope)
+{
+    nd_progress *progress = scope->progress;
+    ndice_ctx *ctx = progress->ctx;
+    const double max_work = ctx->max_work;
+    ctx->max_work = PREVIEW_SECONDS;
+    const ndice_status status = nd_job_find_sum(job, need, scope);
+    ctx->max_work = max_work;
+    if (status != NDICE_ERROR_LIMIT)
+        return status;
+    job->shape = nd_shape_of(job->expr->root, scope);
+    estimate_by_shape(job);
+    return nd_shape_admit(&job->shape, job->expr, ctx);
+}
+
+static ndice_status survey(nd_job *job, nd_need need, bool estimate_only, nd_progress *progress)
+{
+    nd_scope scope;
+    nd_scope_init(&scope, job->expr, progress);
+    job->shape = nd_shape_of(job->expr->root, &scope);
+    ND_TRY(check_query(job, progress->ctx));
+    const bool is_zero = is_plainly_zero(job);
+    const ndice_status admitted = nd_shape_admit(&job->shape, job->expr, progress->ctx);
+    if (admitted != NDICE_OK)
+        return is_zero ? NDICE_OK : admitted;
+    if (!job->shape.has_operations)
+        return nd_job_find_sum(job, need, &scope);
+    ND_TRY(preview(job, need, &scope));
+    if (job->is_surveyed || is_zero || estimate_only)
         return NDICE_OK;
-    ND_TRY(nd_range_admit(job->range, job->expr, ctx));
-    ND_TRY(nd_linearise(&job->survey.sum, job->expr->root, (int64_t)job->range.low));
-    if (!nd_query_needs_counts(&job->query))
-        nd_sum_take_scale(&job->unused_scale, &job->survey.sum);
-    return nd_survey_complete(&job->survey);
+    ND_TRY(ndice_estimate_admit(&job->estimate, progress->ctx));
+    return nd_job_find_sum(job, need, &scope);
+}
+
+ndice_status nd_job_survey(nd_job *job, const ndice_expr *expr, const ndice_query *query,
+                           const nd_need *need, nd_progress *progress)
+{
+    *job = (nd_job){.expr = expr, .query = *query};
+    nd_default_remainder storage;
+    const nd_need wanted = need ? *need : nd_query_need(query, &storage);
+    return nd_explain(survey(job, wanted, false, progress), progress->ctx);
 }
 
 static void choose_threads(nd_job *job, ndice_ctx *ctx)
@@ -72,22 +130,11 @@ static void choose_threads(nd_job *job, ndice_ctx *ctx)
     }
 }
 
-ndice_status nd_job_survey(nd_job *job, const ndice_expr *expr, const ndice_query *query,
-                           ndice_ctx *ctx)
+ndice_status nd_job_route(nd_job *job, bool whole_table, ndice_ctx *ctx)
 {
-    *job = (nd_job){.expr = expr, .query = *query};
-    ND_TRY(check_columns(query, ctx));
-    job->range = nd_range_of(expr->root);
-    return nd_explain(find_sum(job, ctx), ctx);
-}
-
-ndice_status nd_job_plan(nd_job *job, const ndice_expr *expr, const ndice_query *query,
-                         ndice_ctx *ctx)
-{
-    ND_TRY(nd_job_survey(job, expr, query ? query : &nd_default_query, ctx));
-    if (!query)
+    if (whole_table)
         nd_route_whole_table(job, ctx);
-    else if (query->is_event)
+    else if (job->query.is_event)
         nd_route_event(job, ctx);
     else
         nd_route_rows(job, ctx);
@@ -97,6 +144,28 @@ ndice_status nd_job_plan(nd_job *job, const ndice_expr *expr, const ndice_query 
     job->estimate.cost.bytes += fmin(BASE_BYTES, job->estimate.cost.bytes);
     choose_threads(job, ctx);
     return NDICE_OK;
+}
+
+ndice_status nd_job_estimate(ndice_estimate *out, const ndice_expr *expr, const ndice_query *query,
+                             ndice_ctx *ctx)
+{
+    nd_job job = {.expr = expr, .query = query ? *query : nd_default_query};
+    nd_default_remainder storage;
+    nd_progress progress = {.ctx = ctx, .threads = 1, .is_silent = true};
+    ndice_status status =
+        nd_explain(survey(&job, nd_query_need(&job.query, &storage), true, &progress), ctx);
+    if (status == NDICE_OK && (job.is_surveyed || is_plainly_zero(&job)))
+        status = nd_job_route(&job, !query, ctx);
+    *out = job.estimate;
+    nd_job_release(&job);
+    return status;
+}
+
+ndice_status nd_job_start(const nd_job *job, nd_progress *progress)
+{
+    progress->threads = job->threads;
+    nd_progress_expect(progress, job->estimate.cost.nanoseconds);
+    return ndice_estimate_admit(&job->estimate, progress->ctx);
 }
 
 void nd_job_release(nd_job *job)

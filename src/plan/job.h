@@ -1,9 +1,9 @@
-/* From an expression and a query to a route and its cost. A job computes no counts, and does not
- * change once planned, so threads share it. */
+/* From an expression and a query to a route and its cost. A job does not change once it
+ * is routed, so threads share it. */
 #ifndef ND_PLAN_JOB_H
 #define ND_PLAN_JOB_H
 
-#include "dist/range.h"
+#include "dist/shape.h"
 #include "plan/query.h"
 #include "poly/event.h"
 #include "poly/stream.h"
@@ -26,7 +26,10 @@ struct ndice_estimate {
 typedef struct {
     const ndice_expr *expr;
     ndice_query query;
-    nd_range range; /* past the limit only for an event outside it; the survey is then empty */
+    nd_shape shape;
+    bool is_surveyed; /* if not, it is only good for an event outside the shape's range */
+    int64_t
+        unknown_from; /* the outcome that stands for an endless roll's remainder, or INT64_MAX */
     nd_survey survey;
     nd_sum unused_scale; /* taken out of the sum when the query shows only chances */
 
@@ -42,18 +45,33 @@ typedef struct {
     unsigned threads;
 } nd_job;
 
-/* A NULL query plans the whole table. The job must be released even after a failure. */
-ndice_status nd_job_plan(nd_job *job, const ndice_expr *expr, const ndice_query *query,
-                         ndice_ctx *ctx);
-/* Its first step: what can be known of the expression, with no route. */
+/* A job goes through these three in turn, and must be released even after a failure. */
+
+/* Reduces the expression to a sum, which for pools and functions is most of the work. An endless
+ * roll is followed as far as the need, or if that is NULL as far as the query needs. */
 ndice_status nd_job_survey(nd_job *job, const ndice_expr *expr, const ndice_query *query,
-                           ndice_ctx *ctx);
+                           const nd_need *need, nd_progress *progress);
+ndice_status nd_job_route(nd_job *job, bool whole_table, ndice_ctx *ctx);
+/* Admits it, and gives the progress its threads and its expected work. */
+ndice_status nd_job_start(const nd_job *job, nd_progress *progress);
 void nd_job_release(nd_job *job);
 
-static inline nd_progress nd_job_progress(const nd_job *job, ndice_ctx *ctx)
+/* What the first two would give, with no long work. A NULL query is the whole table. */
+ndice_status nd_job_estimate(ndice_estimate *out, const ndice_expr *expr, const ndice_query *query,
+                             ndice_ctx *ctx);
+
+/* The heart of the survey, for an admitted shape. */
+ndice_status nd_job_find_sum(nd_job *job, nd_need need, nd_scope *scope);
+
+static inline bool nd_job_is_open(const nd_job *job)
 {
-    return (nd_progress){
-        .ctx = ctx, .threads = job->threads, .expected = job->estimate.cost.nanoseconds};
+    return job->is_surveyed && job->unknown_from < INT64_MAX;
+}
+
+/* The outcome of the remainder row: all above it are the remainder. */
+static inline int64_t nd_job_bound(const nd_job *job)
+{
+    return ND_MIN(job->unknown_from - 1, job->query.range.at_most);
 }
 
 static inline nd_stream_spec nd_job_stream(const nd_job *job, nd_radix radix)

@@ -28,6 +28,7 @@ static ndice_status answer_fair(mpz_ptr count, mpq_ptr p, uint64_t n, uint64_t s
     const int64_t most = NDICE_MAX_OUTCOME + 1;
     const nd_node dice = {
         .kind = ND_NODE_DICE,
+        .has_dice = true,
         .dice = {(int64_t)ND_MIN(n, (uint64_t)most), (int64_t)ND_MIN(sides, (uint64_t)most), NULL}};
     const int64_t at = too_low ? -1 : ND_MIN(sum, INT64_MAX - 1);
     return answer(count, p, &(ndice_expr){.root = &dice}, (nd_event){at, at}, ctx);

@@ -83,6 +83,19 @@ bool nd_query_needs_counts(const ndice_query *query)
            nd_query_shows(query, NDICE_COLUMN_TOTAL);
 }
 
+nd_need nd_query_need(const ndice_query *query, nd_default_remainder *storage)
+{
+    const nd_event asked = query->is_event ? query->event : query->range;
+    if (asked.at_most < INT64_MAX)
+        return (nd_need){asked.at_most, NULL};
+    if (query->is_event)
+        return (nd_need){ND_MAX(asked.at_least, INT64_MIN + 1) - 1, NULL};
+    *storage = (nd_default_remainder){.limbs = {1, 1000000000}};
+    mpz_roinit_n(mpq_numref(storage->chance), &storage->limbs[0], 1);
+    mpz_roinit_n(mpq_denref(storage->chance), &storage->limbs[1], 1);
+    return (nd_need){asked.at_least, storage->chance};
+}
+
 nd_event nd_quantity_event(ndice_quantity quantity, int64_t outcome)
 {
     switch (quantity) {

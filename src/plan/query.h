@@ -2,6 +2,7 @@
 #ifndef ND_PLAN_QUERY_H
 #define ND_PLAN_QUERY_H
 
+#include "dist/reach.h"
 #include "number/format.h"
 
 /* The outcomes at_least..at_most. */
@@ -45,6 +46,15 @@ static inline bool nd_query_shows_any(const ndice_query *query, uint32_t columns
 
 /* Whether a column of the query, or with none the row's numbers, is the count or the total. */
 bool nd_query_needs_counts(const ndice_query *query);
+
+/* The 10^-9 that an endless roll's table leaves by default. It needs no clearing. */
+typedef struct {
+    mp_limb_t limbs[2];
+    mpq_t chance;
+} nd_default_remainder;
+
+/* How far an endless roll must be followed. The need may point into the storage. */
+nd_need nd_query_need(const ndice_query *query, nd_default_remainder *storage);
 
 /* The event of the row for an outcome. */
 nd_event nd_quantity_event(ndice_quantity quantity, int64_t outcome);

@@ -165,8 +165,9 @@ static nd_cost closed_form_rows_cost(const nd_job *job)
 void nd_route_rows(nd_job *job, ndice_ctx *ctx)
 {
     const nd_survey *survey = &job->survey;
-    if (nd_job_classify(&job->window, job, job->query.range) == ND_IMPOSSIBLE_EVENT ||
-        !cut_shard(job)) {
+    const nd_event range = {job->query.range.at_least, nd_job_bound(job)};
+    job->estimate = (ndice_estimate){0};
+    if (nd_job_classify(&job->window, job, range) == ND_IMPOSSIBLE_EVENT || !cut_shard(job)) {
         job->rows = (nd_event){0, -1};
         job->route = ND_ROUTE_EVENT;
         job->estimate.method = NDICE_METHOD_CLOSED_FORM;

@@ -41,7 +41,8 @@ ndice_status nd_row_need_total(ndice_row *row)
     if (row->has_total)
         return NDICE_OK;
     const nd_job *job = row->job;
-    ND_TRY(nd_range_admit(job->range, job->expr, row->progress->ctx));
+    if (!job->is_surveyed)
+        return ND_FAIL(row->progress->ctx, NDICE_ERROR_LIMIT, "the total is past the limits");
     ND_TRY(admit_integer(job->survey.sum.bits, row->progress->ctx));
     nd_sum_total(row->total, &job->survey.sum);
     nd_sum_primes(row->primes, &job->survey.sum);
@@ -64,8 +65,8 @@ static ndice_status find_own_count(ndice_row *row)
         return NDICE_OK;
     }
     const int64_t outcome = row->entry.outcome;
-    if (job->route == ND_ROUTE_CLOSED_FORM && outcome >= job->rows.at_least &&
-        outcome <= job->rows.at_most)
+    if (job->route == ND_ROUTE_CLOSED_FORM && !row->entry.is_remainder &&
+        outcome >= job->rows.at_least && outcome <= job->rows.at_most)
         return nd_closed_form(row->own_count, &job->survey.sum, row->window.first, row->window.last,
                               row->progress);
     ndice_ctx *ctx = row->progress->ctx;
@@ -95,9 +96,19 @@ ndice_status nd_row_load(ndice_row *row, nd_entry entry)
     const ndice_query *query = &row->job->query;
     row->entry = entry;
     row->has_own_count = false;
-    row->certainty = nd_job_classify(
-        &row->window, row->job,
-        query->is_event ? query->event : nd_quantity_event(query->quantity, entry.outcome));
+    const nd_event event =
+        query->is_event
+            ? query->event
+            : nd_quantity_event(entry.is_remainder ? NDICE_QUANTITY_SF : query->quantity,
+                                entry.outcome);
+    const int64_t unknown_from = row->job->unknown_from;
+    if (nd_job_is_open(row->job) && event.at_least <= event.at_most &&
+        (event.at_most == INT64_MAX ? event.at_least > unknown_from
+                                    : event.at_most >= unknown_from))
+        return ND_FAIL(
+            row->progress->ctx, NDICE_ERROR_UNKNOWN,
+            "this lies in the remainder of an endless explosion, beyond the range asked for");
+    row->certainty = nd_job_classify(&row->window, row->job, event);
     if (row->certainty == ND_UNCERTAIN) {
         mpz_t count;
         if (!entry.has_count)
@@ -113,6 +124,11 @@ int64_t ndice_row_outcome(const ndice_row *row)
     return row->entry.outcome;
 }
 
+bool ndice_row_is_remainder(const ndice_row *row)
+{
+    return row->entry.is_remainder;
+}
+
 bool ndice_row_is_zero(const ndice_row *row)
 {
     return row->certainty == ND_IMPOSSIBLE_EVENT;
@@ -121,6 +137,9 @@ bool ndice_row_is_zero(const ndice_row *row)
 static ndice_status restore_scale(mpz_t out, const mpz_t unscaled, ndice_row *row)
 {
     const nd_sum *scale = &row->job->unused_scale;
+    if (row->job->shape.has_endless)
+        return ND_FAIL(row->progress->ctx, NDICE_ERROR_UNKNOWN,
+                       "an endless explosion has chances, but no count or total");
     mpz_set_ui(out, 0);
     if (mpz_sgn(unscaled) != 0) {
         if (scale->bits > 0)

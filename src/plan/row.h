@@ -9,6 +9,7 @@
 /* What a cursor hands to a row. */
 typedef struct {
     int64_t outcome;
+    bool is_remainder;
     bool has_count; /* if not, the row finds it */
     nd_limbs count; /* borrowed, in the job's radix */
 } nd_entry;

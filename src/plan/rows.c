@@ -2,6 +2,23 @@
 
 #include <stdlib.h>
 
+ndice_status nd_rows_open(ndice_rows *rows)
+{
+    nd_row_init(&rows->row, &rows->job, &rows->progress);
+    nd_cursor_init(&rows->cursor, &rows->job);
+    rows->failure = nd_job_start(&rows->job, &rows->progress);
+    if (rows->failure == NDICE_OK)
+        rows->failure =
+            nd_explain(nd_cursor_open(&rows->cursor, &rows->progress), rows->progress.ctx);
+    return rows->failure;
+}
+
+void nd_rows_close(ndice_rows *rows)
+{
+    nd_cursor_close(&rows->cursor);
+    nd_row_clear(&rows->row);
+}
+
 ndice_status ndice_rows_new(ndice_rows **out, const ndice_expr *expr, const ndice_query *query,
                             ndice_ctx *ctx)
 {
@@ -10,18 +27,17 @@ ndice_status ndice_rows_new(ndice_rows **out, const ndice_expr *expr, const ndic
     if (!rows)
         return ND_OUT_OF_MEMORY(ctx);
     ctx = nd_begin_job(ctx, &rows->fallback);
-    ndice_status status = nd_job_plan(&rows->job, expr, query ? query : &nd_default_query, ctx);
+    rows->progress = (nd_progress){.ctx = ctx};
+    ndice_status status =
+        nd_job_survey(&rows->job, expr, query ? query : &nd_default_query, NULL, &rows->progress);
     if (status == NDICE_OK)
-        status = ndice_estimate_admit(&rows->job.estimate, ctx);
+        status = nd_job_route(&rows->job, false, ctx);
     if (status != NDICE_OK) {
         nd_job_release(&rows->job);
         free(rows);
         return status;
     }
-    rows->failure = NDICE_OK;
-    rows->progress = nd_job_progress(&rows->job, ctx);
-    nd_row_init(&rows->row, &rows->job, &rows->progress);
-    status = nd_explain(nd_cursor_open(&rows->cursor, &rows->job, &rows->progress), ctx);
+    status = nd_rows_open(rows);
     if (status == NDICE_OK)
         *out = rows;
     else
@@ -33,8 +49,7 @@ void ndice_rows_free(ndice_rows *rows)
 {
     if (!rows)
         return;
-    nd_cursor_close(&rows->cursor);
-    nd_row_clear(&rows->row);
+    nd_rows_close(rows);
     nd_job_release(&rows->job);
     free(rows);
 }

@@ -13,4 +13,9 @@ struct ndice_rows {
     ndice_status failure; /* once set, it is the answer to every move, so no row is skipped */
 };
 
+/* For rows whose job is routed and whose progress is set. They must be closed even after a failure,
+ * which leaves the job to its owner. */
+ndice_status nd_rows_open(ndice_rows *rows);
+void nd_rows_close(ndice_rows *rows);
+
 #endif

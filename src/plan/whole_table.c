@@ -1,14 +1,19 @@
+/* The calls that answer from the whole table. */
 #include <stdlib.h>
 
-#include "dist/dist.h"
 #include "plan/job.h"
 
-static ndice_status compute(ndice_dist *dist, const nd_job *job, ndice_ctx *ctx)
+static ndice_status compute(ndice_dist *dist, nd_job *job, nd_progress *progress)
 {
-    ND_TRY(ndice_estimate_admit(&job->estimate, ctx));
-    nd_progress progress = nd_job_progress(job, ctx);
-    ND_TRY(nd_build_table(&dist->rows, &job->survey, &job->table, &progress));
-    nd_dist_adopt_sum(dist, &job->survey.sum);
+    const nd_sum *sum = &job->survey.sum;
+    ND_TRY(nd_job_route(job, true, progress->ctx));
+    ND_TRY(nd_job_start(job, progress));
+    ND_TRY(nd_build_table(&dist->rows, &job->survey, &job->table, progress));
+    nd_poly_place(&dist->rows, sum->offset, sum->stride);
+    nd_sum_total(dist->total, sum);
+    nd_sum_primes(dist->primes, sum);
+    dist->is_open = nd_job_is_open(job);
+    dist->hides_counts = job->shape.has_endless;
     return NDICE_OK;
 }
 
@@ -19,11 +24,11 @@ ndice_status ndice_dist_new(ndice_dist **out, const ndice_expr *expr, ndice_ctx 
         return ND_OUT_OF_MEMORY(ctx);
     nd_dist_init(dist);
     ndice_ctx fallback;
-    ctx = nd_begin_job(ctx, &fallback);
+    nd_progress progress = {.ctx = nd_begin_job(ctx, &fallback)};
     nd_job job;
-    ndice_status status = nd_job_plan(&job, expr, NULL, ctx);
+    ndice_status status = nd_job_survey(&job, expr, &nd_default_query, NULL, &progress);
     if (status == NDICE_OK)
-        status = compute(dist, &job, ctx);
+        status = compute(dist, &job, &progress);
     nd_job_release(&job);
     if (status != NDICE_OK) {
         ndice_dist_free(dist);
@@ -32,31 +37,25 @@ ndice_status ndice_dist_new(ndice_dist **out, const ndice_expr *expr, ndice_ctx 
     return nd_explain(status, ctx);
 }
 
-static ndice_status support_by_table(nd_event *ends, uint64_t *count, const ndice_expr *expr,
-                                     ndice_ctx *ctx)
-{
-    ndice_dist *dist = NULL;
-    ND_TRY(ndice_dist_new(&dist, expr, ctx));
-    *count = dist->rows.length;
-    *ends = (nd_event){dist->rows.outcomes[0], dist->rows.outcomes[*count - 1]};
-    ndice_dist_free(dist);
-    return NDICE_OK;
-}
-
 ndice_status ndice_expr_support(int64_t *lowest, int64_t *highest, uint64_t *count,
                                 const ndice_expr *expr, ndice_ctx *ctx)
 {
     ndice_ctx fallback;
-    ctx = nd_begin_job(ctx, &fallback);
+    nd_progress progress = {.ctx = nd_begin_job(ctx, &fallback)};
     nd_job job;
-    ndice_status status = nd_job_survey(&job, expr, &nd_default_query, ctx);
-    nd_event ends = {(int64_t)job.range.low, (int64_t)job.range.high};
-    const bool known = job.survey.support.count > 0;
-    *count = nd_support_size(&job.survey.support, 0, job.survey.sum.degree);
+    ndice_status status = nd_job_survey(&job, expr, &nd_default_query, NULL, &progress);
+    const nd_sum *sum = &job.survey.sum;
+    const bool is_open = nd_job_is_open(&job);
+    *lowest = sum->offset;
+    *highest = is_open ? INT64_MAX : nd_sum_outcome(sum, sum->degree);
+    *count = is_open ? UINT64_MAX : nd_support_size(&job.survey.support, 0, sum->degree);
+    if (status == NDICE_OK && !is_open && job.survey.support.count == 0) {
+        ndice_dist table;
+        nd_dist_init(&table);
+        status = compute(&table, &job, &progress);
+        *count = table.rows.length;
+        nd_dist_clear(&table);
+    }
     nd_job_release(&job);
-    if (status == NDICE_OK && !known)
-        status = support_by_table(&ends, count, expr, ctx);
-    *lowest = ends.at_least;
-    *highest = ends.at_most;
-    return status;
+    return nd_explain(status, ctx);
 }

@@ -121,8 +121,10 @@ static ndice_status write_blocks(writer *shared, block *own, ndice_row *row, nd_
         own->count = 0;
         if (!shared->failed)
             status = read_block(shared, own, progress);
-        if (status != NDICE_OK)
+        if (status != NDICE_OK) {
             nd_cursor_stop(&shared->rows->cursor);
+            shared->rows->cursor.has_remainder_row = false;
+        }
         nd_gate_leave(&shared->reading);
         if (status == NDICE_OK)
             status = render_block(shared, own, row);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/integers.h"
-#include "poly/tally.h"
 
 static uint64_t common_stride(const nd_poly *a, const nd_poly *b)
 {
@@ -70,19 +69,25 @@ ndice_status nd_multiply_kronecker(nd_poly *out, const nd_poly *a, const nd_poly
     return status;
 }
 
+ndice_status nd_tally_pairs(nd_tally *tally, const nd_poly *a, const nd_poly *b, nd_pair_fn combine,
+                            nd_progress *progress)
+{
+    for (size_t i = 0; i < a->length && b->length > 0; i++) {
+        for (size_t j = 0; j < b->length; j++)
+            nd_tally_add_product(tally, combine(a->outcomes[i], b->outcomes[j]), a->counts[i],
+                                 b->counts[j]);
+        const double pair_ns = ND_TALLY_NS + nd_product_ns((double)mpz_size(a->counts[i]),
+                                                           (double)mpz_size(b->counts[0]));
+        ND_TRY(nd_progress_add(progress, (double)b->length * pair_ns));
+    }
+    return NDICE_OK;
+}
+
 ndice_status nd_multiply_pairs(nd_poly *out, const nd_poly *a, const nd_poly *b,
                                nd_progress *progress)
 {
     nd_tally tally = {0};
-    ndice_status status = NDICE_OK;
-    for (size_t i = 0; status == NDICE_OK && i < a->length; i++) {
-        for (size_t j = 0; j < b->length; j++)
-            nd_tally_add_product(&tally, a->outcomes[i] + b->outcomes[j], a->counts[i],
-                                 b->counts[j]);
-        const double pair_ns = ND_TALLY_NS + nd_product_ns((double)mpz_size(a->counts[i]),
-                                                           (double)mpz_size(b->counts[0]));
-        status = nd_progress_add(progress, (double)b->length * pair_ns);
-    }
+    const ndice_status status = nd_tally_pairs(&tally, a, b, nd_pair_sum, progress);
     const ndice_status finished = nd_tally_finish(out, &tally);
     return status != NDICE_OK ? status : finished;
 }

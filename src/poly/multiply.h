@@ -7,7 +7,7 @@
 #define ND_POLY_MULTIPLY_H
 
 #include "base/progress.h"
-#include "poly/poly.h"
+#include "poly/tally.h"
 #include "poly/tuning.h"
 
 /* The operands have rows, and may be the same. The sums of their outcomes fit int64_t. */
@@ -20,6 +20,17 @@ nd_cost nd_multiply_cost(nd_extent a, nd_extent b, double product_rows);
 ndice_status nd_multiply_kronecker(nd_poly *out, const nd_poly *a, const nd_poly *b);
 ndice_status nd_multiply_pairs(nd_poly *out, const nd_poly *a, const nd_poly *b,
                                nd_progress *progress);
+
+typedef int64_t (*nd_pair_fn)(int64_t a, int64_t b);
+
+static inline int64_t nd_pair_sum(int64_t a, int64_t b)
+{
+    return a + b;
+}
+
+/* For each pair of rows, adds the product of their counts at the outcome that they combine to. */
+ndice_status nd_tally_pairs(nd_tally *tally, const nd_poly *a, const nd_poly *b, nd_pair_fn combine,
+                            nd_progress *progress);
 
 /* The cost of any operation that tallies one product for each pair of rows. */
 nd_cost nd_pairs_cost(nd_extent a, nd_extent b, double result_rows);

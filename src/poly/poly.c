@@ -43,10 +43,34 @@ ndice_status nd_poly_from_die(nd_poly *out, const nd_die *die, uint64_t step)
     return NDICE_OK;
 }
 
+ndice_status nd_die_from_poly(nd_die *out, const nd_poly *poly)
+{
+    for (size_t row = 0; row < poly->length; row++)
+        if (!nd_die_add(out, poly->outcomes[row], poly->outcomes[row], poly->counts[row]))
+            return NDICE_ERROR_MEMORY;
+    return NDICE_OK;
+}
+
+void nd_poly_truncate(nd_poly *poly, size_t length)
+{
+    for (size_t row = length; !poly->slab && row < poly->length; row++)
+        mpz_clear(poly->counts[row]);
+    poly->length = length;
+}
+
+void nd_poly_own(nd_poly *poly)
+{
+    for (size_t row = 0; poly->slab && row < poly->length; row++) {
+        const __mpz_struct view = *poly->counts[row];
+        mpz_init_set(poly->counts[row], &view);
+    }
+    free(poly->slab);
+    poly->slab = NULL;
+}
+
 void nd_poly_release(nd_poly *poly)
 {
-    for (size_t row = 0; !poly->slab && row < poly->length; row++)
-        mpz_clear(poly->counts[row]);
+    nd_poly_truncate(poly, 0);
     free(poly->slab);
     free(poly->counts);
     free(poly->outcomes);

@@ -32,6 +32,15 @@ ndice_status nd_poly_append(nd_poly *poly, int64_t outcome, mpz_t count);
 /* One row for each face, at step * face. */
 ndice_status nd_poly_from_die(nd_poly *out, const nd_die *die, uint64_t step);
 
+/* The reverse, with step 1, into a die with no faces. */
+ndice_status nd_die_from_poly(nd_die *out, const nd_poly *poly);
+
+/* Drops the rows from this one on. */
+void nd_poly_truncate(nd_poly *poly, size_t length);
+
+/* Gives each count limbs of its own, so that it can be changed. */
+void nd_poly_own(nd_poly *poly);
+
 void nd_poly_release(nd_poly *poly);
 
 /* Releases `poly`, and moves `replacement` into it. */

@@ -21,13 +21,13 @@ void nd_cells_free(mpz_t *cells, size_t length)
 
 static bool is_plain(const nd_die *die)
 {
-    return die->run_count == 1 && die->runs->first == 0 && mpz_cmp_ui(die->runs->weight, 1) == 0;
+    return die->run_count == 1 && mpz_cmp_ui(die->runs->weight, 1) == 0;
 }
 
 double nd_slide_additions(const nd_die *die)
 {
     if (is_plain(die))
-        return fmin((double)die->runs->last, 2);
+        return fmin((double)nd_die_face_count(die) - 1, 2);
     return fmin((double)nd_die_face_count(die), 2 * (double)die->run_count + 1);
 }
 
@@ -57,6 +57,11 @@ void nd_slide_die(mpz_t *cells, size_t length, const nd_factor *factor, mpz_t sc
         const uint64_t lag = differenced ? step * faces : step;
         for (size_t k = length; faces > 1 && k-- > lag;)
             (differenced ? mpz_sub : mpz_add)(cells[k], cells[k], cells[k - lag]);
+        const uint64_t shift = step * (uint64_t)die->runs->first;
+        for (size_t k = length; shift > 0 && k-- > shift;)
+            mpz_swap(cells[k], cells[k - shift]);
+        for (size_t k = 0; k < ND_MIN(shift, length); k++)
+            mpz_set_ui(cells[k], 0);
     } else {
         differenced = faces > 2 * die->run_count + 1;
         for (size_t k = length; k-- > 0;) {

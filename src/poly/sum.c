@@ -95,13 +95,13 @@ ndice_status nd_sum_add(nd_sum *sum, const nd_die *die, uint64_t copies, nd_mult
     if (spacing == 0) {
         nd_die_total(divisor, die);
     } else {
-        for (size_t i = 0; i < die->run_count; i++)
+        for (size_t i = 0; i < die->run_count && mpz_cmp_ui(divisor, 1) != 0; i++)
             mpz_gcd(divisor, divisor, die->runs[i].weight);
         nd_factor factor = {.step = spacing * multiplier.magnitude, .copies = copies};
         const bool whole = copy_from_end(&factor.die, die, multiplier.negative, spacing, divisor);
         status = push(&sum->factors, factor, whole);
     }
-    if (status == NDICE_OK)
+    if (status == NDICE_OK && !multiplier.drops_scale)
         status = add_scale(sum, divisor, copies);
     mpz_clear(divisor);
     return status;
@@ -195,7 +195,8 @@ ndice_status nd_sum_mirror(nd_sum *out, const nd_sum *sum)
 {
     for (size_t i = 0; i < sum->factors.count; i++) {
         const nd_factor *factor = &sum->factors.items[i];
-        ND_TRY(nd_sum_add(out, &factor->die, factor->copies, (nd_multiplier){factor->step, true}));
+        ND_TRY(nd_sum_add(out, &factor->die, factor->copies,
+                          (nd_multiplier){.magnitude = factor->step, .negative = true}));
     }
     for (size_t i = 0; i < sum->scale.count; i++)
         ND_TRY(nd_sum_add(out, &sum->scale.items[i].die, sum->scale.items[i].copies,

@@ -37,6 +37,7 @@ typedef struct {
 typedef struct {
     uint64_t magnitude;
     bool negative;
+    bool drops_scale; /* whether the die's weights count only as chances */
 } nd_multiplier;
 
 /* Adds `copies` rolls of a settled die. The caller has checked that the degree stays below 2^63. */

@@ -76,9 +76,27 @@ static void add_progression(nd_support *set, uint64_t step, uint64_t terms, step
     }
 }
 
+/* The faces of a die of step 1, in place of the set {0}. */
+static void start_with_die(nd_support *set, const nd_die *die, step_budget *effort)
+{
+    nd_support faces = {nd_allocate(die->run_count, sizeof(nd_stretch)), 0};
+    if (!faces.stretches) {
+        effort->gave_up = effort->out_of_memory = true;
+        return;
+    }
+    for (size_t i = 0; i < die->run_count; i++)
+        extend(&faces, (nd_stretch){(uint64_t)die->runs[i].first, (uint64_t)die->runs[i].last});
+    nd_support_release(set);
+    *set = faces;
+}
+
 /* Adds one die, and says whether {0, D} would have done the same. */
 static bool add_die(nd_support *set, const nd_factor *factor, step_budget *effort)
 {
+    if (set->count == 1 && set->stretches->last == 0 && factor->step == 1) {
+        start_with_die(set, &factor->die, effort);
+        return false;
+    }
     nd_support reached = {0};
     for (size_t i = 0; i < factor->die.run_count && !effort->gave_up; i++) {
         const nd_run *run = &factor->die.runs[i];

@@ -51,6 +51,13 @@ void nd_tally_add_product(nd_tally *tally, int64_t outcome, const mpz_t a, const
         mpz_addmul(count, a, b);
 }
 
+void nd_tally_release(nd_tally *tally)
+{
+    free(tally->slots);
+    nd_poly_release(&tally->rows);
+    *tally = (nd_tally){0};
+}
+
 typedef struct {
     int64_t outcome;
     mpz_ptr count;
@@ -64,7 +71,6 @@ static int compare_entries(const void *a, const void *b)
 ndice_status nd_tally_finish(nd_poly *out, nd_tally *tally)
 {
     const size_t length = tally->rows.length;
-    free(tally->slots);
     entry *entries = tally->failed ? NULL : nd_allocate(length, sizeof *entries);
     ndice_status status = NDICE_ERROR_MEMORY;
     if (entries) {
@@ -76,7 +82,6 @@ ndice_status nd_tally_finish(nd_poly *out, nd_tally *tally)
             status = nd_poly_append(out, entries[row].outcome, entries[row].count);
     }
     free(entries);
-    nd_poly_release(&tally->rows);
-    *tally = (nd_tally){0};
+    nd_tally_release(tally);
     return status;
 }

@@ -22,6 +22,8 @@ mpz_ptr nd_tally_at(nd_tally *tally, int64_t outcome);
 /* Adds a * b to the outcome's count. */
 void nd_tally_add_product(nd_tally *tally, int64_t outcome, const mpz_t a, const mpz_t b);
 
+void nd_tally_release(nd_tally *tally);
+
 /* Sorts the rows into `out`, without those of count 0, and leaves the tally empty. */
 ndice_status nd_tally_finish(nd_poly *out, nd_tally *tally);
 

@@ -16,6 +16,7 @@
 #define ND_DIVIDE_NS_PER_LIMB 0.45 /* that step's exact division */
 #define ND_CHECK_NS_PER_LIMB 3.0   /* reducing a count modulo the check's prime */
 #define ND_ROW_NS 60.0             /* making and sorting one row of a table */
+#define ND_VISIT_NS 300.0          /* working out one small node of an expression */
 #define ND_TALLY_NS 20.0           /* finding an outcome in a tally */
 
 /* Decimal limbs over binary ones, for the same number. */

@@ -37,7 +37,9 @@ nd_sum random_sum(sum_shape shape)
         nd_die die = random_die(shape.gap);
         const uint64_t copies = (uint64_t)random_between(1, shape.copies);
         const uint64_t magnitude = random_between(0, 1) ? 1 : (uint64_t)random_between(0, 5);
-        ASSERT_OK(nd_sum_add(&sum, &die, copies, (nd_multiplier){magnitude, random_between(0, 1)}));
+        ASSERT_OK(
+            nd_sum_add(&sum, &die, copies,
+                       (nd_multiplier){.magnitude = magnitude, .negative = random_between(0, 1)}));
         nd_die_release(&die);
     }
     nd_sum_settle(&sum, 0);

@@ -89,7 +89,7 @@ START_TEST(support_of_very_many_dice_has_only_its_end_gaps)
     for (size_t i = 0; i < ND_LENGTH(faces); i++)
         ck_assert(nd_die_add(&die, faces[i], faces[i], one));
     nd_sum sum = {0};
-    ASSERT_OK(nd_sum_add(&sum, &die, copies, (nd_multiplier){1, false}));
+    ASSERT_OK(nd_sum_add(&sum, &die, copies, (nd_multiplier){.magnitude = 1, .negative = false}));
     nd_sum_settle(&sum, 0);
     nd_support support;
     ASSERT_OK(nd_support_of(&support, &sum));

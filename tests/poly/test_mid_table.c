@@ -24,7 +24,7 @@ static nd_sum like_dice(bool two_faced, int64_t most_dice)
     }
     nd_sum sum = {0};
     ASSERT_OK(nd_sum_add(&sum, &die, (uint64_t)random_between(20, most_dice),
-                         (nd_multiplier){1, random_bits() % 2 == 0}));
+                         (nd_multiplier){.magnitude = 1, .negative = random_bits() % 2 == 0}));
     nd_sum_settle(&sum, 0);
     nd_die_release(&die);
     mpz_clear(weight);
@@ -76,7 +76,8 @@ START_TEST(splitting_matches_term_by_term)
     const uint64_t m = (uint64_t)(3 + 2 * _i);
     const uint64_t top = n * (m - 1) / 2 - (uint64_t)random_between(0, 500);
     nd_sum sum = {0};
-    ASSERT_OK(nd_sum_add_fair(&sum, (int64_t)m, n, (nd_multiplier){1, false}));
+    ASSERT_OK(
+        nd_sum_add_fair(&sum, (int64_t)m, n, (nd_multiplier){.magnitude = 1, .negative = false}));
     nd_sum_settle(&sum, 0);
     const nd_series series = {
         .n = n, .terms = top / m + 1, .sums = 2, .sides = m, .top = top, .order = n};
@@ -146,7 +147,7 @@ END_TEST
 START_TEST(threads_fill_one_slab)
 {
     nd_sum sum = {0};
-    ASSERT_OK(nd_sum_add_fair(&sum, 4, 1200, (nd_multiplier){1, false}));
+    ASSERT_OK(nd_sum_add_fair(&sum, 4, 1200, (nd_multiplier){.magnitude = 1, .negative = false}));
     nd_sum_settle(&sum, 0);
     nd_poly expected = table_by_window(&sum);
     for (unsigned threads = 2; threads <= 5; threads++) {

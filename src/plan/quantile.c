@@ -1,0 +1,130 @@
+/* A quantile, by reading the rows in order or by halving the range with single events, whichever is
+ * estimated to be cheaper. Each comparison is exact. */
+#include "number/floats.h"
+#include "number/reduce.h"
+#include "plan/stats.h"
+
+/* The least x with P(X <= x) >= limit; or for an upper tail, with P(X > x) <= limit. The smaller
+ * tail is the one used, as its digits are the ones that decide. */
+typedef struct {
+    ndice_query query;
+    mpq_t limit;
+    bool reached;
+} search;
+
+static bool compare_with_limit(ndice_row *row, const nd_real *chance, void *question)
+{
+    (void)row;
+    search *sought = question;
+    int order = 0;
+    if (chance->numerator) {
+        order = nd_compare_ratio(chance->numerator, chance->denominator, sought->limit);
+    } else {
+        const nd_mpfr_state state = nd_mpfr_widen();
+        nd_floats bounds;
+        nd_floats_init(&bounds, (size_t)nd_bit_length(chance->bounds->high) + 1);
+        nd_floats_set_real(&bounds, chance);
+        order = (mpfr_cmp_q(bounds.low, sought->limit) >= 0) -
+                (mpfr_cmp_q(bounds.high, sought->limit) <= 0);
+        nd_floats_clear(&bounds);
+        nd_mpfr_restore(state);
+    }
+    sought->reached = sought->query.quantity == NDICE_QUANTITY_CDF ? order >= 0 : order <= 0;
+    return chance->numerator || order != 0;
+}
+
+/* Stops at the first row that reaches the limit, and leaves x at its outcome. */
+static ndice_status read_until_reached(int64_t *x, ndice_rows *rows, search *sought)
+{
+    ndice_status status = nd_rows_open(rows);
+    ndice_row *row = NULL;
+    sought->reached = false;
+    while (status == NDICE_OK && !sought->reached) {
+        status = ndice_rows_next(&row, rows);
+        if (!row)
+            break;
+        *x = ndice_row_outcome(row);
+        status = nd_row_settle(row, nd_column_precision(NDICE_COLUMN_FLOAT, 0), compare_with_limit,
+                               sought);
+    }
+    nd_rows_close(rows);
+    return status;
+}
+
+static ndice_status plan_event_at(ndice_rows *rows, ndice_stats *stats, const search *sought,
+                                  uint64_t k)
+{
+    ndice_query query = sought->query;
+    query.is_event = true;
+    query.event = nd_quantity_event(query.quantity, nd_sum_outcome(&stats->job.survey.sum, k));
+    return nd_stats_plan(rows, stats, &query);
+}
+
+static ndice_status bisect(int64_t *x, ndice_rows *rows, ndice_stats *stats, search *sought)
+{
+    const nd_sum *sum = &stats->job.survey.sum;
+    uint64_t low = 0;
+    for (uint64_t high = sum->degree; low < high;) {
+        const uint64_t middle = low + (high - low) / 2;
+        ND_TRY(plan_event_at(rows, stats, sought, middle));
+        ND_TRY(read_until_reached(x, rows, sought));
+        if (sought->reached)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    *x = nd_sum_outcome(sum, low);
+    return NDICE_OK;
+}
+
+static ndice_status find_quantile(int64_t *x, ndice_stats *stats, search *sought)
+{
+    const bool upper = sought->query.quantity == NDICE_QUANTITY_SF;
+    const bool at_end = mpq_sgn(sought->limit) == 0;
+    ND_TRY(nd_stats_survey(stats, upper && !at_end ? sought->limit : NULL));
+    const nd_sum *sum = &stats->job.survey.sum;
+    *x = nd_sum_outcome(sum, upper ? sum->degree : 0);
+    if (at_end && upper && nd_job_is_open(&stats->job))
+        return ND_FAIL(stats->ctx, NDICE_ERROR_UNKNOWN,
+                       "an endless explosion has no greatest outcome");
+    if (at_end)
+        return NDICE_OK;
+
+    ndice_rows rows;
+    ND_TRY(plan_event_at(&rows, stats, sought, sum->degree / 2));
+    nd_cost halving = rows.job.estimate.cost;
+    halving.nanoseconds *= log2((double)sum->degree + 2);
+    ND_TRY(nd_stats_plan(&rows, stats, &sought->query));
+    if (!nd_is_cheaper(halving, rows.job.estimate.cost, stats->ctx))
+        return read_until_reached(x, &rows, sought);
+    ND_TRY(nd_admit(halving, stats->ctx));
+    return bisect(x, &rows, stats, sought);
+}
+
+static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool upper)
+{
+    if (mpq_sgn(q) < 0 || mpq_cmp_ui(q, 1, 1) > 0)
+        return ND_FAIL(stats->ctx, NDICE_ERROR_INPUT, "a quantile's chance must be from 0 to 1");
+    search sought = {.query = nd_default_query};
+    mpq_init(sought.limit);
+    mpq_set(sought.limit, q);
+    if (mpq_cmp_ui(q, 1, 2) > 0) {
+        mpz_sub(mpq_numref(sought.limit), mpq_denref(q), mpq_numref(q));
+        upper = !upper;
+    }
+    sought.query.quantity = upper ? NDICE_QUANTITY_SF : NDICE_QUANTITY_CDF;
+    sought.query.columns = UINT32_C(1) << NDICE_COLUMN_FLOAT;
+    const ndice_status status = find_quantile(x, stats, &sought);
+    mpq_clear(sought.limit);
+    return status;
+}
+
+ndice_status ndice_stats_quantile(int64_t *x, ndice_stats *stats, const mpq_t q)
+{
+    return quantile(x, stats, q, false);
+}
+
+ndice_status ndice_stats_upper_quantile(int64_t *x, ndice_stats *stats, const mpq_t q)
+{
+    return quantile(x, stats, q, true);
+}

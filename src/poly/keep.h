@@ -1,0 +1,62 @@
+/* The dice of a pool that are left after dropping some from each end, added up. Neither method
+ * visits rolls; docs/algorithms.md derives both. */
+#ifndef ND_POLY_KEEP_H
+#define ND_POLY_KEEP_H
+
+#include "base/progress.h"
+#include "poly/poly.h"
+#include "poly/tuning.h"
+
+typedef struct {
+    const nd_poly *die;
+    uint64_t copies;
+} nd_group;
+
+typedef struct {
+    const nd_group *groups;
+    size_t group_count;
+    uint64_t dice; /* in all the groups */
+    uint64_t drop_highest;
+    uint64_t drop_lowest; /* together, fewer than the dice */
+    bool counts_matches;  /* a kept die then adds 1 if it shows match_low..match_high, else 0 */
+    int64_t match_low;
+    int64_t match_high;
+} nd_pool;
+
+static inline uint64_t nd_pool_kept(const nd_pool *pool)
+{
+    return pool->dice - pool->drop_highest - pool->drop_lowest;
+}
+
+/* What an estimate knows of a pool. */
+typedef struct {
+    double groups;
+    double states; /* the product of each group's dice plus one */
+    double dice;
+    double drop_highest;
+    double drop_lowest;
+    bool counts_matches;
+    nd_extent die; /* of all the dice's faces together */
+    nd_extent result;
+} nd_pool_size;
+
+/* Like dice, dropped from one end, by Horner's rule. Time O(faces * kept^2 * span) additions. */
+ndice_status nd_keep_horner(nd_poly *out, const nd_pool *pool, nd_progress *progress);
+nd_cost nd_keep_horner_cost(nd_pool_size size); /* ND_IMPOSSIBLE for any other pool */
+
+/* Any pool, by placing the dice in order of rank. Time O(faces * states * dice * rows) products,
+ * with a state for each way to have placed some dice of each group. */
+ndice_status nd_keep_ranked(nd_poly *out, const nd_pool *pool, nd_progress *progress);
+nd_cost nd_keep_ranked_cost(nd_pool_size size);
+
+static inline bool nd_keep_prefers_horner(nd_pool_size size, ndice_ctx *ctx)
+{
+    return nd_is_cheaper(nd_keep_horner_cost(size), nd_keep_ranked_cost(size), ctx);
+}
+
+static inline nd_cost nd_keep_cost(nd_pool_size size, ndice_ctx *ctx)
+{
+    return (nd_keep_prefers_horner(size, ctx) ? nd_keep_horner_cost : nd_keep_ranked_cost)(size);
+}
+
+#endif
