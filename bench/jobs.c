@@ -40,6 +40,12 @@ const job jobs[] = {
     {"events", JOB_COMMAND, .arguments = MILLION_DICE ONE},
     {"events", JOB_COMMAND, .arguments = MILLION_DICE TWO, .max_time = 15},
 
+    {"pools", JOB_COMMAND, .arguments = "100d20kh50", .max_time = 0.1},
+    {"pools", JOB_COMMAND, .arguments = "50d100kh25", .max_time = 0.3},
+    {"pools", JOB_COMMAND, .arguments = "1000d20kh10", .max_time = 0.1},
+    {"pools", JOB_COMMAND, .arguments = "[20d6,20d8,20d10]kh10", .max_time = 0.3},
+    {"pools", JOB_COMMAND, .arguments = "sum(i=1..500,d(i))", .max_time = 5},
+
     {"memory", JOB_COMMAND, .arguments = LONG_TABLE ONE, .max_megabytes = 64},
     {"memory", JOB_COMMAND, .arguments = LONG_TABLE TWO, .max_megabytes = 64},
 

@@ -1,8 +1,6 @@
 #include "distribution.h"
 
-#include "expression.h"
-#include "job.h"
-#include "progress.h"
+#include "lineup.h"
 
 /* The option that asks for one event, or NULL. */
 static const char *event_option(const options *chosen)
@@ -38,6 +36,12 @@ static exit_code reject_conflicts(const options *chosen)
     if (chosen->format == FORMAT_LIST && chosen->show.count > 1)
         return fail(EXIT_BAD_INPUT, "--format list takes one column, and --show names %zu",
                     chosen->show.count);
+    if (chosen->format == FORMAT_LIST && chosen->rival_count > 0)
+        return fail(EXIT_BAD_INPUT, "--format list takes one column, and --vs adds another; try "
+                                    "--format json");
+    if (chosen->piece.count > 0 && chosen->rival_count > 0)
+        return fail(EXIT_BAD_INPUT,
+                    "--shard divides one expression; with --vs, use --from and --to");
     if (chosen->digits == 0 && has_column(&chosen->show, NDICE_COLUMN_SCI))
         return fail(EXIT_BAD_INPUT, "--show sci needs --digits of at least 1");
     if (chosen->digits == 0 && has_column(&chosen->show, NDICE_COLUMN_LOG))
@@ -47,6 +51,8 @@ static exit_code reject_conflicts(const options *chosen)
 
 static column_list columns_for(const options *chosen)
 {
+    if (chosen->format == FORMAT_SVG)
+        return (column_list){{NDICE_COLUMN_DOUBLE}, 1};
     column_list shown = chosen->show;
     if (shown.count == 0)
         shown = (column_list){{NDICE_COLUMN_FRACTION, NDICE_COLUMN_DECIMAL},
@@ -85,48 +91,28 @@ static question question_for(const options *chosen)
 
 static ndice_status write_rows(const job *work)
 {
-    if (progress_watch(work->ctx))
-        output_discard_on_signals();
-    ndice_rows *rows = NULL;
-    ndice_status status = question_rows(&rows, &work->asked, work->expr, work->ctx);
-    if (status == NDICE_OK)
-        status = (work->format == FORMAT_TABLE ? write_table : write_records)(work, rows);
-    ndice_rows_free(rows);
-    progress_erase();
+    lineup source;
+    ndice_status status = lineup_open(&source, work);
+    if (status == NDICE_OK && work->format == FORMAT_SVG)
+        status = write_chart(&source);
+    else if (status == NDICE_OK)
+        status = (work->format == FORMAT_TABLE ? write_table : write_records)(&source);
+    lineup_close(&source);
     return status;
 }
 
-static exit_code answer(const options *chosen, const ndice_expr *expr, ndice_ctx *ctx)
+static exit_code answer(job *work)
 {
-    output out;
-    exit_code code = output_open(&out, chosen->output_path);
-    if (code != EXIT_DONE)
-        return code;
-    job work = {chosen, chosen->format, question_for(chosen), expr, ctx, &out};
-    if (work.format == FORMAT_DEFAULT)
-        work.format = out.is_terminal ? FORMAT_TABLE : FORMAT_TSV;
-
-    const ndice_status status = chosen->estimate ? write_estimate(&work) : write_rows(&work);
-    if (out.error == 0)
-        code = report_status(status, ctx);
+    work->asked = question_for(work->chosen);
+    const ndice_status status = work->chosen->estimate ? write_estimate(work) : write_rows(work);
+    const exit_code code = report_answer(work, status);
     if (status == NDICE_ERROR_LIMIT)
-        suggest_alternatives(&work);
-    return output_close(&out, code);
+        suggest_alternatives(work);
+    return code;
 }
 
 exit_code run_distribution(const options *chosen)
 {
-    exit_code code = reject_conflicts(chosen);
-    if (code != EXIT_DONE)
-        return code;
-    ndice_ctx *ctx = options_context(chosen);
-    if (!ctx)
-        return report_status(NDICE_ERROR_MEMORY, NULL);
-    ndice_expr *expr = NULL;
-    code = read_expression(&expr, chosen->expression, ctx);
-    if (code == EXIT_DONE)
-        code = answer(chosen, expr, ctx);
-    ndice_expr_free(expr);
-    ndice_ctx_free(ctx);
-    return code;
+    const exit_code code = reject_conflicts(chosen);
+    return code == EXIT_DONE ? run_job(chosen, answer) : code;
 }

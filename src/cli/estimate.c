@@ -3,6 +3,12 @@
 
 #include "job.h"
 
+/* Of all the expressions together. The method is that of the slowest. */
+typedef struct {
+    double rows, output_bytes, memory_bytes, seconds, slowest;
+    ndice_method method;
+} cost;
+
 typedef struct {
     const char *name;
     double value;
@@ -17,15 +23,15 @@ static void write_number(output *out, double value)
         output_format_text(out, "%.3g", fmin(value, 1e308));
 }
 
-static void write_figures(const job *work, const ndice_estimate *estimate)
+static void write_figures(const job *work, const cost *sum)
 {
     const figure figures[] = {
-        {"rows", ndice_estimate_rows(estimate)},
-        {"output_bytes", ndice_estimate_output_bytes(estimate)},
-        {"memory_bytes", ndice_estimate_memory_bytes(estimate)},
-        {"work_seconds", ndice_estimate_work(estimate)},
+        {"rows", sum->rows},
+        {"output_bytes", sum->output_bytes},
+        {"memory_bytes", sum->memory_bytes},
+        {"work_seconds", sum->seconds},
     };
-    const char *method = ndice_method_name(ndice_estimate_method(estimate));
+    const char *method = ndice_method_name(sum->method);
     const bool is_json = work->format == FORMAT_JSON;
     const bool is_csv = work->format == FORMAT_CSV;
     output *out = work->out;
@@ -45,12 +51,31 @@ static void write_figures(const job *work, const ndice_estimate *estimate)
     output_text(out, is_json ? "}\n" : "\n");
 }
 
+static void add_cost(cost *sum, const ndice_estimate *estimate)
+{
+    const double seconds = ndice_estimate_work(estimate);
+    if (seconds >= sum->slowest) {
+        sum->slowest = seconds;
+        sum->method = ndice_estimate_method(estimate);
+    }
+    sum->rows += ndice_estimate_rows(estimate);
+    sum->output_bytes += ndice_estimate_output_bytes(estimate);
+    sum->memory_bytes += ndice_estimate_memory_bytes(estimate);
+    sum->seconds += seconds;
+}
+
 ndice_status write_estimate(const job *work)
 {
-    ndice_estimate *estimate = NULL;
-    const ndice_status status = question_estimate(&estimate, &work->asked, work->expr, work->ctx);
-    if (status == NDICE_OK)
-        write_figures(work, estimate);
-    ndice_estimate_free(estimate);
-    return status;
+    cost sum = {0};
+    for (size_t i = 0; i < work->rolls->count; i++) {
+        ndice_estimate *estimate = NULL;
+        const ndice_status status =
+            question_estimate(&estimate, &work->asked, work->rolls->at[i], work->ctx);
+        if (status != NDICE_OK)
+            return status;
+        add_cost(&sum, estimate);
+        ndice_estimate_free(estimate);
+    }
+    write_figures(work, &sum);
+    return NDICE_OK;
 }

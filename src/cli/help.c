@@ -11,12 +11,14 @@ enum {
 
 static const char introduction[] =
     "Usage: ndice [OPTION]... EXPR\n"
+    "       ndice stats [OPTION]... EXPR            (see ndice stats --help)\n"
     "       ndice verify [OPTION]... EXPR [FILE]    (see ndice verify --help)\n"
     "Print the exact distribution of a roll of dice, or the chance of one event.\n"
     "\n"
-    "EXPR is dice notation: 3d6, 2d6+d8-1, 4dF, 'd{1,2,2,3}', 'd{0:0.7,1:0.3}',\n"
-    "'binom(100,1/3)'. A bare number n means n six-sided dice. @FILE reads EXPR\n"
-    "from a file, and @- from standard input.\n";
+    "EXPR is dice notation: 3d6, 2d6+d8-1, 4dF, 'd{0:0.7,1:0.3}', 'binom(100,1/3)',\n"
+    "4d6kh3 (keep the highest), 'd6!' (explode), '2d6ro<=2' (reroll once),\n"
+    "'10d10cs>=8' (count successes), 'max(d8,d6)'. A bare number n means n six-sided\n"
+    "dice. @FILE reads EXPR from a file, and @- from standard input.\n";
 
 static const char conclusion[] =
     "\n"
@@ -27,6 +29,24 @@ static const char conclusion[] =
     "  ndice 2 --show count --format list         [1,2,3,4,5,6,5,4,3,2,1]\n"
     "  ndice 1000d6 --at 1000 --show sci          7.0591e-779\n"
     "  ndice 100d6 --format csv -o table.csv      for a spreadsheet\n"
+    "  ndice 4d6kh3 --vs 3d6 --format svg -o chart.svg\n"
+    "\n"
+    "Exit status: 0 done, 1 --check found a wrong value, 2 bad input, 3 past a limit,\n"
+    "4 output not written.\n";
+
+static const char stats_introduction[] =
+    "Usage: ndice stats [OPTION]... EXPR\n"
+    "Print statistics of a roll of dice: the name, the exact value and a decimal.\n"
+    "\n"
+    "The exact value is - if it is irrational, unbounded or undefined. Q is read\n"
+    "exactly, as in 0.99, 1/3 or 1e-20. For EXPR, see ndice --help.\n";
+
+static const char stats_conclusion[] =
+    "\n"
+    "Examples:\n"
+    "  ndice stats 4d6kh3\n"
+    "  ndice stats 'd6!' --vs d8 --show mean,sd\n"
+    "  ndice stats 100d6 --quantile 0.025 --quantile 0.975\n"
     "\n"
     "Exit status: 0 done, 1 --check found a wrong value, 2 bad input, 3 past a limit,\n"
     "4 output not written.\n";
@@ -70,15 +90,25 @@ static void print_option(output *out, const option_spec *spec)
     }
 }
 
+typedef struct {
+    const char *introduction, *conclusion;
+} help_text;
+
+static const help_text help_texts[] = {
+    [COMMAND_DISTRIBUTION] = {introduction, conclusion},
+    [COMMAND_STATS] = {stats_introduction, stats_conclusion},
+    [COMMAND_VERIFY] = {verify_introduction, verify_conclusion},
+};
+
 exit_code print_help(command_set command)
 {
     output out;
     const exit_code code = output_open(&out, NULL);
-    output_text(&out, command == COMMAND_VERIFY ? verify_introduction : introduction);
+    output_text(&out, help_texts[command].introduction);
     for (const option_spec *spec = option_table; spec->name; spec++)
         if (spec->commands & command)
             print_option(&out, spec);
-    output_text(&out, command == COMMAND_VERIFY ? verify_conclusion : conclusion);
+    output_text(&out, help_texts[command].conclusion);
     return output_close(&out, code);
 }
 

@@ -1,22 +1,32 @@
-/* One question about one expression, and the ways to answer it. */
+/* One question about one or more expressions. */
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
 #include "options.h"
 #include "output.h"
 
+/* EXPR, then those of --vs. */
+typedef struct {
+    ndice_expr *at[MAX_EXPRESSIONS];
+    char *names[MAX_EXPRESSIONS]; /* as they were read, in ASCII */
+    size_t count;
+} roll_list;
+
 typedef struct {
     const options *chosen;
     output_format format; /* never FORMAT_DEFAULT */
     question asked;
-    const ndice_expr *expr;
+    const roll_list *rolls;
     ndice_ctx *ctx;
     output *out;
 } job;
 
-/* These leave a failed write in the output, and may then return NDICE_ERROR_CANCELLED. */
-ndice_status write_records(const job *work, ndice_rows *rows); /* tsv, csv, json and list */
-ndice_status write_table(const job *work, ndice_rows *rows);
+/* Reads the expressions and opens the output, has the answer written, and closes it all. */
+exit_code run_job(const options *chosen, exit_code (*answer)(job *work));
+
+/* The exit code for the status of an answer. A failed write is left for run_job to report. */
+exit_code report_answer(const job *work, ndice_status status);
+
 ndice_status write_estimate(const job *work);
 
 /* After a refusal, lists on standard error the changes that would get an answer. */

@@ -5,6 +5,7 @@
 #include "distribution.h"
 #include "help.h"
 #include "output.h"
+#include "stats.h"
 #include "verify/verify.h"
 
 /* GMP cannot recover from a failed allocation, and by default it aborts. */
@@ -47,5 +48,7 @@ int main(int argc, char **argv)
     mp_set_memory_functions(allocate, reallocate, NULL);
     if (argc > 1 && strcmp(argv[1], "verify") == 0)
         return (int)run_command(COMMAND_VERIFY, run_verify, argc - 1, argv + 1);
+    if (argc > 1 && strcmp(argv[1], "stats") == 0)
+        return (int)run_command(COMMAND_STATS, run_stats, argc - 1, argv + 1);
     return (int)run_command(COMMAND_DISTRIBUTION, run_distribution, argc, argv);
 }

@@ -5,7 +5,7 @@ static const char *format_name(size_t format)
 {
     static const char *const names[] = {
         [FORMAT_TABLE] = "table", [FORMAT_TSV] = "tsv",   [FORMAT_CSV] = "csv",
-        [FORMAT_JSON] = "json",   [FORMAT_LIST] = "list",
+        [FORMAT_JSON] = "json",   [FORMAT_LIST] = "list", [FORMAT_SVG] = "svg",
     };
     return format < LENGTH(names) ? names[format] : NULL;
 }
@@ -81,6 +81,57 @@ static exit_code take_report_format(options *chosen, argument given)
     return code;
 }
 
+static exit_code take_rival(options *chosen, argument given)
+{
+    if (chosen->rival_count == LENGTH(chosen->rivals))
+        return fail(EXIT_PAST_LIMIT, "--vs is past the limit of %d expressions", MAX_EXPRESSIONS);
+    chosen->rivals[chosen->rival_count++] = given.text;
+    return EXIT_DONE;
+}
+
+static const char *statistic_name(size_t statistic)
+{
+    return ndice_statistic_name((ndice_statistic)statistic);
+}
+
+static exit_code take_statistics(options *chosen, argument given)
+{
+    return read_choices(&chosen->stats.show, given, statistic_name);
+}
+
+static exit_code add_quantile(stats_options *stats, argument given, bool is_upper)
+{
+    if (stats->quantile_count == MAX_QUANTILES)
+        return fail(EXIT_PAST_LIMIT, "--%s is past the limit of %d quantiles", given.option,
+                    MAX_QUANTILES);
+    quantile_request *request = &stats->quantiles[stats->quantile_count++];
+    request->is_upper = is_upper;
+    return read_chance(&request->level, given);
+}
+
+static exit_code take_quantile(options *chosen, argument given)
+{
+    return add_quantile(&chosen->stats, given, false);
+}
+
+static exit_code take_upper_quantile(options *chosen, argument given)
+{
+    return add_quantile(&chosen->stats, given, true);
+}
+
+static const char *stats_format_name(size_t format)
+{
+    return format <= FORMAT_JSON ? format_name(format) : NULL;
+}
+
+static exit_code take_stats_format(options *chosen, argument given)
+{
+    size_t index = 0;
+    const exit_code code = read_choice(&index, given, stats_format_name);
+    chosen->format = (output_format)index;
+    return code;
+}
+
 /* Each defines take_FIELD, which sets that field of the options. */
 #define VALUE(field, read) VALUE_AT(field, field, read)
 #define SWITCH(field) SWITCH_AT(field, field)
@@ -133,10 +184,20 @@ SWITCH_AT(partial, verify.partial)
 SWITCH_AT(cases, verify.cases)
 
 const option_spec option_table[] = {
-    {"quantity", "NAME", 0, EVERY_COMMAND, take_quantity,
+    {"show", "NAMES", 0, COMMAND_STATS, take_statistics,
+     "any of min, max, mean, variance, sd, skewness,\nkurtosis (the excess), median, mode "
+     "(default: all)",
+     "Which statistics"},
+    {"quantile", "Q", 0, COMMAND_STATS, take_quantile, "the least x with P(X<=x) >= Q; repeatable",
+     NULL},
+    {"upper-quantile", "Q", 0, COMMAND_STATS, take_upper_quantile,
+     "the least x with P(X>x) <= Q; repeatable", NULL},
+    {"quantity", "NAME", 0, COMMAND_DISTRIBUTION | COMMAND_VERIFY, take_quantity,
      "pmf (X=x, default), cdf (X<=x), sf (X>x), at-least (X>=x)", "Which numbers"},
     {"from", "A", 0, COMMAND_DISTRIBUTION, take_from, "only the rows from outcome A", NULL},
     {"to", "B", 0, COMMAND_DISTRIBUTION, take_to, "only the rows up to outcome B", NULL},
+    {"vs", "EXPR", 0, ANSWERING_COMMANDS, take_rival, "another expression beside it; repeatable",
+     NULL},
     {"at", "S", 0, COMMAND_DISTRIBUTION, take_at, "one event, X=S", NULL},
     {"at-least", "A", 0, COMMAND_DISTRIBUTION, take_at_least, "one event, X>=A", NULL},
     {"at-most", "B", 0, COMMAND_DISTRIBUTION, take_at_most,
@@ -180,13 +241,18 @@ const option_spec option_table[] = {
      "How they are written"},
     {"digits", "N", 0, COMMAND_DISTRIBUTION, take_digits,
      "decimal places, or significant digits of sci and log\n(default: 5)", NULL},
-    {"round", "RULE", 0, COMMAND_DISTRIBUTION, take_rounding, "even (default), half-up, down, up",
+    {"digits", "N", 0, COMMAND_STATS, take_digits, "decimal places (default: 5)",
+     "How they are written"},
+    {"round", "RULE", 0, ANSWERING_COMMANDS, take_rounding, "even (default), half-up, down, up",
      NULL},
     {"format", "NAME", 0, COMMAND_DISTRIBUTION, take_format,
-     "table (default on a terminal), tsv (default otherwise),\ncsv, json, list", NULL},
-    {"header", NULL, 0, COMMAND_DISTRIBUTION, take_header,
-     "begin tsv with the names of the columns", NULL},
-    {"output", "FILE", 'o', COMMAND_DISTRIBUTION, take_output,
+     "table (default on a terminal), tsv (default otherwise),\ncsv, json, list, svg (a chart)",
+     NULL},
+    {"format", "NAME", 0, COMMAND_STATS, take_stats_format,
+     "table (default on a terminal), tsv (default otherwise),\ncsv, json", NULL},
+    {"header", NULL, 0, ANSWERING_COMMANDS, take_header, "begin tsv with the names of the columns",
+     NULL},
+    {"output", "FILE", 'o', ANSWERING_COMMANDS, take_output,
      "write to FILE, which is replaced only on success", NULL},
 
     {"method", "NAME", 0, EVERY_COMMAND, take_method,

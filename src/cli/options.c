@@ -58,6 +58,14 @@ static bool looks_like_option(const char *word)
     return isalpha((unsigned char)word[1]) && word[2] == '\0';
 }
 
+/* What stands between "ndice " and the arguments. */
+static const char *command_prefix(command_set command)
+{
+    if (command == COMMAND_DISTRIBUTION)
+        return "";
+    return command == COMMAND_VERIFY ? "verify " : "stats ";
+}
+
 static exit_code reject_option(const char *word, command_set command)
 {
     for (const option_spec *spec = option_table; spec->name && word[1] == '-'; spec++)
@@ -66,7 +74,7 @@ static exit_code reject_option(const char *word, command_set command)
             return fail(EXIT_BAD_INPUT, "unknown option %s; write it in full, as in --%s",
                         quote(word).text, spec->name);
     return fail(EXIT_BAD_INPUT, "unknown option %s; see ndice %s--help", quote(word).text,
-                command == COMMAND_VERIFY ? "verify " : "");
+                command_prefix(command));
 }
 
 static exit_code take_operand(options *chosen, command_set command, const char *word)
@@ -82,6 +90,8 @@ static exit_code take_operand(options *chosen, command_set command, const char *
                     quote(word).text);
     if (chosen->expression && strcmp(word, "verify") == 0)
         return fail(EXIT_BAD_INPUT, "verify comes first, as in: ndice verify 3d6 FILE");
+    if (command == COMMAND_DISTRIBUTION && strcmp(word, "stats") == 0)
+        return fail(EXIT_BAD_INPUT, "stats comes first, as in: ndice stats 3d6");
     if (chosen->expression)
         return fail(EXIT_BAD_INPUT,
                     "expected one expression, but got %s and %s; quote it, as in '2d6 + 3' or "
@@ -142,11 +152,10 @@ exit_code options_read(options *chosen, command_set command, int argc, char **ar
         chosen->verify.command = argv + optind + 1;
     for (int i = optind + 1; code == EXIT_DONE && i < argc && !chosen->verify.command; i++)
         code = take_operand(chosen, command, argv[i]);
-    if (code == EXIT_DONE && !chosen->expression && command == COMMAND_VERIFY)
-        return fail(EXIT_BAD_INPUT,
-                    "no expression; try ndice verify 3d6 FILE, or ndice verify --help");
     if (code == EXIT_DONE && !chosen->expression)
-        return fail(EXIT_BAD_INPUT, "no expression; try ndice 3d6, or ndice --help");
+        return fail(EXIT_BAD_INPUT, "no expression; try ndice %s3d6%s, or ndice %s--help",
+                    command_prefix(command), command == COMMAND_VERIFY ? " FILE" : "",
+                    command_prefix(command));
     return code;
 }
 

@@ -8,7 +8,9 @@
 typedef enum {
     COMMAND_DISTRIBUTION = 1 << 0,
     COMMAND_VERIFY = 1 << 1,
-    EVERY_COMMAND = COMMAND_DISTRIBUTION | COMMAND_VERIFY
+    COMMAND_STATS = 1 << 2,
+    ANSWERING_COMMANDS = COMMAND_DISTRIBUTION | COMMAND_STATS,
+    EVERY_COMMAND = ANSWERING_COMMANDS | COMMAND_VERIFY
 } command_set;
 
 typedef enum {
@@ -17,11 +19,14 @@ typedef enum {
     FORMAT_CSV,
     FORMAT_JSON,
     FORMAT_LIST,
+    FORMAT_SVG,
     FORMAT_DEFAULT /* table on a terminal, otherwise tsv */
 } output_format;
 
 enum {
-    MEASURES = NDICE_MEASURE_ABSOLUTE + 1
+    MEASURES = NDICE_MEASURE_ABSOLUTE + 1,
+    MAX_EXPRESSIONS = 64, /* EXPR and those of --vs */
+    MAX_QUANTILES = 256
 };
 
 typedef struct {
@@ -39,7 +44,20 @@ typedef struct {
 } verify_options;
 
 typedef struct {
+    bool is_upper;
+    const char *level; /* as it was written */
+} quantile_request;
+
+typedef struct {
+    choice_list show; /* of ndice_statistic */
+    quantile_request quantiles[MAX_QUANTILES];
+    size_t quantile_count;
+} stats_options;
+
+typedef struct {
     const char *expression;
+    const char *rivals[MAX_EXPRESSIONS - 1];
+    size_t rival_count;
 
     bool has_quantity;
     ndice_quantity quantity;
@@ -58,6 +76,7 @@ typedef struct {
     unsigned threads;
     bool check, force, estimate;
 
+    stats_options stats;
     verify_options verify;
 
     bool help, version;

@@ -1,8 +1,12 @@
 /* The formats for programs: tsv, csv, json and list. */
-#include <stdlib.h>
 #include <string.h>
 
-#include "job.h"
+#include "headings.h"
+#include "lineup.h"
+
+enum {
+    BLOCK_BYTES = 1 << 16
+};
 
 /* A length beside the text, because a table of one die can have billions of short rows. */
 typedef struct {
@@ -31,8 +35,7 @@ typedef struct {
     const job *work;
     const punctuation *marks;
     bool has_outcome;
-    char *expression; /* for json */
-    bool is_open;     /* rendering threads never touch this */
+    bool is_open; /* rendering threads never touch this */
 } writer;
 
 /* Appends until the first failure, and keeps its status. */
@@ -55,6 +58,8 @@ static void put_text(pen *to, const char *text)
 
 static void put_outcome(pen *to)
 {
+    if (ndice_row_is_remainder(to->row))
+        put_text(to, ">");
     if (to->status == NDICE_OK)
         to->status = ndice_buffer_append_integer(to->buffer, ndice_row_outcome(to->row));
 }
@@ -67,7 +72,8 @@ static void put_column(pen *to, ndice_column column)
 
 static void put_json_outcome(pen *to)
 {
-    const char *quote_mark = json_integer_quote(ndice_row_outcome(to->row));
+    const char *quote_mark =
+        ndice_row_is_remainder(to->row) ? "\"" : json_integer_quote(ndice_row_outcome(to->row));
     put_text(to, "\"outcome\": ");
     put_text(to, quote_mark);
     put_outcome(to);
@@ -87,35 +93,48 @@ static void put_json_column(pen *to, ndice_column column)
     put_text(to, quote_mark);
 }
 
-static ndice_status render_row(ndice_buffer *buffer, ndice_row *row, void *data)
+/* One line: the lead's outcome, then the columns of each expression's row. */
+static ndice_status render_line(const writer *self, ndice_buffer *buffer, ndice_row *lead,
+                                ndice_row *const *rows, size_t count)
 {
-    const writer *self = data;
     const column_list *columns = &self->work->asked.columns;
     const bool is_json = self->work->format == FORMAT_JSON;
-    pen to = {buffer, row, NDICE_OK};
+    pen to = {buffer, lead, NDICE_OK};
     put_mark(&to, self->marks->between_rows);
     if (is_json)
         put_text(&to, "\n    {");
     if (self->has_outcome)
         (is_json ? put_json_outcome : put_outcome)(&to);
-    for (size_t i = 0; i < columns->count; i++) {
-        if (i > 0 || self->has_outcome)
+    for (size_t roll = 0; roll < count; roll++) {
+        to.row = rows[roll];
+        if (is_json && roll > 0)
+            put_text(&to, json_before_roll(roll));
+        else if (roll > 0 || self->has_outcome)
             put_mark(&to, self->marks->between_fields);
-        (is_json ? put_json_column : put_column)(&to, columns->at[i]);
+        for (size_t i = 0; i < columns->count; i++) {
+            if (i > 0)
+                put_mark(&to, self->marks->between_fields);
+            (is_json ? put_json_column : put_column)(&to, columns->at[i]);
+        }
     }
+    if (is_json)
+        put_text(&to, json_after_rolls(count));
     put_mark(&to, self->marks->row_end);
     return to.status;
 }
 
-static void write_header(const writer *self)
+static ndice_status render_row(ndice_buffer *buffer, ndice_row *row, void *data)
+{
+    return render_line(data, buffer, row, &row, 1);
+}
+
+static void write_column_names(const writer *self)
 {
     const column_list *columns = &self->work->asked.columns;
-    const char *between = self->marks->between_fields.text;
-    if (self->has_outcome)
-        output_format_text(self->work->out, "outcome%s", between);
+    const char *names[MAX_COLUMNS];
     for (size_t i = 0; i < columns->count; i++)
-        output_format_text(self->work->out, "%s%s", ndice_column_name(columns->at[i]),
-                           i + 1 < columns->count ? between : self->marks->row_end.text);
+        names[i] = ndice_column_name(columns->at[i]);
+    write_header(self->work, self->has_outcome ? "outcome" : NULL, names, columns->count);
 }
 
 static void write_json_bound(const job *work, const char *name, bound given)
@@ -130,9 +149,8 @@ static void write_json_bound(const job *work, const char *name, bound given)
 static void write_json_opening(const writer *self)
 {
     const job *work = self->work;
-    /* The notation has no quotation marks, backslashes or controls, so nothing needs escaping. */
-    output_format_text(work->out, "{\n  \"expression\": \"%s\",\n  \"quantity\": \"%s\",\n",
-                       self->expression,
+    write_json_expressions(work);
+    output_format_text(work->out, "  \"quantity\": \"%s\",\n",
                        work->asked.is_event ? "event" : quantity_name(work->asked.quantity));
     if (work->asked.is_event) {
         write_json_bound(work, "at_least", work->chosen->at_least);
@@ -150,7 +168,7 @@ static void write_opening(writer *self)
     else if (work->format == FORMAT_LIST)
         output_text(work->out, "[");
     else if ((work->format == FORMAT_CSV || work->chosen->header) && work->asked.piece.index <= 1)
-        write_header(self);
+        write_column_names(self);
     self->is_open = true;
 }
 
@@ -165,21 +183,41 @@ static bool write_block(const char *text, size_t length, void *data)
     return output_write(self->work->out, text + dropped, length - dropped);
 }
 
-ndice_status write_records(const job *work, ndice_rows *rows)
+static ndice_status write_side_by_side(writer *self, lineup *source)
 {
+    ndice_buffer *block = ndice_buffer_new();
+    ndice_status status = block ? NDICE_OK : NDICE_ERROR_MEMORY;
+    for (bool has_more = true; has_more && status == NDICE_OK;) {
+        ndice_row *lead = NULL;
+        status = lineup_next(&lead, source);
+        has_more = lead != NULL;
+        if (status == NDICE_OK && has_more)
+            status = render_line(self, block, lead, source->rows, self->work->rolls->count);
+        if (status != NDICE_OK || (has_more && ndice_buffer_length(block) < BLOCK_BYTES))
+            continue;
+        if (!write_block(ndice_buffer_text(block), ndice_buffer_length(block), self))
+            status = NDICE_ERROR_CANCELLED;
+        ndice_buffer_clear(block);
+    }
+    ndice_buffer_free(block);
+    return status;
+}
+
+ndice_status write_records(lineup *source)
+{
+    const job *work = source->work;
     writer self = {
         .work = work,
         .marks = &punctuations[work->format],
         .has_outcome = !work->asked.is_event && work->format != FORMAT_LIST,
     };
-    ndice_status status =
-        work->format == FORMAT_JSON ? ndice_format_expr(&self.expression, work->expr) : NDICE_OK;
-    if (status == NDICE_OK)
-        status = ndice_rows_write(rows, render_row, write_block, &self);
+    const ndice_status status =
+        work->rolls->count == 1
+            ? ndice_rows_write(source->streams[0], render_row, write_block, &self)
+            : write_side_by_side(&self, source);
     if (status == NDICE_OK && !self.is_open)
         write_opening(&self);
     if (status == NDICE_OK)
         output_text(work->out, self.marks->ending);
-    ndice_text_free(self.expression);
     return status;
 }

@@ -17,12 +17,12 @@ enum {
     WINDOW_WIDTH = 10
 };
 
-static ndice_estimate *probe(const job *work, const question *variant, ndice_ctx *ctx)
+static ndice_estimate *probe(const ndice_expr *expr, const question *variant, ndice_ctx *ctx)
 {
     ndice_estimate *estimate = NULL;
     if (!ctx || clock() > MAX_PROBING)
         return NULL;
-    return question_estimate(&estimate, variant, work->expr, ctx) == NDICE_OK ? estimate : NULL;
+    return question_estimate(&estimate, variant, expr, ctx) == NDICE_OK ? estimate : NULL;
 }
 
 static bool is_admitted(const job *work, const question *variant, const options *limits)
@@ -30,9 +30,12 @@ static bool is_admitted(const job *work, const question *variant, const options 
     ndice_ctx *ctx = options_context(limits);
     if (ctx && limits->force && !work->chosen->force)
         ndice_ctx_set_max_work(ctx, MAX_FORCED_SECONDS);
-    ndice_estimate *estimate = probe(work, variant, ctx);
-    const bool admitted = estimate && ndice_estimate_admit(estimate, ctx) == NDICE_OK;
-    ndice_estimate_free(estimate);
+    bool admitted = true;
+    for (size_t i = 0; i < work->rolls->count && admitted; i++) {
+        ndice_estimate *estimate = probe(work->rolls->at[i], variant, ctx);
+        admitted = estimate && ndice_estimate_admit(estimate, ctx) == NDICE_OK;
+        ndice_estimate_free(estimate);
+    }
     ndice_ctx_free(ctx);
     return admitted;
 }
@@ -40,9 +43,12 @@ static bool is_admitted(const job *work, const question *variant, const options 
 static bool may_have_rows(const job *work, int64_t low, int64_t high)
 {
     const question window = {.low = low, .high = high, .digits = 1};
-    ndice_estimate *estimate = probe(work, &window, work->ctx);
-    const bool may = !estimate || ndice_estimate_rows(estimate) > 0;
-    ndice_estimate_free(estimate);
+    bool may = false;
+    for (size_t i = 0; i < work->rolls->count && !may; i++) {
+        ndice_estimate *estimate = probe(work->rolls->at[i], &window, work->ctx);
+        may = !estimate || ndice_estimate_rows(estimate) > 0;
+        ndice_estimate_free(estimate);
+    }
     return may;
 }
 
@@ -71,9 +77,10 @@ static void suggest(const char *flags, const char *more_flags, const char *effec
     (void)fprintf(stderr, "  try %s%s (%s)\n", flags, more_flags, effect);
 }
 
-static question rounded(question asked)
+static question rounded(const job *work, question asked)
 {
-    asked.columns = (column_list){{NDICE_COLUMN_DECIMAL}, 1};
+    if (work->format != FORMAT_SVG) /* where --show has no effect */
+        asked.columns = (column_list){{NDICE_COLUMN_DECIMAL}, 1};
     return asked;
 }
 
@@ -81,7 +88,7 @@ static bool suggest_variant(const job *work, question variant, const char *flags
                             const char *effect)
 {
     const bool as_it_is = is_admitted(work, &variant, work->chosen);
-    variant = rounded(variant);
+    variant = rounded(work, variant);
     if (!as_it_is && !is_admitted(work, &variant, work->chosen))
         return false;
     suggest(flags, as_it_is ? "" : " --show decimal", effect);
@@ -123,11 +130,14 @@ static void suggest_fewer_rows(const job *work)
 /* More memory is worth suggesting only if the machine has it. */
 static void suggest_higher_limits(const job *work)
 {
-    ndice_estimate *estimate = probe(work, &work->asked, work->ctx);
-    if (!estimate)
-        return;
-    const double mebibytes = ceil(ndice_estimate_memory_bytes(estimate) / 0x1p20);
-    ndice_estimate_free(estimate);
+    double mebibytes = 0;
+    for (size_t i = 0; i < work->rolls->count; i++) {
+        ndice_estimate *estimate = probe(work->rolls->at[i], &work->asked, work->ctx);
+        if (!estimate)
+            return;
+        mebibytes = fmax(mebibytes, ceil(ndice_estimate_memory_bytes(estimate) / 0x1p20));
+        ndice_estimate_free(estimate);
+    }
 
     options limits = *work->chosen;
     limits.force = true;
@@ -156,7 +166,7 @@ void suggest_alternatives(const job *work)
     any_method.method = NDICE_METHOD_AUTO;
     if (work->chosen->method != NDICE_METHOD_AUTO && is_admitted(work, &work->asked, &any_method))
         suggest("--method auto", "", "the cheapest method");
-    const question decimals = rounded(work->asked);
+    const question decimals = rounded(work, work->asked);
     if (is_admitted(work, &decimals, work->chosen))
         suggest("--show decimal", "", "rounded figures only");
     suggest_higher_limits(work);

@@ -1,14 +1,17 @@
 /* The format for people.
  *
  * Widths and the scale of the bars come from a bounded look-ahead. The rows after it stream, in
- * the same widths, so a vast table starts at once and takes little memory.
+ * the same widths, so a vast table starts at once and takes little memory. Under --vs, an outcome
+ * has a line for each expression, so that their bars lie together.
  */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "job.h"
+#include "curve.h"
+#include "lineup.h"
+#include "page.h"
 #include "table_layout.h"
 
 enum {
@@ -18,28 +21,29 @@ enum {
     SPARE_DIGITS = 2 /* for the outcomes and exponents that were not seen */
 };
 
-/* The most estimated work that a pass to find the tallest bar may take. */
-static const double MAX_SURVEY_SECONDS = 0.5;
+/* The most estimated work that a variance may take, when it serves only to scale the bars. */
+static const uint64_t MAX_VARIANCE_SECONDS = 1;
 
-static const char shortened_note[] = "Shortened to fit. To see every digit, add --format tsv.\n";
+/* The outcomes of one expression that have been seen. */
+typedef struct {
+    bool is_seen;
+    int64_t first;
+    uint64_t stride;
+} spacing;
 
 typedef struct {
     const job *work;
-    ndice_rows *rows;
+    lineup *source;
     bool is_finished;
     table_layout layout;
     double peak; /* the chance that fills a bar */
+    spacing spacings[MAX_EXPRESSIONS];
 
-    /* The rows that are read and not yet printed. */
+    /* The lines that are read and not yet printed. Their bars are as long as their chances. */
     ndice_buffer *cells;
-    double *chances;
+    bar *bars;
     size_t held;
 } table;
-
-static ndice_status add_cell(table *self, const char *text)
-{
-    return ndice_buffer_append(self->cells, text, strlen(text) + 1);
-}
 
 static bool reads_as_zero(const char *text)
 {
@@ -55,7 +59,7 @@ static ndice_status add_shifted(table *self, const char *sci, int shift)
     (void)snprintf(exponent, sizeof exponent, "e%+03lld",
                    strtoll(sci + mantissa + 1, NULL, 10) + shift);
     const ndice_status status = ndice_buffer_append(self->cells, sci, mantissa);
-    return status == NDICE_OK ? add_cell(self, exponent) : status;
+    return status == NDICE_OK ? add_cell(self->cells, exponent) : status;
 }
 
 /* The sci column does not exist under --digits 0, so one digit comes from the exact chance. */
@@ -82,7 +86,7 @@ static ndice_status add_column(table *self, ndice_row *row, ndice_column column)
     if (status != NDICE_OK)
         return status;
     if (column == NDICE_COLUMN_LOG || !reads_as_zero(text) || ndice_row_is_zero(row))
-        return add_cell(self, text);
+        return add_cell(self->cells, text);
     const int shift = column == NDICE_COLUMN_PERCENT ? 2 : 0;
     if (self->work->asked.digits == 0)
         return add_one_digit(self, row, shift);
@@ -90,36 +94,62 @@ static ndice_status add_column(table *self, ndice_row *row, ndice_column column)
     return status == NDICE_OK ? add_shifted(self, text, shift) : status;
 }
 
-static ndice_status hold_next_row(table *self)
+static ndice_status add_outcome(table *self, const ndice_row *lead)
+{
+    char outcome[24];
+    (void)snprintf(outcome, sizeof outcome, "%s%" PRId64, ndice_row_is_remainder(lead) ? ">" : "",
+                   ndice_row_outcome(lead));
+    return add_cell(self->cells, outcome);
+}
+
+static void note_spacing(spacing *seen, int64_t outcome)
+{
+    if (!seen->is_seen)
+        *seen = (spacing){true, outcome, 0};
+    seen->stride = common_stride(seen->stride, seen->first, outcome);
+}
+
+static ndice_status hold_line(table *self, const ndice_row *lead, size_t roll)
 {
     const question *asked = &self->work->asked;
-    ndice_row *row = NULL;
-    ndice_status status = ndice_rows_next(&row, self->rows);
-    self->is_finished = status != NDICE_OK || !row;
-    if (self->is_finished)
-        return status;
-    double *chance = &self->chances[self->held++];
-    *chance = 0;
+    ndice_row *row = self->source->rows[roll];
+    bar *drawn = &self->bars[self->held++];
+    *drawn = (bar){0, roll};
+    ndice_status status = NDICE_OK;
     if (!asked->is_event) {
-        char outcome[24];
-        (void)snprintf(outcome, sizeof outcome, "%" PRId64, ndice_row_outcome(row));
-        status = add_cell(self, outcome);
+        if (!ndice_row_is_zero(row))
+            note_spacing(&self->spacings[roll], ndice_row_outcome(lead));
+        status = roll == 0 ? add_outcome(self, lead) : add_cell(self->cells, "");
         if (status == NDICE_OK)
-            status = ndice_row_double(chance, row);
+            status = ndice_row_double(&drawn->length, row);
     }
+    if (status == NDICE_OK && self->work->rolls->count > 1)
+        status = add_name_cell(self->cells, self->work->rolls->names[roll]);
     for (size_t i = 0; i < asked->columns.count && status == NDICE_OK; i++)
         status = add_column(self, row, asked->columns.at[i]);
     return status;
 }
 
-/* The header is held as a row with no bar. */
+static ndice_status hold_next_row(table *self)
+{
+    ndice_row *lead = NULL;
+    ndice_status status = lineup_next(&lead, self->source);
+    self->is_finished = status != NDICE_OK || !lead;
+    for (size_t i = 0; i < self->work->rolls->count && status == NDICE_OK && lead; i++)
+        status = hold_line(self, lead, i);
+    return status;
+}
+
+/* The header is held as a line with no bar. */
 static ndice_status hold_header(table *self)
 {
     const column_list *columns = &self->work->asked.columns;
-    ndice_status status = add_cell(self, "outcome");
+    ndice_status status = add_cell(self->cells, "outcome");
+    if (status == NDICE_OK && self->work->rolls->count > 1)
+        status = add_cell(self->cells, "roll");
     for (size_t i = 0; i < columns->count && status == NDICE_OK; i++)
-        status = add_cell(self, ndice_column_name(columns->at[i]));
-    self->chances[self->held++] = 0;
+        status = add_cell(self->cells, ndice_column_name(columns->at[i]));
+    self->bars[self->held++] = (bar){0};
     return status;
 }
 
@@ -132,42 +162,39 @@ static ndice_status hold_rows(table *self, size_t max_bytes)
     return status;
 }
 
-/* The greatest chance in the table if a quick pass can find it, and otherwise 1. */
-static double survey_peak(const job *work)
+/* stride / sqrt(2 pi variance), the top of the bell that fits; 0 if that is not quickly known. */
+static double normal_peak(const ndice_expr *expr, uint64_t stride)
 {
-    question doubles = work->asked;
-    doubles.columns = (column_list){{NDICE_COLUMN_DOUBLE}, 1};
-    ndice_ctx *ctx = options_context(work->chosen);
-    ndice_estimate *estimate = NULL;
-    ndice_rows *rows = NULL;
-    bool is_known = question_estimate(&estimate, &doubles, work->expr, ctx) == NDICE_OK &&
-                    ndice_estimate_work(estimate) <= MAX_SURVEY_SECONDS &&
-                    question_rows(&rows, &doubles, work->expr, ctx) == NDICE_OK;
+    ndice_ctx *ctx = ndice_ctx_new();
+    if (!ctx)
+        return 0;
+    ndice_ctx_set_max_work(ctx, MAX_VARIANCE_SECONDS);
+    ndice_stats *stats = NULL;
+    mpq_t variance;
+    mpq_init(variance);
     double peak = 0;
-    while (is_known) {
-        ndice_row *row = NULL;
-        is_known = ndice_rows_next(&row, rows) == NDICE_OK;
-        if (!is_known || !row)
-            break;
-        double chance = 0;
-        is_known = ndice_row_double(&chance, row) == NDICE_OK;
-        peak = fmax(peak, chance);
-    }
-    ndice_rows_free(rows);
-    ndice_estimate_free(estimate);
+    if (ndice_stats_new(&stats, expr, ctx) == NDICE_OK &&
+        ndice_stats_value(variance, stats, NDICE_STATISTIC_VARIANCE) == NDICE_OK)
+        peak = fmin(1, fmax(1, (double)stride) / sqrt(2 * M_PI * mpq_get_d(variance)));
+    mpq_clear(variance);
+    ndice_stats_free(stats);
     ndice_ctx_free(ctx);
-    return is_known ? peak : 1;
+    return peak;
 }
 
 static void leave_room_for_unseen_rows(table *self)
 {
-    const column_list *columns = &self->work->asked.columns;
-    size_t *widths = self->layout.widths;
-    widths[0] += SPARE_DIGITS;
+    const job *work = self->work;
+    const column_list *columns = &work->asked.columns;
+    self->layout.widths[0] += SPARE_DIGITS;
+    size_t *widths = self->layout.widths + self->layout.count - columns->count;
     /* The first numerators are short, and none is longer than its denominator. */
     for (size_t i = 0; i < columns->count; i++)
-        widths[i + 1] += columns->at[i] == NDICE_COLUMN_FRACTION ? widths[i + 1] : SPARE_DIGITS;
-    self->peak = survey_peak(self->work);
+        widths[i] += columns->at[i] == NDICE_COLUMN_FRACTION ? widths[i] : SPARE_DIGITS;
+    if (work->asked.quantity != NDICE_QUANTITY_PMF)
+        self->peak = 1;
+    for (size_t i = 0; i < work->rolls->count && self->peak < 1; i++)
+        self->peak = fmax(self->peak, normal_peak(work->rolls->at[i], self->spacings[i].stride));
 }
 
 static void lay_out(table *self)
@@ -175,14 +202,14 @@ static void lay_out(table *self)
     const char *cells = ndice_buffer_text(self->cells);
     for (size_t i = 0; i < self->held; i++) {
         cells = layout_measure(&self->layout, cells);
-        self->peak = fmax(self->peak, self->chances[i]);
+        self->peak = fmax(self->peak, self->bars[i].length);
     }
     if (!self->is_finished)
         leave_room_for_unseen_rows(self);
     layout_fit(&self->layout);
 }
 
-static ndice_status print_title(const table *self, FILE *page)
+static void print_title(const table *self, FILE *file)
 {
     static const char *const events[] = {
         [NDICE_QUANTITY_PMF] = "",
@@ -190,43 +217,33 @@ static ndice_status print_title(const table *self, FILE *page)
         [NDICE_QUANTITY_SF] = ": more than this outcome",
         [NDICE_QUANTITY_AT_LEAST] = ": this outcome or more",
     };
-    char *expression = NULL;
-    const ndice_status status = ndice_format_expr(&expression, self->work->expr);
-    if (status == NDICE_OK)
-        layout_print_title(&self->layout, page, expression, events[self->work->asked.quantity]);
-    ndice_text_free(expression);
-    return status;
+    const roll_list *rolls = self->work->rolls;
+    layout_print_title(&self->layout, file, rolls->names, rolls->count,
+                       events[self->work->asked.quantity]);
 }
 
-/* Prints the rows that are held, after the title if they are the first. */
+/* Prints the lines that are held, after the title if they are the first. */
 static ndice_status print_page(table *self, bool is_first)
 {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *page = open_memstream(&text, &length);
-    if (!page)
-        return NDICE_ERROR_MEMORY;
-    ndice_status status =
-        is_first && !self->work->asked.is_event ? print_title(self, page) : NDICE_OK;
+    page sheet;
+    const ndice_status status = page_open(&sheet);
+    if (status != NDICE_OK)
+        return status;
+    if (is_first && !self->work->asked.is_event)
+        print_title(self, sheet.file);
     /* The note closes a short table, and opens one whose end may never be seen. */
-    const bool is_noted = is_first && self->layout.is_narrowed;
-    if (is_noted && !self->is_finished)
-        (void)fputs(shortened_note, page);
+    if (is_first && !self->is_finished)
+        layout_print_note(&self->layout, sheet.file);
     const char *cells = ndice_buffer_text(self->cells);
-    for (size_t i = 0; i < self->held; i++)
-        cells = layout_print_row(&self->layout, page, cells,
-                                 self->peak > 0 ? self->chances[i] / self->peak : 0);
-    if (is_noted && self->is_finished)
-        (void)fputs(shortened_note, page);
-    const bool is_whole = !ferror(page);
-    if (fclose(page) != 0 || !is_whole)
-        status = NDICE_ERROR_MEMORY;
-    if (status == NDICE_OK && !output_write(self->work->out, text, length))
-        status = NDICE_ERROR_CANCELLED;
-    free(text);
+    for (size_t i = 0; i < self->held; i++) {
+        self->bars[i].length = self->peak > 0 ? self->bars[i].length / self->peak : 0;
+        cells = layout_print_row(&self->layout, sheet.file, cells, self->bars[i]);
+    }
+    if (is_first && self->is_finished)
+        layout_print_note(&self->layout, sheet.file);
     ndice_buffer_clear(self->cells);
     self->held = 0;
-    return status;
+    return page_send(&sheet, self->work->out);
 }
 
 static ndice_status print_table(table *self)
@@ -246,21 +263,22 @@ static ndice_status print_table(table *self)
     return status;
 }
 
-ndice_status write_table(const job *work, ndice_rows *rows)
+ndice_status write_table(lineup *source)
 {
+    const job *work = source->work;
     table self = {
         .work = work,
-        .rows = rows,
+        .source = source,
         .layout = {.screen = terminal_of(work->out->descriptor),
-                   .count = work->asked.columns.count + !work->asked.is_event,
+                   .count =
+                       work->asked.columns.count + !work->asked.is_event + (work->rolls->count > 1),
                    .may_shorten = work->chosen->show.count == 0,
                    .has_bars = !work->asked.is_event},
         .cells = ndice_buffer_new(),
-        .chances = malloc(LOOK_AHEAD_ROWS * sizeof(double)),
+        .bars = malloc((LOOK_AHEAD_ROWS + MAX_EXPRESSIONS) * sizeof(bar)),
     };
-    const ndice_status status =
-        self.cells && self.chances ? print_table(&self) : NDICE_ERROR_MEMORY;
-    free(self.chances);
+    const ndice_status status = self.cells && self.bars ? print_table(&self) : NDICE_ERROR_MEMORY;
+    free(self.bars);
     ndice_buffer_free(self.cells);
     return status;
 }

@@ -37,28 +37,39 @@ static const char *shown_column_name(size_t column)
     return ndice_column_name((ndice_column)column);
 }
 
-static exit_code add_column(column_list *columns, argument given)
+static exit_code add_choice(choice_list *list, argument given, name_fn name)
 {
-    size_t column = 0;
-    const exit_code code = read_choice(&column, given, shown_column_name);
+    size_t index = 0;
+    const exit_code code = read_choice(&index, given, name);
     if (code != EXIT_DONE)
         return code;
-    if (has_column(columns, (ndice_column)column))
-        return fail(EXIT_BAD_INPUT, "--%s names %s twice", given.option, given.text);
-    columns->at[columns->count++] = (ndice_column)column;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->at[i] == index)
+            return fail(EXIT_BAD_INPUT, "--%s names %s twice", given.option, given.text);
+    list->at[list->count++] = index;
     return EXIT_DONE;
+}
+
+exit_code read_choices(choice_list *list, argument given, name_fn name)
+{
+    list->count = 0;
+    char *names = strdup(given.text);
+    if (!names)
+        return report_status(NDICE_ERROR_MEMORY, NULL);
+    exit_code code = EXIT_DONE;
+    for (char *rest = names; rest && code == EXIT_DONE;)
+        code = add_choice(list, (argument){given.option, strsep(&rest, ",")}, name);
+    free(names);
+    return code;
 }
 
 exit_code read_columns(column_list *columns, argument given)
 {
-    char *names = strdup(given.text);
-    if (!names)
-        return report_status(NDICE_ERROR_MEMORY, NULL);
-    columns->count = 0;
-    exit_code code = EXIT_DONE;
-    for (char *rest = names; rest && code == EXIT_DONE;)
-        code = add_column(columns, (argument){given.option, strsep(&rest, ",")});
-    free(names);
+    choice_list list;
+    const exit_code code = read_choices(&list, given, shown_column_name);
+    columns->count = list.count;
+    for (size_t i = 0; i < list.count; i++)
+        columns->at[i] = (ndice_column)list.at[i];
     return code;
 }
 
@@ -66,6 +77,12 @@ int64_t clamp_outcome(const mpz_t value)
 {
     const int64_t limit = NDICE_MAX_OUTCOME + 1;
     return mpz_cmpabs_ui(value, (uint64_t)limit) > 0 ? mpz_sgn(value) * limit : mpz_get_si(value);
+}
+
+static exit_code reject_length(argument given)
+{
+    return fail(EXIT_PAST_LIMIT, "--%s: %s has too many digits", given.option,
+                quote(given.text).text);
 }
 
 exit_code read_bound(bound *out, argument given)
@@ -76,8 +93,7 @@ exit_code read_bound(bound *out, argument given)
     const ndice_status status = ndice_number_parse(number, given.text + has_plus, NULL);
     exit_code code = EXIT_DONE;
     if (status == NDICE_ERROR_LIMIT) {
-        code = fail(EXIT_PAST_LIMIT, "--%s: %s has too many digits", given.option,
-                    quote(given.text).text);
+        code = reject_length(given);
     } else if (status != NDICE_OK || mpz_cmp_ui(mpq_denref(number), 1) != 0) {
         code = reject(given, "an integer");
     } else {
@@ -195,4 +211,18 @@ exit_code read_tolerance(const char **text, argument given)
     mpq_clear(number);
     *text = given.text;
     return is_valid ? EXIT_DONE : reject(given, "a number that is 0 or more");
+}
+
+exit_code read_chance(const char **text, argument given)
+{
+    mpq_t number;
+    mpq_init(number);
+    const ndice_status status = ndice_number_parse(number, given.text, NULL);
+    const bool is_valid =
+        status == NDICE_OK && mpq_sgn(number) >= 0 && mpq_cmp_ui(number, 1, 1) <= 0;
+    mpq_clear(number);
+    *text = given.text;
+    if (status == NDICE_ERROR_LIMIT)
+        return reject_length(given);
+    return is_valid ? EXIT_DONE : reject(given, "a number from 0 to 1");
 }

@@ -23,7 +23,14 @@ typedef struct {
 /* Gives the choices in turn, then NULL. An empty name is no choice. */
 typedef const char *(*name_fn)(size_t index);
 
+typedef struct {
+    size_t at[MAX_COLUMNS];
+    size_t count;
+} choice_list;
+
 exit_code read_choice(size_t *index, argument given, name_fn name);
+/* Several, between commas, and none twice. */
+exit_code read_choices(choice_list *list, argument given, name_fn name);
 exit_code read_columns(column_list *columns, argument given);
 exit_code read_bound(bound *out, argument given);
 exit_code read_digits(size_t *digits, argument given);
@@ -34,6 +41,8 @@ exit_code read_sweep(sweep_range *range, argument given);
 exit_code read_seconds(double *seconds, argument given);
 /* Keeps the text, once it is known to be a number that is not negative. */
 exit_code read_tolerance(const char **text, argument given);
+/* The same, for a number from 0 to 1. */
+exit_code read_chance(const char **text, argument given);
 
 /* The integer, held to just outside the range of outcomes. */
 int64_t clamp_outcome(const mpz_t value);

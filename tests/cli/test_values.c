@@ -7,7 +7,7 @@
 #include "cli/shell.h"
 #include "support/harness.h"
 
-static const char *const groups[] = {"sums", "events", "logs"};
+static const char *const groups[] = {"sums", "events", "logs", "rounded", "pools", "stats"};
 
 static bool prints(const char *arguments, const char *expected)
 {
