@@ -38,7 +38,7 @@ static ndice_status add_rows(chart *self, const ndice_row *lead, ndice_row *cons
 /* A long table is cut down to where its mass is, but an end that the user gave stays. */
 static void choose_range(chart *self)
 {
-    const question *asked = &self->work->asked;
+    const options *chosen = self->work->chosen;
     const bool is_long = self->row_count > MAX_UNTRIMMED_ROWS;
     int64_t low = INT64_MAX;
     int64_t high = INT64_MIN;
@@ -53,8 +53,8 @@ static void choose_range(chart *self)
             high = line->points[line->count - 1].outcome;
     }
     const bool may_cut = is_long && low < high;
-    self->low = may_cut && asked->low == INT64_MIN ? low : self->first;
-    self->high = may_cut && asked->high == INT64_MAX ? high : self->last;
+    self->low = may_cut && !chosen->from.digits ? low : self->first;
+    self->high = may_cut && !chosen->to.digits ? high : self->last;
     self->stride += self->stride == 0;
 }
 

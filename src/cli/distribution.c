@@ -104,7 +104,9 @@ static ndice_status write_rows(const job *work)
 static exit_code answer(job *work)
 {
     work->asked = question_for(work->chosen);
-    const ndice_status status = work->chosen->estimate ? write_estimate(work) : write_rows(work);
+    ndice_status status = work->chosen->estimate ? NDICE_OK : share_bound(work);
+    if (status == NDICE_OK)
+        status = work->chosen->estimate ? write_estimate(work) : write_rows(work);
     const exit_code code = report_answer(work, status);
     if (status == NDICE_ERROR_LIMIT)
         suggest_alternatives(work);

@@ -36,9 +36,9 @@ static ndice_status own_end(int64_t *end, const job *work, size_t index)
     return status;
 }
 
-/* Beside an endless roll, every table goes as far as the longest would alone. */
-static ndice_status share_bound(question *asked, const job *work)
+ndice_status share_bound(job *work)
 {
+    question *asked = &work->asked;
     if (work->rolls->count == 1 || asked->is_event || asked->high < INT64_MAX)
         return NDICE_OK;
     bool has_endless = false;
@@ -46,23 +46,24 @@ static ndice_status share_bound(question *asked, const job *work)
         has_endless = is_endless(work, i);
     if (!has_endless)
         return NDICE_OK;
-    asked->high = INT64_MIN;
-    ndice_status status = NDICE_OK;
-    for (size_t i = 0; i < work->rolls->count && status == NDICE_OK; i++) {
+    int64_t furthest = INT64_MIN;
+    for (size_t i = 0; i < work->rolls->count; i++) {
         int64_t end = INT64_MIN;
-        status = own_end(&end, work, i);
-        asked->high = end > asked->high ? end : asked->high;
+        const ndice_status status = own_end(&end, work, i);
+        if (status != NDICE_OK)
+            return status;
+        furthest = end > furthest ? end : furthest;
     }
-    return status;
+    asked->high = furthest;
+    return NDICE_OK;
 }
 
 ndice_status lineup_open(lineup *self, const job *work)
 {
     *self = (lineup){.work = work};
-    question asked = work->asked;
-    ndice_status status = share_bound(&asked, work);
+    ndice_status status = NDICE_OK;
     for (size_t i = 0; i < work->rolls->count && status == NDICE_OK; i++)
-        status = question_rows(&self->streams[i], &asked, work->rolls->at[i], work->ctx);
+        status = question_rows(&self->streams[i], &work->asked, work->rolls->at[i], work->ctx);
     return status;
 }
 

@@ -11,6 +11,9 @@ typedef struct {
     bool is_ending;                   /* no row can follow the current one */
 } lineup;
 
+/* Beside an endless roll, has every table go as far as the longest would alone. */
+ndice_status share_bound(job *work);
+
 /* Call lineup_close afterwards, whatever the result. */
 ndice_status lineup_open(lineup *self, const job *work);
 void lineup_close(lineup *self);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -109,6 +110,9 @@ static bool suggest_window(const job *work, int64_t start)
 /* An outcome that cannot occur costs nothing, so the examples must be ones that can. */
 static void suggest_fewer_rows(const job *work)
 {
+    /* A pool is worked out whole, so its estimate has rows even for a range that holds none. */
+    if (may_have_rows(work, INT64_MIN, -NDICE_MAX_OUTCOME - 1))
+        return;
     const question *asked = &work->asked;
     const int64_t low = asked->low > -NDICE_MAX_OUTCOME ? asked->low : -NDICE_MAX_OUTCOME;
     const int64_t high = asked->high < NDICE_MAX_OUTCOME ? asked->high : NDICE_MAX_OUTCOME;
@@ -127,7 +131,15 @@ static void suggest_fewer_rows(const job *work)
         suggest_window(work, first);
 }
 
-/* More memory is worth suggesting only if the machine has it. */
+static double reachable_bytes(void)
+{
+    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    struct rlimit addresses;
+    return getrlimit(RLIMIT_AS, &addresses) == 0 ? fmin(installed, (double)addresses.rlim_cur)
+                                                 : installed;
+}
+
+/* More memory is worth suggesting only if the process can have it. */
 static void suggest_higher_limits(const job *work)
 {
     double mebibytes = 0;
@@ -145,7 +157,7 @@ static void suggest_higher_limits(const job *work)
         suggest("--force", "", "no limit on work");
         return;
     }
-    if (!(mebibytes * 0x1p20 <= (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE)))
+    if (!(mebibytes * 0x1p20 <= reachable_bytes()))
         return;
     limits.max_memory = (uint64_t)mebibytes << 20;
     if (!is_admitted(work, &work->asked, &limits))

@@ -9,7 +9,7 @@
 enum {
     PLOT_WIDTH = 680,
     PLOT_HEIGHT = 320,
-    LEFT_MARGIN = 88,
+    LEFT_MARGIN = 96,
     RIGHT_MARGIN = 32,
     BOTTOM_MARGIN = 72,
     LINE_HEIGHT = 20,
