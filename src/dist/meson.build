@@ -10,4 +10,5 @@ library_sources += files(
   'range.c',
   'reach.c',
   'shape.c',
+  'trial.c',
 )

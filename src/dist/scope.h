@@ -18,6 +18,7 @@ typedef struct {
     nd_progress *progress; /* with the context */
     int64_t reach;         /* how far above its least outcome an endless explosion is made exact */
     int64_t reached;       /* the least that one was, which whole rolls make `reach` or more */
+    double trial_ns;       /* the work that an estimate may still spend on small parts */
     nd_binding names[NDICE_MAX_NESTING];
 } nd_scope;
 

@@ -1,5 +1,6 @@
 #include "dist/shape.h"
 
+#include "dist/trial.h"
 #include "poly/explosion.h"
 #include "poly/keep.h"
 #include "poly/multiply.h"
@@ -12,6 +13,8 @@ enum {
     FAIR_RECURRENCE_TERMS = 3,
     MAX_MERGED_GROUPS = 32
 };
+
+static nd_shape shape_of(const nd_node *node, nd_scope *scope);
 
 static nd_extent extent_of(const nd_shape *shape)
 {
@@ -107,8 +110,8 @@ static nd_shape named_faces(const nd_node *node, nd_scope *scope)
 {
     nd_shape die = {.dice = 1};
     for (const nd_node *run = node->child; run; run = run->next) {
-        const nd_shape first = nd_shape_of(run->child, scope);
-        const nd_shape last = run->child->next ? nd_shape_of(run->child->next, scope) : first;
+        const nd_shape first = shape_of(run->child, scope);
+        const nd_shape last = run->child->next ? shape_of(run->child->next, scope) : first;
         const nd_range faces =
             run->child->next ? nd_range_between(first.range.low, last.range.high) : first.range;
         die.range = run == node->child ? faces : nd_range_either(die.range, faces);
@@ -159,8 +162,8 @@ static nd_shape multiple_of(nd_shape shape, const nd_shape *factor)
 
 static nd_shape pairwise(const nd_node *node, nd_scope *scope)
 {
-    const nd_shape a = nd_shape_of(node->child, scope);
-    const nd_shape b = nd_shape_of(node->child->next, scope);
+    const nd_shape a = shape_of(node->child, scope);
+    const nd_shape b = shape_of(node->child->next, scope);
     if (node->kind == ND_NODE_PRODUCT && (!node->child->has_dice || !node->child->next->has_dice))
         return node->child->has_dice ? multiple_of(a, &b) : multiple_of(b, &a);
     nd_shape result = {.rows = a.rows * b.rows, .bits = a.bits + b.bits};
@@ -185,7 +188,7 @@ static nd_shape extreme(const nd_node *node, nd_scope *scope)
     bool all_unbounded = true;
     nd_cost work = {0, 0};
     for (const nd_node *child = node->child; child; child = child->next) {
-        const nd_shape part = nd_shape_of(child, scope);
+        const nd_shape part = shape_of(child, scope);
         include_table(&result, &part, 1);
         result.range =
             child == node->child ? part.range : nd_range_either(result.range, part.range);
@@ -207,7 +210,7 @@ static nd_shape extreme(const nd_node *node, nd_scope *scope)
 
 static nd_shape absolute(const nd_node *node, nd_scope *scope)
 {
-    const nd_shape part = nd_shape_of(node->child, scope);
+    const nd_shape part = shape_of(node->child, scope);
     nd_shape result = {.range = nd_range_between(0, ND_MAX(-part.range.low, part.range.high)),
                        .rows = part.rows,
                        .bits = part.bits};
@@ -232,9 +235,9 @@ static nd_shape mixture(const nd_shape *selector, const nd_shape *branch, double
 
 static nd_shape conditional(const nd_node *node, nd_scope *scope)
 {
-    const nd_shape condition = nd_shape_of(node->child, scope);
-    const nd_shape then = nd_shape_of(node->child->next, scope);
-    const nd_shape otherwise = nd_shape_of(node->child->next->next, scope);
+    const nd_shape condition = shape_of(node->child, scope);
+    const nd_shape then = shape_of(node->child->next, scope);
+    const nd_shape otherwise = shape_of(node->child->next->next, scope);
     nd_shape either = {.range = nd_range_either(then.range, otherwise.range),
                        .rows = then.rows + otherwise.rows,
                        .bits = fmax(then.bits, otherwise.bits)};
@@ -251,20 +254,20 @@ static nd_shape with_name(const nd_node *node, const nd_node *body, const nd_sha
     scope->names[node->name.depth] =
         (nd_binding){usable ? (int64_t)values->range.low : 1,
                      usable ? (int64_t)values->range.high : 1, values->is_unbounded};
-    return nd_shape_of(body, scope);
+    return shape_of(body, scope);
 }
 
 static nd_shape let(const nd_node *node, nd_scope *scope)
 {
-    const nd_shape value = nd_shape_of(node->child, scope);
+    const nd_shape value = shape_of(node->child, scope);
     const nd_shape body = with_name(node, node->child->next, &value, scope);
     return mixture(&value, &body, value.rows);
 }
 
 static nd_shape indexed(const nd_node *node, nd_scope *scope)
 {
-    const nd_shape first = nd_shape_of(node->child, scope);
-    const nd_shape last = nd_shape_of(node->child->next, scope);
+    const nd_shape first = shape_of(node->child, scope);
+    const nd_shape last = shape_of(node->child->next, scope);
     const nd_shape index = number(first.range.low, last.range.high);
     const nd_shape term = with_name(node, node->child->next->next, &index, scope);
     const nd_range count = nd_range_between(ND_MAX(last.range.low - first.range.high + 1, 0),
@@ -284,7 +287,7 @@ static nd_shape indexed(const nd_node *node, nd_scope *scope)
 
 static nd_shape reroll(const nd_node *node, nd_scope *scope)
 {
-    const nd_shape die = nd_shape_of(node->child, scope);
+    const nd_shape die = shape_of(node->child, scope);
     nd_shape result = {
         .range = die.range, .rows = die.rows, .bits = (node->reroll.once ? 2 : 1) * die.bits};
     include_table(&result, &die, 1);
@@ -294,7 +297,7 @@ static nd_shape reroll(const nd_node *node, nd_scope *scope)
 /* The sum of `count` exploding dice. Only an endless explosion has more than one. */
 static nd_shape explosion(const nd_node *node, nd_range count, bool counted, nd_scope *scope)
 {
-    const nd_shape die = nd_shape_of(node->child, scope);
+    const nd_shape die = shape_of(node->child, scope);
     const nd_binding match =
         node->explode.on_highest ? (nd_binding){0} : nd_matching(node->explode.condition);
     const nd_range faces = node->explode.on_highest
@@ -329,7 +332,7 @@ static nd_shape group_sum(const nd_node *die, nd_range count, bool counted, nd_s
 {
     if (nd_explodes_together(die, counted))
         return explosion(die, count, counted, scope);
-    const nd_shape one = nd_shape_of(die, scope);
+    const nd_shape one = shape_of(die, scope);
     if (!counted)
         return copies_of(one, count);
     nd_shape score = {.range = nd_range_between(0, 1), .rows = 2, .bits = one.bits};
@@ -368,8 +371,8 @@ static nd_shape kept_sum(const nd_node *node, nd_scope *scope)
     group_size seen[MAX_MERGED_GROUPS] = {0};
     nd_range faces = {0};
     for (const nd_node *group = node->child; group; group = group->next) {
-        const nd_shape count = nd_shape_of(group->child, scope);
-        const nd_shape die = nd_shape_of(group->child->next, scope);
+        const nd_shape count = shape_of(group->child, scope);
+        const nd_shape die = shape_of(group->child->next, scope);
         const double dice = fmax((double)count.range.high, 0);
         include_table(&result, &count, 1);
         include_table(&result, &die, 1);
@@ -408,10 +411,10 @@ static nd_shape dice_together(const nd_node *node, nd_scope *scope)
     nd_shape count = whole;
     if (is_pool && node->pool.keeps) {
         whole = kept_sum(node, scope);
-        count = first->child->has_dice ? nd_shape_of(first->child, scope) : count;
+        count = first->child->has_dice ? shape_of(first->child, scope) : count;
     } else {
         for (const nd_node *group = first; group; group = is_pool ? group->next : NULL) {
-            count = nd_shape_of(group->child, scope);
+            count = shape_of(group->child, scope);
             const nd_shape part =
                 group_sum(group->child->next, count.range, is_pool && node->pool.counted, scope);
             add_term(&whole, &part);
@@ -441,7 +444,7 @@ static nd_shape unchecked_shape(const nd_node *node, nd_scope *scope)
                                           : fair_die(node->dice.sides),
                          nd_range_between(node->dice.count, node->dice.count));
     case ND_NODE_SIDES: {
-        const nd_shape sides = nd_shape_of(node->child, scope);
+        const nd_shape sides = shape_of(node->child, scope);
         shape = fair_die(ND_MAX(sides.range.high, 1));
         include_table(&shape, &sides, 1);
         shape.is_tight = sides.is_tight;
@@ -451,10 +454,10 @@ static nd_shape unchecked_shape(const nd_node *node, nd_scope *scope)
         return named_faces(node, scope);
     case ND_NODE_NEGATE:
         shape = number(-1, -1);
-        return multiple_of(nd_shape_of(node->child, scope), &shape);
+        return multiple_of(shape_of(node->child, scope), &shape);
     case ND_NODE_SUM:
         for (const nd_node *child = node->child; child; child = child->next) {
-            const nd_shape term = nd_shape_of(child, scope);
+            const nd_shape term = shape_of(child, scope);
             add_term(&shape, &term);
         }
         return shape;
@@ -486,7 +489,7 @@ static nd_shape unchecked_shape(const nd_node *node, nd_scope *scope)
     return shape;
 }
 
-nd_shape nd_shape_of(const nd_node *node, nd_scope *scope)
+static nd_shape shape_of(const nd_node *node, nd_scope *scope)
 {
     nd_shape shape = unchecked_shape(node, scope);
     shape.has_operations &= node->has_dice != 0;
@@ -496,7 +499,19 @@ nd_shape nd_shape_of(const nd_node *node, nd_scope *scope)
     shape.range.overflowed |= shape.too_far && (shape.has_operations || !shape.is_tight);
     if (shape.range.overflowed)
         shape.range = (nd_range){.overflowed = true};
+    nd_tighten_by_trial(&shape, node, scope);
     return shape;
+}
+
+nd_shape nd_shape_of(const nd_node *node, nd_scope *scope)
+{
+    scope->trial_ns = 0;
+    const nd_shape rough = shape_of(node, scope);
+    if (!rough.has_operations ||
+        (!rough.too_far && nd_shape_table_cost(&rough).nanoseconds < ND_TRIAL_NS))
+        return rough;
+    scope->trial_ns = ND_TRIAL_NS;
+    return shape_of(node, scope);
 }
 
 ndice_status nd_shape_admit(const nd_shape *shape, const ndice_expr *expr, ndice_ctx *ctx)
