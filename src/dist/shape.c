@@ -364,17 +364,25 @@ static void add_group(nd_pool_size *size, group_size *seen, const nd_node *die, 
     size->states *= dice + 1;
 }
 
-static nd_shape kept_sum(const nd_node *node, nd_scope *scope)
+/* A rolled number of dice is paid for once, by the mixture, and not again in each branch. */
+static void include_count(nd_shape *whole, const nd_shape *count, const nd_node *group)
+{
+    if (!group->child->has_dice)
+        include_table(whole, count, 1);
+}
+
+/* Also gives the last group's number of dice. */
+static nd_shape kept_sum(nd_shape *count, const nd_node *node, nd_scope *scope)
 {
     nd_shape result = {0};
     nd_pool_size size = {.states = 1, .counts_matches = node->pool.counted != NULL};
     group_size seen[MAX_MERGED_GROUPS] = {0};
     nd_range faces = {0};
     for (const nd_node *group = node->child; group; group = group->next) {
-        const nd_shape count = shape_of(group->child, scope);
+        *count = shape_of(group->child, scope);
         const nd_shape die = shape_of(group->child->next, scope);
-        const double dice = fmax((double)count.range.high, 0);
-        include_table(&result, &count, 1);
+        const double dice = fmax((double)count->range.high, 0);
+        include_count(&result, count, group);
         include_table(&result, &die, 1);
         add_group(&size, seen, group->child->next, dice);
         faces = group == node->child ? die.range : nd_range_either(faces, die.range);
@@ -410,15 +418,14 @@ static nd_shape dice_together(const nd_node *node, nd_scope *scope)
     nd_shape whole = number(0, 0);
     nd_shape count = whole;
     if (is_pool && node->pool.keeps) {
-        whole = kept_sum(node, scope);
-        count = first->child->has_dice ? shape_of(first->child, scope) : count;
+        whole = kept_sum(&count, node, scope);
     } else {
         for (const nd_node *group = first; group; group = is_pool ? group->next : NULL) {
             count = shape_of(group->child, scope);
             const nd_shape part =
                 group_sum(group->child->next, count.range, is_pool && node->pool.counted, scope);
             add_term(&whole, &part);
-            include(&whole, &count, count.terms_cost, 1);
+            include_count(&whole, &count, group);
             whole.is_tight &= count.is_tight && count.range.low >= 0;
         }
     }

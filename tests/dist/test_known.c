@@ -66,6 +66,9 @@ static const char *const TWINS[][2] = {
     {"d6*d6*d6*d6*d6*d6*d6*d6*d6*d6*d6*d6*d6*d6*d6*d6",
      "(d6*d6*d6*d6*d6*d6*d6*d6)*(d6*d6*d6*d6*d6*d6*d6*d6)"},
     {"([d{1,1000000000},d1]kl1)d6", "d6"},
+    {"[d2,d3,d4,d5,d6,d7,d8,d9,d10,d11,d12,d13,d14,d15,d16,d17,d18,d19,d20,d21,d22,d23,d24,d25,"
+     "d26,d27,d28,d29,d30,d31,d32,d33,d34]kl2cs1",
+     "min(2,sum(i=2..34, d(i)cs1))"},
     {"20d6!", "12d6!!+8d6!"},
     {"10d6!", "6*10d6!cs6+10d5"},
     {"12d10!!kh1", "max(5d10!!kh1,7d10!!kh1)"},
@@ -76,6 +79,19 @@ static const char *const TWINS[][2] = {
 START_TEST(equal_rolls_have_equal_tables)
 {
     expect_same_chances(TWINS[_i][0], TWINS[_i][1]);
+}
+END_TEST
+
+START_TEST(nested_numbers_of_dice_cost_no_more_than_their_sum)
+{
+    char *text = reference_print("d6");
+    for (int depth = 0; depth < 60; depth++) {
+        char *inner = text;
+        text = reference_print(_i == 0 ? "(%s)d1" : "(%s)d6kh1cs<=6*d6", inner);
+        free(inner);
+    }
+    expect_same_chances(text, "d6");
+    free(text);
 }
 END_TEST
 
@@ -197,6 +213,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, equal_rolls_have_equal_tables, 0, LENGTH(TWINS));
+    tcase_add_loop_test(tests, nested_numbers_of_dice_cost_no_more_than_their_sum, 0, 2);
     tcase_add_test(tests, order_statistics_are_binomial_tails);
     tcase_add_loop_test(tests, moments_match_closed_forms, 0, LENGTH(MOMENTS));
     tcase_add_loop_test(tests, bad_or_huge_tables_are_refused, 0, LENGTH(REFUSALS));
