@@ -415,6 +415,7 @@ static nd_shape dice_together(const nd_node *node, nd_scope *scope)
 {
     const bool is_pool = node->kind == ND_NODE_POOL;
     const nd_node *first = is_pool ? node->child : node;
+    const bool has_rolled_count = first->child->has_dice;
     nd_shape whole = number(0, 0);
     nd_shape count = whole;
     if (is_pool && node->pool.keeps) {
@@ -429,7 +430,7 @@ static nd_shape dice_together(const nd_node *node, nd_scope *scope)
             whole.is_tight &= count.is_tight && count.range.low >= 0;
         }
     }
-    if (!first->child->has_dice)
+    if (!has_rolled_count)
         return whole;
     nd_shape mixed = mixture(&count, &whole, count.rows);
     mixed.is_tight = whole.is_tight;
