@@ -75,7 +75,8 @@ typedef enum ndice_method {
     NDICE_METHOD_ENUMERATE = 1,
     NDICE_METHOD_CONVOLVE = 2,
     NDICE_METHOD_RECURRENCE = 3,
-    NDICE_METHOD_CLOSED_FORM = 4
+    NDICE_METHOD_CLOSED_FORM = 4,
+    NDICE_METHOD_ENCLOSE = 5 /* proved bounds, for the rounded columns of sums */
 } ndice_method;
 
 /* NULL if memory ran out. */
@@ -99,7 +100,7 @@ NDICE_API void ndice_ctx_set_max_work(ndice_ctx *ctx, uint64_t seconds);
 
 NDICE_CHECKED ndice_status ndice_ctx_set_method(ndice_ctx *ctx, ndice_method method);
 
-/* "auto", "enumerate", "convolve", "recurrence" or "closed-form"; NULL past the last method. */
+/* "auto", "enumerate", "convolve", "recurrence", "closed-form" or "enclose"; NULL past the last. */
 NDICE_API const char *ndice_method_name(ndice_method method);
 
 /* The most threads that a call may use: 1, the default, to NDICE_MAX_THREADS. No result depends on
@@ -291,7 +292,8 @@ NDICE_CHECKED ndice_status ndice_query_set_shard(ndice_query *query, uint64_t in
 NDICE_API void ndice_query_set_event(ndice_query *query, int64_t at_least, int64_t at_most);
 
 /* The columns that will be asked for as text, which decide the cheapest route. With none, the
- * route is the best for ndice_row_count and ndice_row_probability. */
+ * route is the best for ndice_row_count and ndice_row_probability. With only rounded ones, a large
+ * sum is enclosed between proved bounds: the text is the same, at any n. */
 NDICE_CHECKED ndice_status ndice_query_set_columns(ndice_query *query, const ndice_column *columns,
                                                    size_t column_count);
 
@@ -358,6 +360,11 @@ NDICE_CHECKED ndice_status ndice_row_total(mpz_t total, ndice_row *row);
 NDICE_CHECKED ndice_status ndice_row_probability(mpq_t p, ndice_row *row);
 /* Rounded by the query's rule. Time O(1) as a rule. */
 NDICE_CHECKED ndice_status ndice_row_double(double *out, ndice_row *row);
+
+/* Proved bounds: low 2^exponent <= the chance <= high 2^exponent, with high - low at most 2^-bits
+ * of low. For a query of rounded columns this needs no count, and takes milliseconds at any n. */
+NDICE_CHECKED ndice_status ndice_row_bounds(mpz_t low, mpz_t high, int64_t *exponent,
+                                            ndice_row *row, size_t bits);
 
 /* A column as text, which lasts until the next call on the row. Any column may be asked for; those
  * of the query take time O(length of the text) as a rule. */

@@ -7,6 +7,7 @@ library_kernels = []
 subdir('base')
 subdir('number')
 subdir('poly')
+subdir('enclose')
 subdir('notation')
 subdir('dist')
 subdir('plan')

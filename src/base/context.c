@@ -38,6 +38,7 @@ const char *ndice_method_name(ndice_method method)
         [NDICE_METHOD_CONVOLVE] = "convolve",
         [NDICE_METHOD_RECURRENCE] = "recurrence",
         [NDICE_METHOD_CLOSED_FORM] = "closed-form",
+        [NDICE_METHOD_ENCLOSE] = "enclose",
     };
     return (size_t)method < ND_LENGTH(names) ? names[method] : NULL;
 }

@@ -23,10 +23,11 @@ const ndice_ctx *nd_settings(const ndice_ctx *ctx);
 /* The context for a new job: the caller's, or for NULL the defaults in `fallback`. */
 ndice_ctx *nd_begin_job(ndice_ctx *ctx, ndice_ctx *fallback);
 
+/* For the exact methods. Bounds that do not settle a value may fall back on any. */
 static inline bool nd_allows(const ndice_ctx *ctx, ndice_method method)
 {
     const ndice_method wanted = nd_settings(ctx)->method;
-    return wanted == NDICE_METHOD_AUTO || wanted == method;
+    return wanted == NDICE_METHOD_AUTO || wanted == NDICE_METHOD_ENCLOSE || wanted == method;
 }
 
 __attribute__((format(printf, 2, 3))) void nd_set_error(ndice_ctx *ctx, const char *format, ...);

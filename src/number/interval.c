@@ -112,3 +112,48 @@ void nd_interval_cap_at_one(nd_interval *interval)
         mpz_setbit(interval->high, (mp_bitcnt_t)-interval->exponent);
     }
 }
+
+/* An end of an interval in units of 2^exponent, rounded outward. */
+static void end_in_units(mpz_t out, const nd_interval *interval, bool upper, int64_t exponent)
+{
+    mpz_srcptr end = upper ? interval->high : interval->low;
+    if (interval->exponent >= exponent)
+        mpz_mul_2exp(out, end, nd_distance(exponent, interval->exponent));
+    else
+        (upper ? mpz_cdiv_q_2exp : mpz_fdiv_q_2exp)(out, end,
+                                                    nd_distance(interval->exponent, exponent));
+}
+
+void nd_interval_add(nd_interval *out, const nd_interval *a, const nd_interval *b, size_t precision)
+{
+    const int64_t exponent =
+        ND_MAX(a->exponent + nd_bit_length(a->high), b->exponent + nd_bit_length(b->high)) -
+        (int64_t)precision;
+    mpz_t other;
+    mpz_init(other);
+    for (int upper = 0; upper < 2; upper++) {
+        mpz_ptr end = upper ? out->high : out->low;
+        end_in_units(other, b, upper, exponent);
+        end_in_units(end, a, upper, exponent);
+        mpz_add(end, end, other);
+    }
+    out->exponent = exponent;
+    mpz_clear(other);
+}
+
+void nd_interval_complement(nd_interval *out, const nd_interval *a, size_t precision)
+{
+    const int64_t exponent = -(int64_t)precision;
+    mpz_t one;
+    mpz_init(one);
+    mpz_setbit(one, precision);
+    end_in_units(out->low, a, false, exponent);
+    end_in_units(out->high, a, true, exponent);
+    mpz_swap(out->low, out->high);
+    mpz_sub(out->low, one, out->low);
+    mpz_sub(out->high, one, out->high);
+    if (mpz_sgn(out->low) < 0)
+        mpz_set_ui(out->low, 0);
+    out->exponent = exponent;
+    mpz_clear(one);
+}

@@ -30,6 +30,12 @@ void nd_interval_set_power(nd_interval *out, uint64_t base, int64_t exponent, si
 void nd_interval_multiply(nd_interval *out, const nd_interval *a, const nd_interval *b,
                           size_t precision);
 
+void nd_interval_add(nd_interval *out, const nd_interval *a, const nd_interval *b,
+                     size_t precision);
+
+/* 1 - a, for a below 1, to `precision` bits after the point. */
+void nd_interval_complement(nd_interval *out, const nd_interval *a, size_t precision);
+
 /* For b->low > 0. */
 void nd_interval_divide(nd_interval *out, const nd_interval *a, const nd_interval *b,
                         size_t precision);

@@ -2,14 +2,20 @@
 
 #include "base/integers.h"
 
-void nd_common_divisor(mpz_t divisor, const mpz_t count, const mpz_t total, const mpz_t primes)
+void nd_common_divisor(mpz_t divisor, const mpz_t count, const mpz_t total, const mpz_t all_primes)
 {
+    mpz_t primes;
     mpz_t power;
     mpz_t next;
     mpz_inits(power, next, NULL);
+    mpz_init_set(primes, all_primes);
+    /* Of many primes, a count has only a few. */
+    if (mpz_size(primes) > 1 && 2 * mpz_size(primes) < mpz_size(total))
+        mpz_gcd(primes, primes, count);
     mpz_pow_ui(power, primes, (uint64_t)ND_MAX(63 / nd_bit_length(primes), 2));
-    bool found = false;
-    while (!found && mpz_cmp_ui(power, 1) > 0 && 4 * mpz_size(power) < mpz_size(total)) {
+    mpz_set_ui(divisor, 1);
+    bool found = mpz_cmp_ui(primes, 1) == 0;
+    while (!found && 2 * mpz_size(power) < mpz_size(total)) {
         /* If no prime of the power is used up, a higher power would find no more. */
         mpz_gcd(divisor, count, power);
         mpz_mul(next, divisor, primes);
@@ -17,7 +23,7 @@ void nd_common_divisor(mpz_t divisor, const mpz_t count, const mpz_t total, cons
         mpz_mul(power, power, power);
     }
     mpz_gcd(divisor, found ? divisor : count, total);
-    mpz_clears(power, next, NULL);
+    mpz_clears(primes, power, next, NULL);
 }
 
 void nd_reduce(mpq_t out, const mpz_t count, const mpz_t total, const mpz_t primes)

@@ -8,8 +8,8 @@
 
 #include "ndice.h"
 
-/* gcd(count, total), where every prime of the total divides `primes`. */
-void nd_common_divisor(mpz_t divisor, const mpz_t count, const mpz_t total, const mpz_t primes);
+/* gcd(count, total), where every prime of the total divides `all_primes`. */
+void nd_common_divisor(mpz_t divisor, const mpz_t count, const mpz_t total, const mpz_t all_primes);
 
 /* count / total in lowest terms. */
 void nd_reduce(mpq_t out, const mpz_t count, const mpz_t total, const mpz_t primes);

@@ -259,9 +259,10 @@ static ndice_status judge_value(bool *passed, ndice_judge *judge, ndice_row *row
     }
     for (size_t measure = 0; measure < ND_MEASURES; measure++)
         mpfr_set_nan(judge->errors[measure].last);
-    ndice_status status = judge->meaning == NDICE_MEANING_COUNT
-                              ? hear_count(&trial, row)
-                              : nd_row_settle(row, trial.precision, hear_chance, &trial);
+    ndice_status status =
+        judge->meaning == NDICE_MEANING_COUNT
+            ? hear_count(&trial, row)
+            : nd_row_settle(row, (nd_accuracy){trial.precision, 0}, hear_chance, &trial);
     if (status == NDICE_OK)
         status = nd_record(judge, row, &trial.got, trial.verdict);
     *passed = status == NDICE_OK && trial.verdict.passed;

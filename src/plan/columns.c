@@ -121,8 +121,8 @@ static ndice_status append(ndice_buffer *buffer, ndice_row *row, ndice_column co
         return append_count(buffer, row, column);
     if (nd_column_is_exact(column))
         return append_fraction(buffer, row, column);
-    return nd_row_settle(row, nd_column_precision(column, row->job->query.style.digits),
-                         settle_text, &(text_question){buffer, column});
+    return nd_row_settle(row, nd_column_accuracy(column, row->job->query.style.digits), settle_text,
+                         &(text_question){buffer, column});
 }
 
 ndice_status ndice_buffer_append_column(ndice_buffer *buffer, ndice_row *row, ndice_column column)

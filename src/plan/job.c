@@ -31,6 +31,10 @@ nd_cost nd_total_cost(double bits)
 
 ndice_status nd_refuse_method(ndice_ctx *ctx)
 {
+    if (ctx->method == NDICE_METHOD_ENCLOSE)
+        return ND_FAIL(
+            ctx, NDICE_ERROR_NO_METHOD,
+            "the method enclose is for the rounded columns of sums, and cannot be checked");
     return ND_FAIL(ctx, NDICE_ERROR_NO_METHOD,
                    "the method %s cannot do this: it is for fair dice, two-faced dice, and a few "
                    "of any kind",
@@ -138,7 +142,7 @@ ndice_status nd_job_route(nd_job *job, bool whole_table, ndice_ctx *ctx)
         nd_route_event(job, ctx);
     else
         nd_route_rows(job, ctx);
-    if (!nd_is_possible(job->estimate.cost))
+    if (!nd_is_possible(job->estimate.cost) || (whole_table && ctx->method == NDICE_METHOD_ENCLOSE))
         return nd_refuse_method(ctx);
     /* A small job's limit is not spent on the program around it. */
     job->estimate.cost.bytes += fmin(BASE_BYTES, job->estimate.cost.bytes);

@@ -11,6 +11,7 @@
 typedef enum {
     ND_ROUTE_TABLE,       /* build the table, then read it */
     ND_ROUTE_STREAM,      /* run the recurrence as the rows are read */
+    ND_ROUTE_ENCLOSE,     /* proved bounds, for a table or an event; counts only if they fail */
     ND_ROUTE_CLOSED_FORM, /* each row by itself */
     ND_ROUTE_EVENT        /* one row, by the cheapest method for its event */
 } nd_route;
@@ -62,6 +63,12 @@ ndice_status nd_job_estimate(ndice_estimate *out, const ndice_expr *expr, const 
 
 /* The heart of the survey, for an admitted shape. */
 ndice_status nd_job_find_sum(nd_job *job, nd_need need, nd_scope *scope);
+
+/* Whether each row does its own work, with no count from the cursor. */
+static inline bool nd_job_works_row_by_row(const nd_job *job)
+{
+    return job->route == ND_ROUTE_CLOSED_FORM || job->route == ND_ROUTE_ENCLOSE;
+}
 
 static inline bool nd_job_is_open(const nd_job *job)
 {

@@ -44,8 +44,8 @@ static ndice_status read_until_reached(int64_t *x, ndice_rows *rows, search *sou
         if (!row)
             break;
         *x = ndice_row_outcome(row);
-        status = nd_row_settle(row, nd_column_precision(NDICE_COLUMN_FLOAT, 0), compare_with_limit,
-                               sought);
+        status = nd_row_settle(row, (nd_accuracy){nd_column_precision(NDICE_COLUMN_FLOAT, 0), 0},
+                               compare_with_limit, sought);
     }
     nd_rows_close(rows);
     return status;
@@ -113,7 +113,7 @@ static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool
         upper = !upper;
     }
     sought.query.quantity = upper ? NDICE_QUANTITY_SF : NDICE_QUANTITY_CDF;
-    sought.query.columns = UINT32_C(1) << NDICE_COLUMN_FLOAT;
+    sought.query.columns = UINT32_C(1) << NDICE_COLUMN_SCI;
     const ndice_status status = find_quantile(x, stats, &sought);
     mpq_clear(sought.limit);
     return status;

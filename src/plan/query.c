@@ -1,5 +1,6 @@
 #include "plan/query.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 #include "base/context.h"
@@ -81,6 +82,16 @@ bool nd_query_needs_counts(const ndice_query *query)
 {
     return query->columns == 0 || nd_query_shows(query, NDICE_COLUMN_COUNT) ||
            nd_query_shows(query, NDICE_COLUMN_TOTAL);
+}
+
+nd_accuracy nd_column_accuracy(ndice_column column, size_t digits)
+{
+    const size_t precision = nd_column_precision(column, digits);
+    if (nd_column_is_sci(column))
+        return (nd_accuracy){precision, 0};
+    const int least_exponent = column == NDICE_COLUMN_FLOAT ? FLT_MIN_EXP : DBL_MIN_EXP;
+    const bool is_fixed = column == NDICE_COLUMN_DECIMAL || column == NDICE_COLUMN_PERCENT;
+    return (nd_accuracy){precision, is_fixed ? precision : precision + (size_t)-least_exponent};
 }
 
 nd_need nd_query_need(const ndice_query *query, nd_default_remainder *storage)

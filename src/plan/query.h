@@ -3,6 +3,7 @@
 #define ND_PLAN_QUERY_H
 
 #include "dist/reach.h"
+#include "enclose/enclose.h"
 #include "number/format.h"
 
 /* The outcomes at_least..at_most. */
@@ -46,6 +47,9 @@ static inline bool nd_query_shows_any(const ndice_query *query, uint32_t columns
 
 /* Whether a column of the query, or with none the row's numbers, is the count or the total. */
 bool nd_query_needs_counts(const ndice_query *query);
+
+/* What nearly always settles a rounded column. */
+nd_accuracy nd_column_accuracy(ndice_column column, size_t digits);
 
 /* The 10^-9 that an endless roll's table leaves by default. It needs no clearing. */
 typedef struct {

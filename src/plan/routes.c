@@ -14,6 +14,9 @@ static const double MIN_DECIMAL_BITS = 256;
 /* Up to so many like dice, even the highest powers are quick to strip. */
 static const uint64_t MAX_COPIES_STRIPPED = 2000;
 
+/* No enclosure is quicker than this. */
+static const double MIN_ENCLOSED_NS = 2e6;
+
 static bool needs_total(const ndice_query *query)
 {
     return query->columns != UINT32_C(1) << NDICE_COLUMN_COUNT ||
@@ -36,17 +39,43 @@ static void consider(nd_job *job, nd_route route, ndice_method method, nd_radix 
     const nd_text_size size = text_size(job, radix);
     const nd_cost row = nd_row_text_cost(&job->query, size);
     nd_cost cost = nd_cost_plus(counts, (nd_cost){estimate->rows * row.nanoseconds, row.bytes});
-    if (needs_total(&job->query))
+    const bool is_exact = route != ND_ROUTE_ENCLOSE;
+    if (is_exact && needs_total(&job->query))
         cost = nd_cost_plus(cost, nd_total_cost(size.total_bits));
-    if (!nd_allows(ctx, method) || !nd_is_cheaper(cost, estimate->cost, ctx))
+    if (!nd_allows(ctx, method) || (is_exact && ctx->method == NDICE_METHOD_ENCLOSE) ||
+        !nd_is_cheaper(cost, estimate->cost, ctx))
         return;
     job->route = route;
     job->radix = radix;
     job->row_ns = row.nanoseconds;
     estimate->method = method;
     estimate->cost = cost;
-    estimate->integer_bits = needs_total(&job->query) ? size.total_bits : size.count_bits;
+    estimate->integer_bits = !is_exact                  ? 0
+                             : needs_total(&job->query) ? size.total_bits
+                                                        : size.count_bits;
     estimate->output_bytes = estimate->rows * nd_row_text_bytes(&job->query, size);
+}
+
+/* Bounds serve only rounded columns, cannot be checked by residues, and need the support to tell a
+ * tiny chance from none. A judge asks the double column's rows for relative accuracy, so only the
+ * floor of the fixed-point columns is counted on. */
+static void consider_enclosing(nd_job *job, nd_stretch rows, ndice_ctx *ctx)
+{
+    const ndice_query *query = &job->query;
+    if (query->columns == 0 || nd_query_shows_any(query, ND_COUNT_COLUMNS | ND_TOTAL_COLUMNS) ||
+        ctx->check || job->survey.support.count == 0)
+        return;
+    nd_accuracy accuracy = {0, 0};
+    for (ndice_column column = 0; ndice_column_name(column); column++)
+        if (nd_query_shows(query, column))
+            accuracy.precision =
+                ND_MAX(accuracy.precision, nd_column_precision(column, query->style.digits));
+    if (!nd_query_shows_any(query,
+                            ~(uint32_t)(1 << NDICE_COLUMN_DECIMAL | 1 << NDICE_COLUMN_PERCENT)))
+        accuracy.floor_bits = accuracy.precision;
+    if (ctx->method == NDICE_METHOD_ENCLOSE || !(job->estimate.cost.nanoseconds < MIN_ENCLOSED_NS))
+        consider(job, ND_ROUTE_ENCLOSE, NDICE_METHOD_ENCLOSE, ND_BINARY,
+                 nd_enclose_cost(&job->survey, rows, accuracy), ctx);
 }
 
 void nd_route_whole_table(nd_job *job, ndice_ctx *ctx)
@@ -86,6 +115,7 @@ void nd_route_event(nd_job *job, ndice_ctx *ctx)
     job->estimate = (ndice_estimate){.cost = ND_IMPOSSIBLE, .rows = 1};
     job->event = nd_plan_event(&job->survey, job->window, ctx);
     consider(job, ND_ROUTE_EVENT, job->event.method, ND_BINARY, job->event.cost, ctx);
+    consider_enclosing(job, (nd_stretch){job->window.last, job->window.last}, ctx);
 }
 
 /* Narrows the window to the query's shard. False if that has no rows. */
@@ -185,6 +215,7 @@ void nd_route_rows(nd_job *job, ndice_ctx *ctx)
                  closed_form_rows_cost(job), ctx);
     job->table = nd_plan_table(survey, job->window, ctx);
     consider(job, ND_ROUTE_TABLE, job->table.method, ND_BINARY, job->table.cost, ctx);
+    consider_enclosing(job, job->window, ctx);
 }
 
 double nd_threads_bytes(const nd_job *job)
@@ -196,7 +227,7 @@ double nd_threads_bytes(const nd_job *job)
         return working + (job->event.route == ND_EVENT_CLOSED_FORM
                               ? 0.4 * fmin(others, 3) * job->event.cost.bytes
                               : 0);
-    if (job->route == ND_ROUTE_CLOSED_FORM)
+    if (nd_job_works_row_by_row(job))
         return working + others * job->estimate.cost.bytes;
     const nd_text_size size = text_size(job, job->radix);
     return working +

@@ -21,6 +21,7 @@ void nd_row_clear(ndice_row *row)
     nd_interval_clear(&row->unit);
     nd_interval_clear(&row->bounds);
     nd_formatter_clear(&row->formatter);
+    nd_encloser_free(row->encloser);
     free(row->stripper);
     for (size_t i = 0; i < row->denominator_count; i++) {
         mpz_clear(row->denominators[i].divisor);
@@ -109,7 +110,7 @@ ndice_status nd_row_load(ndice_row *row, nd_entry entry)
             row->progress->ctx, NDICE_ERROR_UNKNOWN,
             "this lies in the remainder of an endless explosion, beyond the range asked for");
     row->certainty = nd_job_classify(&row->window, row->job, event);
-    if (row->certainty == ND_UNCERTAIN) {
+    if (row->certainty == ND_UNCERTAIN && row->job->route != ND_ROUTE_ENCLOSE) {
         mpz_t count;
         if (!entry.has_count)
             ND_TRY(nd_row_need_count(count, row));

@@ -36,6 +36,7 @@ struct ndice_row {
     mpz_t primes;
 
     /* For rounding. */
+    nd_encloser *encloser;
     nd_interval bounds;
     nd_interval unit; /* 10^unit_figures / total */
     int64_t unit_figures;
@@ -70,7 +71,7 @@ static inline bool nd_row_is_decimal(const ndice_row *row)
 /* Takes the chance, and says whether that settled its question. It must for an exact ratio. */
 typedef bool (*nd_settle_fn)(ndice_row *row, const nd_real *chance, void *question);
 
-/* Offers bounds of about `precision` bits, and if they do not settle it the exact ratio. */
-ndice_status nd_row_settle(ndice_row *row, size_t precision, nd_settle_fn ask, void *question);
+/* Offers bounds of that accuracy, and if they do not settle it the exact ratio. */
+ndice_status nd_row_settle(ndice_row *row, nd_accuracy accuracy, nd_settle_fn ask, void *question);
 
 #endif

@@ -18,7 +18,7 @@ enum {
 };
 
 /* A block is also cut short at this much work, so that slow rows appear and are shared out. */
-static const double BLOCK_NS = 2e6;
+static const double BLOCK_NS = 1e7;
 
 typedef struct {
     ndice_rows *rows;
@@ -162,8 +162,8 @@ static size_t rows_in_block(const nd_job *job)
     const ndice_estimate *estimate = &job->estimate;
     const double row_bytes =
         fmax(estimate->output_bytes / fmax(estimate->rows, 1),
-             job->route == ND_ROUTE_CLOSED_FORM ? 64 : 64 + estimate->integer_bits / 8);
-    const double row_ns = job->route == ND_ROUTE_CLOSED_FORM
+             nd_job_works_row_by_row(job) ? 64 : 64 + estimate->integer_bits / 8);
+    const double row_ns = nd_job_works_row_by_row(job)
                               ? estimate->cost.nanoseconds / fmax(estimate->rows, 1)
                               : job->row_ns;
     return (size_t)fmax(fmin(BLOCK_BYTES / row_bytes, BLOCK_NS / (row_ns + 1)), 1);

@@ -9,9 +9,8 @@
 
 static nd_tree_spec tree_spec(const nd_table_plan *plan, const ndice_ctx *ctx)
 {
-    const ndice_method wanted = nd_settings(ctx)->method;
-    return (nd_tree_spec){plan->rows, wanted != NDICE_METHOD_CONVOLVE,
-                          wanted != NDICE_METHOD_RECURRENCE};
+    return (nd_tree_spec){plan->rows, nd_allows(ctx, NDICE_METHOD_RECURRENCE),
+                          nd_allows(ctx, NDICE_METHOD_CONVOLVE)};
 }
 
 static nd_cost route_cost(const nd_sum *sum, const nd_table_plan *plan, ndice_ctx *ctx)

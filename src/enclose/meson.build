@@ -1,0 +1,1 @@
+library_sources += files('ball.c', 'enclose.c', 'frame.c', 'generating.c', 'spectrum.c', 'tilt.c')
