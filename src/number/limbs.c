@@ -1,5 +1,6 @@
 #include "number/limbs.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/buffer.h"
@@ -60,7 +61,7 @@ void nd_combine(nd_limbs *out, nd_radix radix, const nd_term *terms, size_t term
 
 double nd_combine_slowness(nd_radix radix, double multiplier_bits)
 {
-    const nd_term term = {NULL, INT64_C(1) << (int)ND_MAX(multiplier_bits, 0)};
+    const nd_term term = {NULL, (int64_t)exp2(multiplier_bits)};
     const nd_kernel *kernel = kernel_for(&(nd_combination){radix, &term, 1, 16, SIZE_MAX});
     if (kernel != &nd_portable_kernel)
         return nd_kernel_of_rank(2) ? 1 : 1.7;

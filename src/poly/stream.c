@@ -69,7 +69,8 @@ static double step_ns(const nd_sum *sum, nd_stream_spec spec, uint64_t first, ui
     if (!fits_words(size))
         return (taps + 3 * size.divisions) *
                (ND_CALL_NS + nd_product_ns(limbs, nd_limbs_for(size.multiplier_bits)));
-    const double slowness = nd_combine_slowness(spec.radix, size.multiplier_bits - 3);
+    /* The bound on the multipliers is about six times those of one sign. */
+    const double slowness = nd_combine_slowness(spec.radix, size.multiplier_bits - 2.7);
     return taps * (ND_CALL_NS + slowness * limbs * ND_TERM_NS_PER_LIMB) +
            size.divisions * (2 * ND_CALL_NS + slowness * limbs * ND_DIVIDE_NS_PER_LIMB);
 }
