@@ -50,7 +50,11 @@ static inline bool nd_is_bare_dice(const nd_operand *value)
 /* A node may change until the parser returns. */
 static inline nd_node *nd_editable(const nd_node *node)
 {
-    return (nd_node *)node;
+    const union {
+        const nd_node *fixed;
+        nd_node *editable;
+    } same = {node};
+    return same.editable;
 }
 
 /* Gives the operand a new node with no children. */

@@ -114,7 +114,8 @@ bool nd_strip(mpz_t divisor, nd_stripper *stripper, const nd_limbs *count)
             uint64_t shared = 1;
             for (; shared < power && rest % prime == 0; rest /= prime, left--)
                 shared *= prime;
-            if (pending > VECTOR_DIVISOR / shared && !flush(stripper, &pending, divisor))
+            if ((nd_uint128)pending * shared > VECTOR_DIVISOR &&
+                !flush(stripper, &pending, divisor))
                 return false;
             pending *= shared;
             if (saturated && !flush(stripper, &pending, divisor))

@@ -155,7 +155,7 @@ typedef struct {
 static bool settle_bounds(ndice_row *row, const nd_real *chance, void *question)
 {
     bounds_question *wanted = question;
-    if (chance->numerator) {
+    if (!chance->bounds) {
         const int64_t shift = (int64_t)wanted->bits + 2 + nd_bit_length(chance->denominator) -
                               nd_bit_length(chance->numerator);
         wanted->exponent = -shift;

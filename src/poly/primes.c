@@ -18,7 +18,7 @@ ndice_status nd_primes_new(nd_primes *out, uint64_t limit)
     uint64_t *composite = nd_allocate(limit / 128 + 1, sizeof *composite);
     const size_t most = (size_t)(1.26 * (double)limit / log((double)limit + 2)) + 2;
     *out = (nd_primes){composite ? nd_allocate(most, sizeof *out->values) : NULL, 0};
-    if (out->values) {
+    if (composite && out->values) {
         out->values[out->count++] = 2;
         for (uint64_t odd = 3; odd <= limit; odd += 2) {
             if ((composite[odd / 128] >> (odd / 2 % 64) & 1) != 0)

@@ -18,10 +18,10 @@ typedef struct {
     nd_table_route route;
     ndice_method method;
     nd_cost cost;  /* ND_IMPOSSIBLE if the context's method cannot do it */
-    bool from_top; /* whether it is the mirrored sum's table, read backwards */
-    uint64_t last; /* the greatest k computed, from that end */
-    bool halved;   /* whether the rest is then filled in by symmetry */
+    uint64_t last; /* the greatest k computed, from the end where it starts */
     double rows;   /* up to `last`, at most */
+    bool from_top; /* whether it is the mirrored sum's table, read backwards */
+    bool halved;   /* whether the rest is then filled in by symmetry */
 } nd_table_plan;
 
 /* The cheapest way, by the context's method and limits, to a table that covers the window and runs

@@ -73,7 +73,7 @@ END_TEST
 START_TEST(splitting_matches_term_by_term)
 {
     const uint64_t n = (uint64_t)random_between(3000, 5000);
-    const uint64_t m = (uint64_t)(3 + 2 * _i);
+    const uint64_t m = 3 + 2 * (uint64_t)_i;
     const uint64_t top = n * (m - 1) / 2 - (uint64_t)random_between(0, 500);
     nd_sum sum = {0};
     ASSERT_OK(
