@@ -5,6 +5,7 @@ support_sources = files('support/harness.c')
 test_programs = []
 subdir('number')
 subdir('poly')
+subdir('enclose')
 subdir('notation')
 subdir('reference')
 subdir('plan')

@@ -1,0 +1,1 @@
+test_programs += ['enclose/balls', 'enclose/huge', 'enclose/sums']
