@@ -72,6 +72,8 @@ static void estimate_by_shape(nd_job *job)
     const nd_text_size size = {shape->bits, shape->bits, ND_BINARY};
     nd_cost text = nd_row_text_cost(&job->query, size);
     text.nanoseconds *= rows;
+    /* The finished table is held again as a die, and as that die's mirror image. */
+    text.bytes += 2 * nd_table_bytes(shape->rows, shape->bits);
     job->estimate =
         (ndice_estimate){NDICE_METHOD_CONVOLVE, nd_cost_plus(nd_shape_table_cost(shape), text),
                          shape->bits, rows, rows * nd_row_text_bytes(&job->query, size)};
