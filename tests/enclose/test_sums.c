@@ -327,8 +327,8 @@ START_TEST(ties_round_as_the_exact_value_does)
     static const char *const tied[] = {"3d2", "binom(3,1/4)", "binom(3,0.1)", "d{0,9}+d2"};
     subject sum = open_sum(tied[_i]);
     for (int i = 0; i < 4 * 4 * 3; i++) {
-        new_question(&sum, (ndice_quantity)(i % 4), (ndice_rounding)(i / 4 % 4),
-                     (size_t)(i / 16 + 1), ND_LENGTH(rounded));
+        new_question(&sum, (ndice_quantity)(i % 4), (ndice_rounding)(i / 4 % 4), (size_t)i / 16 + 1,
+                     ND_LENGTH(rounded));
         ndice_rows *rows = open_rows(&sum);
         expect_rows(&sum, rows, 4, 0);
         ndice_rows_free(rows);
