@@ -5,6 +5,7 @@
 
 #define MIXED_DICE "500d4+500d6+500d8+500d10+500d12+500d20"
 #define MILLION_DICE "1000000d6 --at 3500000 --show count"
+#define TWENTY_PLACES " --show decimal --digits 20"
 #define LONG_TABLE "30000d6 --show count"
 
 #define ONE " --threads 1"
@@ -39,6 +40,14 @@ const job jobs[] = {
     {"events", JOB_COMMAND, .arguments = "10000d6 --at 35000 --show fraction"},
     {"events", JOB_COMMAND, .arguments = MILLION_DICE ONE},
     {"events", JOB_COMMAND, .arguments = MILLION_DICE TWO, .max_time = 15},
+
+    {"rounded", JOB_COMMAND, .arguments = "1000000d6" TWENTY_PLACES, .max_time = 4},
+    {"rounded", JOB_COMMAND, .arguments = "1000000000d6 --at-most 3500100000" TWENTY_PLACES,
+     .max_time = 30, .max_megabytes = 1000},
+    {"rounded", JOB_COMMAND,
+     .arguments = "binom(20000000000,1/2) --at-most 10000100000" TWENTY_PLACES, .max_time = 30},
+    {"rounded", JOB_COMMAND, .arguments = "stats binom(1000000000,1/3) --quantile 0.975",
+     .max_time = 30},
 
     {"pools", JOB_COMMAND, .arguments = "100d20kh50", .max_time = 0.1},
     {"pools", JOB_COMMAND, .arguments = "50d100kh25", .max_time = 0.3},

@@ -55,6 +55,10 @@ static void choose_range(chart *self)
     const bool may_cut = is_long && low < high;
     self->low = may_cut && !chosen->from.digits ? low : self->first;
     self->high = may_cut && !chosen->to.digits ? high : self->last;
+    if (self->work->is_narrowed && !chosen->from.digits)
+        self->first = self->work->lowest;
+    if (self->work->is_narrowed && !chosen->to.digits)
+        self->last = self->work->highest;
     self->stride += self->stride == 0;
 }
 

@@ -105,6 +105,8 @@ static exit_code answer(job *work)
 {
     work->asked = question_for(work->chosen);
     ndice_status status = work->chosen->estimate ? NDICE_OK : share_bound(work);
+    if (status == NDICE_OK && work->format == FORMAT_SVG)
+        status = narrow_to_mass(work);
     if (status == NDICE_OK)
         status = work->chosen->estimate ? write_estimate(work) : write_rows(work);
     const exit_code code = report_answer(work, status);

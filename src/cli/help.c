@@ -28,6 +28,7 @@ static const char conclusion[] =
     "  ndice 'd20 + 5' --quantity at-least --show percent --digits 1\n"
     "  ndice 2 --show count --format list         [1,2,3,4,5,6,5,4,3,2,1]\n"
     "  ndice 1000d6 --at 1000 --show sci          7.0591e-779\n"
+    "  ndice 1000000000d6 --at-most 3500100000 --show decimal --digits 20\n"
     "  ndice 100d6 --format csv -o table.csv      for a spreadsheet\n"
     "  ndice 4d6kh3 --vs 3d6 --format svg -o chart.svg\n"
     "\n"

@@ -21,6 +21,7 @@ ndice = executable(
     'job.c',
     'lineup.c',
     'main.c',
+    'mass.c',
     'option_table.c',
     'options.c',
     'output.c',

@@ -37,6 +37,20 @@ static exit_code take_quantity(options *chosen, argument given)
     return code;
 }
 
+static const char *judged_quantity_name(size_t index)
+{
+    return index == NDICE_QUANTITY_AT_LEAST + 1 ? "quantile" : quantity_name(index);
+}
+
+static exit_code take_judged_quantity(options *chosen, argument given)
+{
+    size_t index = 0;
+    const exit_code code = read_choice(&index, given, judged_quantity_name);
+    chosen->verify.quantiles = !quantity_name(index);
+    chosen->quantity = chosen->verify.quantiles ? NDICE_QUANTITY_CDF : (ndice_quantity)index;
+    return code;
+}
+
 static exit_code take_meaning(options *chosen, argument given)
 {
     size_t index = 0;
@@ -192,8 +206,11 @@ const option_spec option_table[] = {
      NULL},
     {"upper-quantile", "Q", 0, COMMAND_STATS, take_upper_quantile,
      "the least x with P(X>x) <= Q; repeatable", NULL},
-    {"quantity", "NAME", 0, COMMAND_DISTRIBUTION | COMMAND_VERIFY, take_quantity,
+    {"quantity", "NAME", 0, COMMAND_DISTRIBUTION, take_quantity,
      "pmf (X=x, default), cdf (X<=x), sf (X>x), at-least (X>=x)", "Which numbers"},
+    {"quantity", "NAME", 0, COMMAND_VERIFY, take_judged_quantity,
+     "pmf (X=x, default), cdf (X<=x), sf (X>x), at-least (X>=x);\nwith --cases, quantile (x is Q)",
+     "Which numbers"},
     {"from", "A", 0, COMMAND_DISTRIBUTION, take_from, "only the rows from outcome A", NULL},
     {"to", "B", 0, COMMAND_DISTRIBUTION, take_to, "only the rows up to outcome B", NULL},
     {"vs", "EXPR", 0, ANSWERING_COMMANDS, take_rival, "another expression beside it; repeatable",
@@ -256,13 +273,15 @@ const option_spec option_table[] = {
      "write to FILE, which is replaced only on success", NULL},
 
     {"method", "NAME", 0, EVERY_COMMAND, take_method,
-     "auto (default), enumerate, convolve, recurrence,\nclosed-form", "How they are computed"},
+     "auto (default), enumerate, convolve, recurrence,\nclosed-form, enclose (rounded columns "
+     "only)",
+     "How they are computed"},
     {"check", NULL, 0, EVERY_COMMAND, take_check, "confirm the answer by an independent route",
      NULL},
     {"threads", "N", 0, EVERY_COMMAND, take_threads,
      "the most to use (default: the processors available)", NULL},
     {"estimate", NULL, 0, COMMAND_DISTRIBUTION, take_estimate,
-     "print the method and the cost, and compute nothing", NULL},
+     "print the method and the cost in place of the answer", NULL},
     {"max-memory", "SIZE", 0, EVERY_COMMAND, take_max_memory,
      "such as 500M or 2GiB (default: 3/4 of what is available)", NULL},
     {"force", NULL, 0, EVERY_COMMAND, take_force, "lift the limit of four hours' estimated work",

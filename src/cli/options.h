@@ -39,6 +39,7 @@ typedef struct {
     bool correctly_rounded;
     const char *column;
     bool partial, cases;
+    bool quantiles; /* in place of a quantity */
     sweep_range sweep;
     double timeout; /* in seconds; 0 for the default */
 } verify_options;

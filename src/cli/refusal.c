@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -131,6 +132,28 @@ static void suggest_fewer_rows(const job *work)
         suggest_window(work, first);
 }
 
+/* An explosion is worked out as far as --to, so the greatest power of ten that fits is offered. */
+static void suggest_nearer_end(const job *work)
+{
+    bool explodes = false;
+    for (size_t i = 0; i < work->rolls->count; i++)
+        explodes |= strchr(work->rolls->names[i], '!') != NULL;
+    if (!explodes || !work->chosen->to.digits)
+        return;
+    question shorter = work->asked;
+    int64_t best = 0;
+    for (shorter.high = 10;
+         shorter.high < work->asked.high && shorter.high <= NDICE_MAX_OUTCOME / 10 &&
+         is_admitted(work, &shorter, work->chosen);
+         shorter.high *= 10)
+        best = shorter.high;
+    if (best == 0 || best < shorter.low || !may_have_rows(work, shorter.low, best))
+        return;
+    char flags[32];
+    (void)snprintf(flags, sizeof flags, "--to %" PRId64, best);
+    suggest(flags, "", "a shorter table");
+}
+
 static double reachable_bytes(void)
 {
     const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
@@ -182,6 +205,8 @@ void suggest_alternatives(const job *work)
     if (is_admitted(work, &decimals, work->chosen))
         suggest("--show decimal", "", "rounded figures only");
     suggest_higher_limits(work);
-    if (!work->asked.is_event)
-        suggest_fewer_rows(work);
+    if (work->asked.is_event)
+        return;
+    suggest_nearer_end(work);
+    suggest_fewer_rows(work);
 }

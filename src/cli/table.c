@@ -38,6 +38,7 @@ typedef struct {
     table_layout layout;
     double peak; /* the chance that fills a bar */
     spacing spacings[MAX_EXPRESSIONS];
+    ndice_rows *one_digit_rows[MAX_EXPRESSIONS]; /* opened at need */
 
     /* The lines that are read and not yet printed. Their bars are as long as their chances. */
     ndice_buffer *cells;
@@ -62,25 +63,34 @@ static ndice_status add_shifted(table *self, const char *sci, int shift)
     return status == NDICE_OK ? add_cell(self->cells, exponent) : status;
 }
 
-/* The sci column does not exist under --digits 0, so one digit comes from the exact chance. */
-static ndice_status add_one_digit(table *self, ndice_row *row, int shift)
+/* The sci column does not exist under --digits 0, so the same row of another query stands in. */
+static ndice_status find_one_digit_row(ndice_row **row, table *self, size_t roll)
 {
-    mpq_t chance;
-    mpq_init(chance);
-    char *sci = NULL;
-    ndice_status status = ndice_row_probability(chance, row);
-    if (status == NDICE_OK)
-        status = ndice_format_sci(&sci, chance, 1, self->work->asked.rounding);
-    if (status == NDICE_OK)
-        status = add_shifted(self, sci, shift);
-    ndice_text_free(sci);
-    mpq_clear(chance);
-    return status;
+    const int64_t outcome = ndice_row_outcome(*row);
+    question asked = self->work->asked;
+    asked.columns = (column_list){{NDICE_COLUMN_SCI}, 1};
+    asked.digits = 1;
+    asked.piece = (shard){0};
+    if (self->source->is_ending || ndice_row_is_remainder(*row)) {
+        asked.is_event = true;
+        asked.low = outcome + ndice_row_is_remainder(*row);
+        asked.high = INT64_MAX;
+    }
+    ndice_rows **rows = &self->one_digit_rows[roll];
+    ndice_status status = NDICE_OK;
+    if (!*rows || asked.is_event) {
+        ndice_rows_free(*rows);
+        status = question_rows(rows, &asked, self->work->rolls->at[roll], self->work->ctx);
+    }
+    if (status != NDICE_OK)
+        return status;
+    return asked.is_event ? ndice_rows_next(row, *rows) : ndice_rows_seek(row, *rows, outcome);
 }
 
 /* A chance that rounds to 0 is given in sci notation instead. */
-static ndice_status add_column(table *self, ndice_row *row, ndice_column column)
+static ndice_status add_column(table *self, size_t roll, ndice_column column)
 {
+    ndice_row *row = self->source->rows[roll];
     const char *text = NULL;
     ndice_status status = ndice_row_text(&text, row, column);
     if (status != NDICE_OK)
@@ -89,8 +99,9 @@ static ndice_status add_column(table *self, ndice_row *row, ndice_column column)
         return add_cell(self->cells, text);
     const int shift = column == NDICE_COLUMN_PERCENT ? 2 : 0;
     if (self->work->asked.digits == 0)
-        return add_one_digit(self, row, shift);
-    status = ndice_row_text(&text, row, NDICE_COLUMN_SCI);
+        status = find_one_digit_row(&row, self, roll);
+    if (status == NDICE_OK)
+        status = ndice_row_text(&text, row, NDICE_COLUMN_SCI);
     return status == NDICE_OK ? add_shifted(self, text, shift) : status;
 }
 
@@ -126,7 +137,7 @@ static ndice_status hold_line(table *self, const ndice_row *lead, size_t roll)
     if (status == NDICE_OK && self->work->rolls->count > 1)
         status = add_name_cell(self->cells, self->work->rolls->names[roll]);
     for (size_t i = 0; i < asked->columns.count && status == NDICE_OK; i++)
-        status = add_column(self, row, asked->columns.at[i]);
+        status = add_column(self, roll, asked->columns.at[i]);
     return status;
 }
 
@@ -278,6 +289,8 @@ ndice_status write_table(lineup *source)
         .bars = malloc((LOOK_AHEAD_ROWS + MAX_EXPRESSIONS) * sizeof(bar)),
     };
     const ndice_status status = self.cells && self.bars ? print_table(&self) : NDICE_ERROR_MEMORY;
+    for (size_t i = 0; i < work->rolls->count; i++)
+        ndice_rows_free(self.one_digit_rows[i]);
     free(self.bars);
     ndice_buffer_free(self.cells);
     return status;

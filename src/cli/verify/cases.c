@@ -1,5 +1,6 @@
 /* A fixture: each row has its own parameters, its x and its value. */
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -135,20 +136,87 @@ static exit_code read_event(question *event, place *where, const fixture *self)
     return code;
 }
 
-static exit_code judge_case(const fixture *self, ndice_buffer *text)
+static exit_code read_level(mpq_t level, place *where, const fixture *self)
+{
+    const exit_code code = read_cell(level, self, self->x_column);
+    if (code != EXIT_DONE)
+        return code;
+    where->x = abridge(self->cells[self->x_column].text);
+    const bool is_chance = mpq_sgn(level) >= 0 && mpq_cmp_ui(level, 1, 1) <= 0;
+    return is_chance ? EXIT_DONE : reject_cell(self, self->x_column, "a number from 0 to 1");
+}
+
+/* It is "inf" if no outcome reaches the level. */
+static ndice_status spell_quantile(excerpt *out, const ndice_expr *expr, const mpq_t level,
+                                   ndice_ctx *ctx)
+{
+    ndice_stats *stats = NULL;
+    int64_t quantile = 0;
+    ndice_status status = ndice_stats_new(&stats, expr, ctx);
+    if (status == NDICE_OK)
+        status = ndice_stats_quantile(&quantile, stats, level);
+    ndice_stats_free(stats);
+    if (status == NDICE_ERROR_UNKNOWN && mpq_cmp_ui(level, 1, 1) == 0) {
+        APPEND(out->text, "inf");
+        return NDICE_OK;
+    }
+    APPEND(out->text, "%" PRId64, quantile);
+    return status;
+}
+
+/* Compares exactly, since an outcome can have more digits than a double. */
+static exit_code match_quantile(bool *is_equal, const fixture *self, const excerpt *expected)
 {
     const read_value *value = &self->cells[self->value_column];
+    if (value->form == VALUE_BINARY) {
+        *is_equal = isinf(value->binary) && value->binary > 0 && strcmp(expected->text, "inf") == 0;
+        return EXIT_DONE;
+    }
+    char *got = NULL;
+    mpq_t number;
+    mpq_init(number);
+    exit_code code = read_cell(number, self, self->value_column);
+    if (code == EXIT_DONE)
+        code = report_status(ndice_format_fraction(&got, number), NULL);
+    *is_equal = got && strcmp(got, expected->text) == 0;
+    ndice_text_free(got);
+    mpq_clear(number);
+    return code;
+}
+
+static exit_code judge_quantile(const fixture *self, const ndice_expr *expr, const mpq_t level,
+                                const place *where)
+{
+    ndice_ctx *ctx = self->found->ctx;
+    excerpt expected = {""};
+    bool is_equal = false;
+    exit_code code = report_status(spell_quantile(&expected, expr, level, ctx), ctx);
+    if (code == EXIT_DONE)
+        code = match_quantile(&is_equal, self, &expected);
+    if (code == EXIT_DONE && !is_equal)
+        verdict_fail_quantile(self->found, &self->cells[self->value_column], where, expected);
+    return code;
+}
+
+/* The level is scratch. */
+static exit_code judge_case(const fixture *self, ndice_buffer *text, mpq_t level)
+{
+    const read_value *value = &self->cells[self->value_column];
+    const bool is_quantile = self->found->chosen->verify.quantiles;
     ndice_ctx *ctx = self->found->ctx;
     place where = {.line = value->line};
     question event = {0};
-    exit_code code = read_event(&event, &where, self);
+    exit_code code =
+        is_quantile ? read_level(level, &where, self) : read_event(&event, &where, self);
     if (code == EXIT_DONE)
         code = fill_template(text, self->pattern, replace_name, self);
     if (code != EXIT_DONE)
         return code;
     ndice_expr *expr = NULL;
     code = parse_expression(&expr, ndice_buffer_text(text), ctx);
-    if (code == EXIT_DONE)
+    if (code == EXIT_DONE && is_quantile)
+        code = judge_quantile(self, expr, level, &where);
+    else if (code == EXIT_DONE)
         code = report_status(verdict_judge_event(self->found, &event, expr, value, &where), ctx);
     ndice_expr_free(expr);
     return code == EXIT_DONE ? code : fail(code, "in the case on line %zu", where.line);
@@ -198,10 +266,13 @@ static exit_code judge_cases(fixture *self)
         code = find_value_column(self);
     if (code == EXIT_DONE)
         code = begin(self);
+    mpq_t level;
+    mpq_init(level);
     for (size_t row = 0; row < self->table->row_count && code == EXIT_DONE; row++) {
         select_row(self, row);
-        code = judge_case(self, text);
+        code = judge_case(self, text, level);
     }
+    mpq_clear(level);
     ndice_buffer_free(text);
     return code;
 }

@@ -88,10 +88,11 @@ static void write_convention(output *out, const verdict *found)
 {
     const convention *how = &found->how;
     const bool is_read = found->value_count > 0;
+    const bool are_chances = is_read && !found->chosen->verify.quantiles;
     const int digits = verdict_passed(found) ? confirmed_digits(how, found->chosen) : 0;
     write_text_field(out, "read", *found->shape ? found->shape : NULL);
-    write_text_field(out, "as", is_read ? meaning_name(how->meaning) : NULL);
-    write_text_field(out, "type", is_read ? float_type_name(how->type) : NULL);
+    write_text_field(out, "as", are_chances ? meaning_name(how->meaning) : NULL);
+    write_text_field(out, "type", are_chances ? float_type_name(how->type) : NULL);
     const rule_text rule = describe_rule(how, found->chosen);
     write_text_field(out, "rule", is_read ? rule.text : NULL);
     write_integer_field(out, "printed_places", how->has_slack, how->places);
@@ -116,14 +117,18 @@ static void write_tallies(output *out, const verdict *found)
         [NDICE_TALLY_RIGHT_UNDERFLOWS] = "right_underflows",
         [NDICE_TALLY_UNCHECKED_ZEROS] = "unchecked_zeros",
     };
-    const bool applies = verdict_has_findings(found);
     write_integer_field(out, "values", true, (int64_t)found->value_count);
     write_integer_field(out, "outcomes",
                         found->outcome_count > 0 && found->outcome_count <= INT64_MAX,
                         (int64_t)found->outcome_count);
-    for (size_t i = 0; i < LENGTH(keys); i++)
+    write_integer_field(out, "unchecked_above", found->stops_early && verdict_has_findings(found),
+                        found->last_outcome);
+    for (size_t i = 0; i < LENGTH(keys); i++) {
+        const bool applies = verdict_has_findings(found) &&
+                             (i <= NDICE_TALLY_FAILED || !found->chosen->verify.quantiles);
         write_integer_field(out, keys[i], applies,
-                            applies ? (int64_t)ndice_judge_tally(found->judge, (ndice_tally)i) : 0);
+                            applies ? (int64_t)verdict_tally(found, (ndice_tally)i) : 0);
+    }
 }
 
 /* The figures are strings, because their exponents can pass those of a double. */
@@ -167,7 +172,7 @@ void write_json_report(output *out, const verdict *found)
     output_format_text(out, "{\n  \"verdict\": \"%s\"", verdict_passed(found) ? "pass" : "fail");
     write_text_field(out, "expression",
                      found->expression ? found->expression : found->chosen->expression);
-    write_text_field(out, "quantity", quantity_name(found->chosen->quantity));
+    write_text_field(out, "quantity", verdict_quantity(found));
     write_sweep(out, found);
     write_diagnosis(out, found);
     write_convention(out, found);

@@ -1,6 +1,7 @@
 /* Pairs the values of a table with their outcomes, and judges each. */
 #include <inttypes.h>
 
+#include "../curve.h"
 #include "causes.h"
 #include "checks.h"
 #include "input.h"
@@ -35,16 +36,47 @@ static void find_wrong_number(const table *self)
 static ndice_status judge_row(const table *self, ndice_row *row, size_t index)
 {
     const read_value *value = &self->values->values[index];
+    self->found->last_outcome = ndice_row_outcome(row);
+    self->found->stops_early =
+        is_endless(self) && !(self->support->partial && self->values->has_outcomes);
     return verdict_judge(self->found, row, value,
                          &(place){.line = value->line, .outcome = ndice_row_outcome(row)});
 }
 
 /* ---- Values without outcomes ---- */
 
+/* A list of an endless roll's pmf may end with the remainder, unmarked. Its last value is taken for
+ * that only if it passes as that, on trial before a judge of its own. */
+static ndice_status try_as_remainder(bool *is_taken, const table *self, size_t index)
+{
+    verdict *found = self->found;
+    const read_value *value = &self->values->values[index];
+    const question rest = verdict_event(found, INT64_MAX, found->last_outcome + 1);
+    place where = {.line = value->line, .outcome = found->last_outcome};
+    APPEND(where.x.text, ">%" PRId64, found->last_outcome);
+    verdict trial = {.chosen = found->chosen, .ctx = found->ctx, .how = found->how};
+    ndice_status status = convention_judge(&trial.judge, &trial.how, trial.chosen);
+    if (status == NDICE_OK)
+        status = verdict_judge_event(&trial, &rest, self->expr, value, &where);
+    *is_taken = status == NDICE_OK && verdict_passed(&trial);
+    verdict_reset(&trial);
+    if (!*is_taken)
+        return status;
+    found->stops_early = false;
+    APPEND(found->shape, "; the last value as the remainder %s", where.x.text);
+    return verdict_judge_event(found, &rest, self->expr, value, &where);
+}
+
 static ndice_status judge_in_turn(const table *self, ndice_rows *rows)
 {
     ndice_status status = NDICE_OK;
     for (size_t i = 0; i < self->values->count && status == NDICE_OK; i++) {
+        bool is_taken = false;
+        if (i + 1 == self->values->count && self->found->stops_early &&
+            self->found->chosen->quantity == NDICE_QUANTITY_PMF)
+            status = try_as_remainder(&is_taken, self, i);
+        if (status != NDICE_OK || is_taken)
+            break;
         ndice_row *row = NULL;
         status = ndice_rows_next(&row, rows);
         if (status == NDICE_OK && !row) {
@@ -132,6 +164,7 @@ static ndice_status judge_event(const table *self, size_t index)
     const read_value *value = &self->values->values[index];
     const question event = event_at(self, index);
     place where = {.line = value->line, .outcome = value->outcome};
+    self->found->stops_early = false;
     if (is_remainder(self, index))
         APPEND(where.x.text, ">%" PRId64, value->outcome);
     return verdict_judge_event(self->found, &event, self->expr, value, &where);
@@ -202,6 +235,40 @@ static ndice_status judge_rows(const table *self, const question *asked,
     return status;
 }
 
+/* Counts the rows of outcomes in a range, up to the number of values. */
+static ndice_status count_rows(size_t *count, int64_t *last, const table *self,
+                               const question *asked)
+{
+    ndice_rows *rows = NULL;
+    ndice_row *row = NULL;
+    ndice_status status = question_rows(&rows, asked, self->expr, self->found->ctx);
+    for (*count = 0; status == NDICE_OK && *count < self->values->count; ++*count) {
+        status = ndice_rows_next(&row, rows);
+        if (status != NDICE_OK || !row || ndice_row_is_remainder(row))
+            break;
+        *last = ndice_row_outcome(row);
+    }
+    ndice_rows_free(rows);
+    return status;
+}
+
+/* Doubles an endless roll's range, from its default, until it has a row for each value. */
+static ndice_status reach_every_value(question *asked, const table *self)
+{
+    const int64_t lowest = self->support->lowest;
+    int64_t last = lowest;
+    for (;;) {
+        size_t count = 0;
+        const ndice_status status = count_rows(&count, &last, self, asked);
+        if (status != NDICE_OK || count == self->values->count || asked->high == NDICE_MAX_OUTCOME)
+            return status;
+        const int64_t end = asked->high == INT64_MAX ? last : asked->high;
+        const uint64_t span = distance(lowest, end) + 1;
+        asked->high =
+            span < distance(end, NDICE_MAX_OUTCOME) ? end + (int64_t)span : NDICE_MAX_OUTCOME;
+    }
+}
+
 static ndice_status judge_table(const table *self)
 {
     const reading *values = self->values;
@@ -215,6 +282,9 @@ static ndice_status judge_table(const table *self)
             return judge_as_events(self);
         return judge_rows(self, &asked, judge_at_outcomes);
     }
+    const ndice_status status = is_endless(self) ? reach_every_value(&asked, self) : NDICE_OK;
+    if (status != NDICE_OK)
+        return status;
     if (values->count == self->support->outcome_count || is_endless(self))
         return judge_rows(self, &asked, judge_in_turn);
     if (grid_step(self) > 0)

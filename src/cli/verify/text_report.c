@@ -23,11 +23,6 @@ static line line_of(const char *text)
     return said;
 }
 
-static uint64_t tally(const verdict *found, ndice_tally which)
-{
-    return ndice_judge_tally(found->judge, which);
-}
-
 static void write_headline(output *out, const verdict *found)
 {
     const sweep_range *sweep = &found->chosen->verify.sweep;
@@ -47,7 +42,7 @@ static void write_headline(output *out, const verdict *found)
         output_format_text(out, "%zu value%s right\n", count, plural(count));
     else
         output_format_text(out, "%" PRIu64 " of %zu value%s wrong\n",
-                           tally(found, NDICE_TALLY_FAILED), count, plural(count));
+                           verdict_tally(found, NDICE_TALLY_FAILED), count, plural(count));
 }
 
 static line rule_line(const verdict *found)
@@ -63,8 +58,9 @@ static line meaning_line(const verdict *found)
 {
     const convention *how = &found->how;
     line said = {""};
-    APPEND(said.text, "%s, as %s", quantity_name(found->chosen->quantity),
-           meaning_name(how->meaning));
+    APPEND(said.text, "%s, as %s", verdict_quantity(found),
+           found->chosen->verify.quantiles ? "the least outcome whose cdf is at least x"
+                                           : meaning_name(how->meaning));
     if (!how->is_exact || !has_default_rule(found->chosen))
         APPEND(said.text, ", %s", float_type_name(how->type));
     if (how->has_slack)
@@ -87,8 +83,8 @@ static line confirmed_line(const verdict *found)
 
 static line rounded_line(const verdict *found)
 {
-    const uint64_t rounded = tally(found, NDICE_TALLY_CORRECTLY_ROUNDED);
-    const uint64_t checked = tally(found, NDICE_TALLY_CHECKED);
+    const uint64_t rounded = verdict_tally(found, NDICE_TALLY_CORRECTLY_ROUNDED);
+    const uint64_t checked = verdict_tally(found, NDICE_TALLY_CHECKED);
     line said = {""};
     APPEND(said.text, "%" PRIu64 " of %" PRIu64 " correctly (%" PRIu64 "%%)", rounded, checked,
            100 * rounded / checked);
@@ -126,7 +122,7 @@ static line oddities_line(const verdict *found)
     };
     line said = {""};
     for (size_t i = 0; i < LENGTH(kinds); i++) {
-        const uint64_t count = tally(found, kinds[i].which);
+        const uint64_t count = verdict_tally(found, kinds[i].which);
         if (count > 0)
             APPEND(said.text, "%s%" PRIu64 " %s", *said.text ? ", " : "", count,
                    count == 1 ? kinds[i].one : kinds[i].many);
@@ -157,6 +153,26 @@ static void write_worst_rows(output *out, const verdict *found)
                            row->expected.text);
 }
 
+static line unchecked_line(const verdict *found)
+{
+    line said = {""};
+    if (found->stops_early)
+        APPEND(said.text,
+               "outcomes above %" PRId64
+               ": the roll is endless, and the table has no remainder row",
+               found->last_outcome);
+    return said;
+}
+
+static void write_errors(output *out, const verdict *found)
+{
+    write_line(out, "rounded", rounded_line(found));
+    write_line(out, "ULPs", error_line(found, NDICE_MEASURE_ULPS));
+    write_line(out, "relative", error_line(found, NDICE_MEASURE_RELATIVE));
+    write_line(out, "absolute", error_line(found, NDICE_MEASURE_ABSOLUTE));
+    write_line(out, "found", oddities_line(found));
+}
+
 void write_text_report(output *out, const verdict *found)
 {
     write_headline(out, found);
@@ -170,11 +186,9 @@ void write_text_report(output *out, const verdict *found)
     write_line(out, "rule", rule_line(found));
     if (verdict_passed(found))
         write_line(out, "confirmed", confirmed_line(found));
-    write_line(out, "rounded", rounded_line(found));
-    write_line(out, "ULPs", error_line(found, NDICE_MEASURE_ULPS));
-    write_line(out, "relative", error_line(found, NDICE_MEASURE_RELATIVE));
-    write_line(out, "absolute", error_line(found, NDICE_MEASURE_ABSOLUTE));
-    write_line(out, "found", oddities_line(found));
+    write_line(out, "unchecked", unchecked_line(found));
+    if (!found->chosen->verify.quantiles)
+        write_errors(out, found);
     if (found->worst_count > 0)
         write_worst_rows(out, found);
 }

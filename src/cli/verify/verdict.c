@@ -28,7 +28,8 @@ exit_code verdict_begin(verdict *found, const reading *values)
 {
     APPEND(found->shape, "%s", values->shape);
     found->value_count = values->count;
-    found->how = convention_of(values, found->chosen);
+    found->how = found->chosen->verify.quantiles ? (convention){.is_exact = true, .largest = 1}
+                                                 : convention_of(values, found->chosen);
     if (values->count == 0) {
         found->fault = FAULT_NO_VALUES;
         APPEND(found->fault_text, "no values");
@@ -101,22 +102,31 @@ static excerpt spell_got(const read_value *value)
     return got;
 }
 
-/* By relative error. A value that has none, such as NaN, is the worst of all. */
-static ndice_status rank_failure(verdict *found, ndice_row *row, const read_value *value,
-                                 const place *where)
+/* The failure's place among the worst, or NULL. An error of NaN is the worst of all. */
+static failed_row *rank_failure(verdict *found, double error, const read_value *value,
+                                const place *where)
 {
-    const double error = ndice_judge_last_error(found->judge, NDICE_MEASURE_RELATIVE);
     const double badness = isnan(error) ? HUGE_VAL : fabs(error);
     size_t rank = found->worst_count;
     while (rank > 0 && found->worst[rank - 1].badness < badness)
         rank--;
     if (rank == WORST_ROWS)
-        return NDICE_OK;
+        return NULL;
     found->worst_count += found->worst_count < WORST_ROWS;
     failed_row *slot = &found->worst[rank];
     memmove(slot + 1, slot, (found->worst_count - 1 - rank) * sizeof *slot);
     *slot = (failed_row){.where = *where, .got = spell_got(value), .badness = badness};
-    return spell_expected(&slot->expected, &found->how, row);
+    return slot;
+}
+
+void verdict_fail_quantile(verdict *found, const read_value *value, const place *where,
+                           excerpt expected)
+{
+    found->wrong_quantiles++;
+    failed_row *slot =
+        rank_failure(found, approximate(value) - strtod(expected.text, NULL), value, where);
+    if (slot)
+        slot->expected = expected;
 }
 
 static ndice_status judge_value(bool *passed, verdict *found, ndice_row *row,
@@ -147,7 +157,11 @@ ndice_status verdict_judge(verdict *found, ndice_row *row, const read_value *val
     for (size_t i = 0; i < MEASURES; i++)
         if (ndice_judge_worst_index(found->judge, (ndice_measure)i) == index)
             found->largest_errors[i] = *where;
-    return passed ? NDICE_OK : rank_failure(found, row, value, where);
+    if (passed)
+        return NDICE_OK;
+    const double error = ndice_judge_last_error(found->judge, NDICE_MEASURE_RELATIVE);
+    failed_row *slot = rank_failure(found, error, value, where);
+    return slot ? spell_expected(&slot->expected, &found->how, row) : NDICE_OK;
 }
 
 ndice_status verdict_judge_event(verdict *found, const question *event, const ndice_expr *expr,
@@ -164,6 +178,20 @@ ndice_status verdict_judge_event(verdict *found, const question *event, const nd
     return status;
 }
 
+uint64_t verdict_tally(const verdict *found, ndice_tally which)
+{
+    if (!found->chosen->verify.quantiles)
+        return ndice_judge_tally(found->judge, which);
+    return which == NDICE_TALLY_CHECKED  ? found->value_count
+           : which == NDICE_TALLY_FAILED ? found->wrong_quantiles
+                                         : 0;
+}
+
+const char *verdict_quantity(const verdict *found)
+{
+    return found->chosen->verify.quantiles ? "quantile" : quantity_name(found->chosen->quantity);
+}
+
 bool verdict_has_findings(const verdict *found)
 {
     return found->fault == FAULT_NONE;
@@ -171,7 +199,7 @@ bool verdict_has_findings(const verdict *found)
 
 bool verdict_passed(const verdict *found)
 {
-    return verdict_has_findings(found) && ndice_judge_tally(found->judge, NDICE_TALLY_FAILED) == 0;
+    return verdict_has_findings(found) && verdict_tally(found, NDICE_TALLY_FAILED) == 0;
 }
 
 excerpt place_outcome(const place *where)

@@ -43,6 +43,9 @@ typedef struct {
     uint64_t outcome_count; /* 0 where no number of values is due */
     convention how;
     ndice_judge *judge;
+    uint64_t wrong_quantiles; /* which the judge does not see */
+    bool stops_early;         /* an endless roll's table, with no remainder row */
+    int64_t last_outcome;     /* at which it stops */
 
     fault_kind fault;
     char fault_text[256];
@@ -71,6 +74,15 @@ ndice_status verdict_judge(verdict *found, ndice_row *row, const read_value *val
                            const place *where);
 ndice_status verdict_judge_event(verdict *found, const question *event, const ndice_expr *expr,
                                  const read_value *value, const place *where);
+
+/* Records a wrong quantile. The worst are those furthest from the right one. */
+void verdict_fail_quantile(verdict *found, const read_value *value, const place *where,
+                           excerpt expected);
+
+/* As ndice_judge_tally, and for quantiles too. */
+uint64_t verdict_tally(const verdict *found, ndice_tally which);
+
+const char *verdict_quantity(const verdict *found);
 
 /* Whether values were judged, so that the judge's findings mean something. */
 bool verdict_has_findings(const verdict *found);

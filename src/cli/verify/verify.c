@@ -10,6 +10,11 @@
 static exit_code reject_conflicts(const options *chosen)
 {
     const verify_options *own = &chosen->verify;
+    if (own->quantiles && !own->cases)
+        return fail(EXIT_BAD_INPUT, "--quantity quantile needs --cases, with Q in the column x");
+    if (own->quantiles && (own->has_meaning || !has_default_rule(chosen)))
+        return fail(EXIT_BAD_INPUT, "a quantile is an outcome and must be equal, so --quantity "
+                                    "quantile takes no --as and no tolerance");
     if (own->sweep.is_given && own->cases)
         return fail(EXIT_BAD_INPUT, "--sweep runs a program, and --cases reads a fixture; give one "
                                     "of them");
