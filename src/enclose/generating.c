@@ -77,7 +77,9 @@ uint64_t nd_bound_tail(mpfr_t mass, const nd_sum *sum, nd_tilt tilt, double bits
         return upward ? sum->degree : 0;
     const uint64_t last = (uint64_t)(upward ? floor(edge.mean) : ceil(edge.mean));
     MPFR_DECL_INIT(bound, ND_RADIUS_BITS);
-    retilted_upper(bound, sum, tilt.rate, edge.rate, upward ? last + 1 : last - 1);
+    /* The bound needs the second rate on this side of the first, whatever the search found. */
+    const double other = upward ? fmin(edge.rate, tilt.rate) : fmax(edge.rate, tilt.rate);
+    retilted_upper(bound, sum, tilt.rate, other, upward ? last + 1 : last - 1);
     mpfr_add(mass, mass, bound, MPFR_RNDU);
     return last;
 }

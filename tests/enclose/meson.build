@@ -1,1 +1,1 @@
-test_programs += ['enclose/balls', 'enclose/huge', 'enclose/sums']
+test_programs += ['enclose/balls', 'enclose/huge', 'enclose/sums', 'enclose/tilted']
