@@ -10,5 +10,8 @@ library_sources += files(
   'range.c',
   'reach.c',
   'shape.c',
+  'shape_algebra.c',
+  'shape_functions.c',
+  'shape_pools.c',
   'trial.c',
 )
