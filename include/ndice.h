@@ -434,8 +434,8 @@ NDICE_API void ndice_stats_free(ndice_stats *stats);
 NDICE_CHECKED ndice_status ndice_stats_value(mpq_t value, ndice_stats *stats,
                                              ndice_statistic statistic);
 
-/* The value rounded once, even if it is irrational; "inf" if it is unbounded, and "nan" for the
- * skewness or kurtosis of a constant. Release the text with ndice_text_free. */
+/* The value rounded once, even if it is irrational; "inf" or "-inf" if it is unbounded, and "nan"
+ * for the skewness or kurtosis of a constant. Release the text with ndice_text_free. */
 NDICE_CHECKED ndice_status ndice_format_statistic(char **text, ndice_stats *stats,
                                                   ndice_statistic statistic, size_t places,
                                                   ndice_rounding rule);

@@ -1,6 +1,8 @@
 /* What acts on each die: rerolls, explosions, and counting a match. */
 #include "dist/operations.h"
 
+#include <float.h>
+
 #include "poly/explosion.h"
 #include "poly/multiply.h"
 
@@ -189,6 +191,21 @@ static ndice_status drop_zero_face(nd_split_die *die)
     return status;
 }
 
+/* A roll goes on with chance p, and then by its mean exploding face: mean / log2(1/p) for a bit. */
+static double reach_per_bit(const nd_split_die *die)
+{
+    const nd_poly *faces = &die->exploding;
+    mpz_t ways;
+    mpz_init(ways);
+    nd_poly_count_between(ways, faces, INT64_MIN, INT64_MAX);
+    const double bits = nd_log2(ways);
+    mpz_clear(ways);
+    double mean = 0;
+    for (size_t row = 0; row < faces->length; row++)
+        mean += (double)faces->outcomes[row] * exp2(nd_log2(faces->counts[row]) - bits);
+    return mean / fmax(nd_log2(die->total) - bits, DBL_EPSILON);
+}
+
 /* Each roll of D explosions or more lies at least D times the least exploding face above the lowest
  * outcome, so the first D terms of the series make everything below that exact. */
 static ndice_status explode_endlessly(ndice_dist *out, nd_poly *series, const nd_split_die *die,
@@ -207,12 +224,15 @@ static ndice_status explode_endlessly(ndice_dist *out, nd_poly *series, const nd
         faces > 1 ? fmin((double)end, exp2(nd_log2_choose((double)levels, faces))) : (double)levels,
         (double)end, bits};
     const nd_extent stops = nd_dist_extent(out);
-    ND_TRY(nd_admit(
-        nd_cost_plus(nd_explosion_cost(faces, (double)levels, extent.rows, bits),
-                     nd_multiply_cost(extent, stops,
-                                      fmin(extent.rows * stops.rows, (double)end + stops.span))),
-        progress->ctx));
+    nd_cost cost = nd_cost_plus(
+        nd_explosion_cost(faces, (double)levels, extent.rows, bits),
+        nd_multiply_cost(extent, stops, fmin(extent.rows * stops.rows, (double)end + stops.span)));
+    /* The powers of a lone face's weight are long too, unless it is 1. */
+    const double power_limbs = nd_limbs_for((double)levels * nd_log2(die->exploding.counts[0]) / 2);
+    cost.nanoseconds += (double)levels * nd_product_ns(nd_limbs_for(bits / 2), power_limbs);
+    ND_TRY(nd_admit(cost, progress->ctx));
     scope->reached = ND_MIN(scope->reached, end);
+    scope->reach_per_bit = fmax(scope->reach_per_bit, reach_per_bit(die));
     ND_TRY(nd_explosion_series(
         series, NULL, &(nd_explosion){&die->exploding, die->total, dice, (uint64_t)levels, end},
         progress));

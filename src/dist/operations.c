@@ -19,16 +19,35 @@ static int64_t magnitude_of(int64_t a, int64_t unused)
     return a < 0 ? -a : a;
 }
 
-/* `span` bounds the distance between two results. */
-static ndice_status by_pairs(ndice_dist *out, const ndice_dist *a, const ndice_dist *b,
-                             nd_pair_fn combine, double span, nd_scope *scope)
+/* The first rows of b, whose products with the factor are below a positive bound; all for
+ * INT64_MAX. A factor below 0 meets no row below 0. */
+static nd_poly partners(const nd_poly *b, int64_t factor, int64_t bound)
 {
-    const double pairs = (double)a->rows.length * (double)b->rows.length;
-    ND_TRY(nd_admit(nd_pairs_cost(nd_dist_extent(a), nd_dist_extent(b), fmin(pairs, span + 1)),
+    nd_poly some = *b;
+    if (bound < INT64_MAX && factor > 0)
+        some.length = nd_poly_find(b, (bound - 1) / factor + 1);
+    return some;
+}
+
+/* `span` bounds the distance between two results. Products from `bound` on are left out. */
+static ndice_status by_pairs(ndice_dist *out, const ndice_dist *a, const ndice_dist *b,
+                             nd_pair_fn combine, double span, int64_t bound, nd_scope *scope)
+{
+    double pairs = 0;
+    for (size_t row = 0; row < a->rows.length; row++)
+        pairs += (double)partners(&b->rows, a->rows.outcomes[row], bound).length;
+    nd_extent each = nd_dist_extent(b);
+    each.rows = pairs / (double)a->rows.length;
+    ND_TRY(nd_admit(nd_pairs_cost(nd_dist_extent(a), each, fmin(pairs, span + 1)),
                     scope->progress->ctx));
     nd_tally tally = {0};
-    const ndice_status status =
-        nd_tally_pairs(&tally, &a->rows, &b->rows, combine, scope->progress);
+    ndice_status status = NDICE_OK;
+    for (size_t row = 0; status == NDICE_OK && row < a->rows.length; row++) {
+        const nd_poly one = {
+            .length = 1, .outcomes = a->rows.outcomes + row, .counts = a->rows.counts + row};
+        const nd_poly some = partners(&b->rows, one.outcomes[0], bound);
+        status = nd_tally_pairs(&tally, &one, &some, combine, scope->progress);
+    }
     mpz_mul(out->total, a->total, b->total);
     const ndice_status finished = nd_tally_finish(&out->rows, &tally);
     return status != NDICE_OK ? status : finished;
@@ -62,7 +81,11 @@ static ndice_status multiply(ndice_dist *out, const ndice_dist *a, const ndice_d
     nd_int128 unknown = INT64_MAX;
     ND_TRY(limit_product(&unknown, a, b, node, scope));
     ND_TRY(limit_product(&unknown, b, a, node, scope));
-    ND_TRY(by_pairs(out, a, b, product_of, 2 * (double)reach_of(a) * (double)reach_of(b), scope));
+    const double most = (double)reach_of(a) * (double)reach_of(b);
+    const double span =
+        fmin(most, (double)unknown) + (nd_dist_lowest(a) < 0 || nd_dist_lowest(b) < 0 ? most : 0);
+    ND_TRY(by_pairs(out, a, b, product_of, span,
+                    unknown > NDICE_MAX_OUTCOME ? INT64_MAX : (int64_t)unknown, scope));
     return nd_dist_fold(out, unknown);
 }
 
@@ -76,7 +99,7 @@ static ndice_status divide(ndice_dist *out, const ndice_dist *a, const ndice_dis
     const size_t zero = nd_poly_find(&b->rows, 0);
     if (zero < b->rows.length && b->rows.outcomes[zero] == 0)
         return ND_FAIL_IN(scope, node->offset, NDICE_ERROR_INPUT, "the divisor can be 0");
-    ND_TRY(by_pairs(out, a, b, quotient_of, 2 * (double)reach_of(a), scope));
+    ND_TRY(by_pairs(out, a, b, quotient_of, 2 * (double)reach_of(a), INT64_MAX, scope));
     return nd_dist_fold(out, a->is_open ? nd_dist_highest(a) / nd_dist_highest(b) : INT64_MAX);
 }
 
@@ -120,23 +143,18 @@ static bool sweep_next(sweep *walk)
 static ndice_status compare(ndice_dist *out, const ndice_dist *a, const ndice_dist *b,
                             const nd_node *node, nd_scope *scope)
 {
-    /* Whether each relation holds when a < b, when a = b, and when a > b. */
-    static const bool holds[][3] = {
-        [ND_EQUAL] = {0, 1, 0},   [ND_NOT_EQUAL] = {1, 0, 1}, [ND_LESS] = {1, 0, 0},
-        [ND_AT_MOST] = {1, 1, 0}, [ND_GREATER] = {0, 0, 1},   [ND_AT_LEAST] = {0, 1, 1}};
     if (a->is_open && b->is_open)
         return ND_FAIL_ENDLESS(scope, node, "comparing two endless rolls");
     if (nd_dist_unknown_from(a) <= nd_dist_highest(b) ||
         nd_dist_unknown_from(b) <= nd_dist_highest(a))
         return ND_REACH_FARTHER;
-    const bool *when = holds[node->relation];
     mpz_t ways[2];
     mpz_inits(ways[0], ways[1], NULL);
     sweep walk;
     for (sweep_start(&walk, &a->rows, &b->rows); sweep_next(&walk);) {
-        mpz_addmul(ways[when[0]], walk.below[0], walk.at[1]);
-        mpz_addmul(ways[when[1]], walk.at[0], walk.at[1]);
-        mpz_addmul(ways[when[2]], walk.at[0], walk.below[1]);
+        mpz_addmul(ways[nd_relation_holds(node->relation, -1)], walk.below[0], walk.at[1]);
+        mpz_addmul(ways[nd_relation_holds(node->relation, 0)], walk.at[0], walk.at[1]);
+        mpz_addmul(ways[nd_relation_holds(node->relation, 1)], walk.at[0], walk.below[1]);
     }
     mpz_mul(out->total, a->total, b->total);
     ndice_status status = nd_poly_append(&out->rows, 0, ways[0]);
@@ -226,7 +244,8 @@ ndice_status nd_evaluate_abs(ndice_dist *out, const nd_node *node, nd_scope *sco
     if (status == NDICE_OK)
         status = nd_dist_unknown_from(&part) < 0 ? ND_REACH_FARTHER : nd_dist_set_constant(&one, 0);
     if (status == NDICE_OK)
-        status = by_pairs(out, &part, &one, magnitude_of, (double)reach_of(&part), scope);
+        status =
+            by_pairs(out, &part, &one, magnitude_of, (double)reach_of(&part), INT64_MAX, scope);
     if (status == NDICE_OK)
         status = nd_dist_fold(out, nd_dist_unknown_from(&part));
     nd_dist_clear(&part);

@@ -25,6 +25,17 @@ nd_range nd_range_between(nd_int128 low, nd_int128 high)
     return (nd_range){.low = low, .high = ND_MAX(low, high), .stride = high > low};
 }
 
+static nd_range hull(const nd_int128 corners[4])
+{
+    nd_int128 low = corners[0];
+    nd_int128 high = corners[0];
+    for (size_t i = 1; i < 4; i++) {
+        low = ND_MIN(low, corners[i]);
+        high = ND_MAX(high, corners[i]);
+    }
+    return nd_range_between(low, high);
+}
+
 nd_range nd_range_plus(nd_range a, nd_range b)
 {
     const nd_range sum = {a.low + b.low, a.high + b.high, wide_gcd(a.stride, b.stride), false};
@@ -38,25 +49,29 @@ nd_range nd_range_times(nd_range a, nd_range b)
         (double)reach_of(a) * (double)reach_of(b) > MAX_MAGNITUDE / 2)
         return OVERFLOWED;
     const nd_int128 corners[] = {a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high};
-    nd_range product = {corners[0], corners[0], 0, false};
-    for (size_t i = 1; i < ND_LENGTH(corners); i++) {
-        product.low = ND_MIN(product.low, corners[i]);
-        product.high = ND_MAX(product.high, corners[i]);
-    }
+    nd_range product = hull(corners);
     product.stride = wide_gcd(wide_gcd(magnitude(a.low) * b.stride, magnitude(b.low) * a.stride),
                               a.stride * b.stride);
     return product;
+}
+
+/* With divisors of one sign, a quotient is monotone in each operand. */
+static nd_range quotients(nd_range a, nd_int128 least, nd_int128 most)
+{
+    const nd_int128 corners[] = {nd_floor_divide(a.low, least), nd_floor_divide(a.low, most),
+                                 nd_floor_divide(a.high, least), nd_floor_divide(a.high, most)};
+    return hull(corners);
 }
 
 nd_range nd_range_quotient(nd_range a, nd_range b)
 {
     if (a.overflowed || b.overflowed)
         return OVERFLOWED;
-    if (b.low < 0)
-        return nd_range_between(-reach_of(a), reach_of(a));
-    const nd_int128 least = ND_MAX(b.low, 1);
-    return nd_range_between(a.low < 0 ? nd_floor_divide(a.low, least) : 0,
-                            a.high >= 0 ? a.high / least : -1);
+    const nd_range positive = quotients(a, ND_MAX(b.low, 1), ND_MAX(b.high, 1));
+    if (b.low >= 0)
+        return positive;
+    const nd_range negative = quotients(a, b.low, ND_MIN(b.high, -1));
+    return b.high <= 0 ? negative : nd_range_either(negative, positive);
 }
 
 nd_range nd_range_either(nd_range a, nd_range b)

@@ -1,5 +1,6 @@
 #include "dist/reach.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "dist/shape.h"
@@ -8,6 +9,9 @@
 enum {
     FIRST_REACH = 32
 };
+
+/* A prediction that falls just short would cost a whole further attempt. */
+static const double MARGIN = 1.1;
 
 void nd_scope_init(nd_scope *scope, const ndice_expr *expr, nd_progress *progress)
 {
@@ -38,6 +42,17 @@ static ndice_status attempt(ndice_dist *out, const nd_node *node, nd_use use, nd
     return use.counted ? nd_evaluate_use(out, node, use, scope) : nd_evaluate(out, node, scope);
 }
 
+/* The reach at which the remainder will be small enough, at the rate that it has fallen so far. A
+ * sum's falls late and then fast, so the slowest of its dice caps the figure. */
+static double predicted_reach(const ndice_dist *so_far, mpq_srcptr remainder, double reached,
+                              const nd_scope *scope)
+{
+    const double wanted = nd_log2(mpq_denref(remainder)) - nd_log2(mpq_numref(remainder));
+    const double fallen =
+        nd_log2(so_far->total) - nd_log2(so_far->rows.counts[so_far->rows.length - 1]);
+    return MARGIN * wanted * fmin(reached / fmax(fallen, DBL_EPSILON), scope->reach_per_bit);
+}
+
 /* At least half as far again. As a rule the exact outcomes grow in proportion to the reach. */
 static double next_reach(const ndice_dist *so_far, nd_need need, const nd_scope *scope)
 {
@@ -49,7 +64,9 @@ static double next_reach(const ndice_dist *so_far, nd_need need, const nd_scope 
         growth = fmax(growth, ((double)need.exact_through + 1 - lowest) /
                                   ((double)nd_dist_highest(so_far) - lowest));
     }
-    return ceil(reached * growth);
+    const double predicted =
+        so_far && need.remainder ? predicted_reach(so_far, need.remainder, reached, scope) : 0;
+    return ceil(fmax(reached * growth, predicted));
 }
 
 ndice_status nd_evaluate_enough(ndice_dist *out, const nd_node *node, nd_use use, nd_need need,

@@ -19,6 +19,8 @@ typedef struct {
     int64_t reach;         /* how far above its least outcome an endless explosion is made exact */
     int64_t reached;       /* the least that one was, which whole rolls make `reach` or more */
     double trial_ns;       /* the work that an estimate may still spend on small parts */
+    double reach_per_bit;  /* the most that an explosion took to halve its remainder */
+    bool has_endless_name; /* in an estimate: some name's range holds only as far as the reach */
     nd_binding names[NDICE_MAX_NESTING];
 } nd_scope;
 
@@ -56,6 +58,15 @@ static inline bool nd_keep_keeps(const nd_keep *keep)
 static inline bool nd_keep_drops_highest(const nd_keep *keep)
 {
     return keep->kind == ND_KEEP_LOWEST || keep->kind == ND_DROP_HIGHEST;
+}
+
+/* Whether a stands in the relation to b, given the sign of a - b. */
+static inline bool nd_relation_holds(nd_relation relation, int order)
+{
+    static const bool holds[][3] = {
+        [ND_EQUAL] = {0, 1, 0},   [ND_NOT_EQUAL] = {1, 0, 1}, [ND_LESS] = {1, 0, 0},
+        [ND_AT_MOST] = {1, 1, 0}, [ND_GREATER] = {0, 0, 1},   [ND_AT_LEAST] = {0, 1, 1}};
+    return holds[relation][order + 1];
 }
 
 /* The outcomes that a condition on one die matches. */

@@ -103,6 +103,8 @@ static nd_shape kept_sum(nd_shape *count, const nd_node *node, nd_scope *scope)
     nd_pool_size size = {.states = 1, .counts_matches = node->pool.counted != NULL};
     group_size seen[MAX_MERGED_GROUPS] = {0};
     nd_range faces = {0};
+    /* Whether it is a valid keep from a known number of like dice, each with known ends. */
+    bool is_plain = !node->child->next && !node->child->child->has_dice && !size.counts_matches;
     for (const nd_node *group = node->child; group; group = group->next) {
         *count = nd_shape_of_part(group->child, scope);
         const nd_shape die = nd_shape_of_part(group->child->next, scope);
@@ -114,10 +116,12 @@ static nd_shape kept_sum(nd_shape *count, const nd_node *node, nd_scope *scope)
         size.die = (nd_extent){fmin(size.die.rows + die.rows, nd_range_span(faces) + 1),
                                nd_range_span(faces), fmax(size.die.bits, die.bits)};
         result.bits += dice * die.bits;
+        is_plain &= die.is_tight && count->is_tight && count->range.low >= 0 && dice < 0x1p53;
     }
     for (const nd_keep *keep = node->pool.keeps; keep; keep = keep->next) {
         const double left = size.dice - size.drop_highest - size.drop_lowest;
         const double named = fmin((double)keep->count, left);
+        is_plain &= named == (double)keep->count;
         *(nd_keep_drops_highest(keep) ? &size.drop_highest : &size.drop_lowest) +=
             nd_keep_keeps(keep) ? left - named : named;
     }
@@ -127,12 +131,16 @@ static nd_shape kept_sum(nd_shape *count, const nd_node *node, nd_scope *scope)
     const nd_shape one = {.range = size.counts_matches ? nd_range_between(0, 1) : faces,
                           .rows = size.die.rows};
     const nd_shape sum = nd_shape_copies(one, nd_range_between(kept, kept));
-    result.range = nd_range_either(sum.range, nd_range_copies(one.range, nd_range_between(0, 0)));
+    result.range =
+        is_plain ? sum.range
+                 : nd_range_either(sum.range, nd_range_copies(one.range, nd_range_between(0, 0)));
     result.rows = sum.rows;
     result.is_unbounded &= !size.counts_matches;
     size.result = (nd_extent){sum.rows, nd_range_span(sum.range), result.bits};
-    return nd_shape_as_one_die(result, kept > 0 ? nd_keep_cost(size, scope->progress->ctx)
-                                                : nd_sweep_cost(1, result.bits));
+    result = nd_shape_as_one_die(result, kept > 0 ? nd_keep_cost(size, scope->progress->ctx)
+                                                  : nd_sweep_cost(1, result.bits));
+    result.is_tight = is_plain;
+    return result;
 }
 
 nd_shape nd_shape_of_pool(const nd_node *node, nd_scope *scope)

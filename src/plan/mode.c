@@ -1,6 +1,15 @@
 /* The least of the likeliest outcomes: by formula for fair and for two-faced dice, and otherwise by
- * comparing every count. */
+ * comparing the rows that can hold it. Proved bounds rule rows out, and counts decide among the
+ * rest. */
 #include "plan/stats.h"
+
+enum {
+    BOUND_BITS = 96, /* neighbours at the peak differ by about 1 / variance */
+    BOUND_DIGITS = 30
+};
+
+/* A table that is quicker than this is read whole. */
+static const double QUICK_TABLE_NS = 2e7;
 
 /* A sum of fair dice rises strictly to its middle, unless its widest die is wider than all the
  * others together: it is then flat from their degree on. */
@@ -34,20 +43,213 @@ static bool binomial_mode(uint64_t *k, const nd_sum *sum)
     return true;
 }
 
-static ndice_status find_greatest(int64_t *mode, mpz_t greatest, ndice_rows *rows)
+/* No gaps, and w(k)^2 >= w(k-1) w(k+1): so the weights rise from run to run by falling ratios, and
+ * only the heaviest run can have several faces. */
+static bool is_log_concave_die(const nd_die *die)
 {
-    for (;;) {
-        ndice_row *row = NULL;
-        ND_TRY(ndice_rows_next(&row, rows));
-        if (!row || ndice_row_is_remainder(row))
-            return NDICE_OK;
-        mpz_t count;
-        ND_TRY(nd_row_need_count(count, row));
-        if (mpz_cmp(count, greatest) > 0) {
-            mpz_set(greatest, count);
-            *mode = ndice_row_outcome(row);
+    mpz_t slack;
+    mpz_init(slack);
+    bool holds = nd_die_face_count(die) == (uint64_t)nd_die_highest(die) + 1;
+    for (size_t i = 0; holds && i < die->run_count; i++) {
+        const nd_run *run = &die->runs[i];
+        const bool has_before = i > 0;
+        const bool has_after = i + 1 < die->run_count;
+        if (run->first < run->last) {
+            holds = (!has_before || mpz_cmp(run[-1].weight, run->weight) < 0) &&
+                    (!has_after || mpz_cmp(run[1].weight, run->weight) < 0);
+        } else if (has_before && has_after) {
+            mpz_mul(slack, run->weight, run->weight);
+            mpz_submul(slack, run[-1].weight, run[1].weight);
+            holds = mpz_sgn(slack) >= 0;
         }
     }
+    mpz_clear(slack);
+    return holds;
+}
+
+/* A sum of such dice is log-concave too: it rises strictly to its mode, and never again. */
+static bool is_log_concave(const nd_sum *sum)
+{
+    for (size_t i = 0; i < sum->factors.count; i++)
+        if (sum->factors.items[i].step != 1 || !is_log_concave_die(&sum->factors.items[i].die))
+            return false;
+    return true;
+}
+
+/* Whether a's upper bound is less than `end`, which is one of b's bounds. */
+static bool lies_below(const nd_interval *a, const nd_interval *b, const mpz_t end)
+{
+    const int64_t shift = a->exponent - b->exponent;
+    const int64_t longer = nd_bit_length(a->high) + shift - nd_bit_length(end);
+    if (longer != 0)
+        return longer < 0;
+    mpz_t scaled;
+    mpz_init(scaled);
+    mpz_mul_2exp(scaled, shift > 0 ? a->high : end, (mp_bitcnt_t)ND_MAX(shift, -shift));
+    const bool below = (shift > 0 ? mpz_cmp(scaled, end) : mpz_cmp(a->high, scaled)) < 0;
+    mpz_clear(scaled);
+    return below;
+}
+
+/* The first and last of the rows so far that may be the likeliest. */
+typedef struct {
+    nd_event outcomes;
+    bool has_leader;
+    nd_interval leader;  /* the chance of one of them, which rules out any row below it */
+    nd_interval ceiling; /* its upper bound is above the chances of them all */
+    nd_interval bounds;
+    mpz_t greatest;
+} contest;
+
+typedef ndice_status (*entry_fn)(contest *race, ndice_row *row);
+
+static ndice_status enter_by_count(contest *race, ndice_row *row)
+{
+    mpz_t count;
+    ND_TRY(nd_row_need_count(count, row));
+    if (mpz_cmp(count, race->greatest) > 0) {
+        mpz_set(race->greatest, count);
+        race->outcomes = (nd_event){ndice_row_outcome(row), ndice_row_outcome(row)};
+    }
+    return NDICE_OK;
+}
+
+static ndice_status enter_by_bounds(contest *race, ndice_row *row)
+{
+    nd_interval *bounds = &race->bounds;
+    ND_TRY(ndice_row_bounds(bounds->low, bounds->high, &bounds->exponent, row, BOUND_BITS));
+    if (race->has_leader && lies_below(bounds, &race->leader, race->leader.low))
+        return NDICE_OK;
+    race->outcomes.at_most = ndice_row_outcome(row);
+    const bool leads = !race->has_leader || lies_below(&race->ceiling, bounds, bounds->low);
+    if (leads) {
+        race->outcomes.at_least = race->outcomes.at_most;
+        race->has_leader = true;
+        nd_interval_set(&race->leader, bounds);
+    }
+    if (leads || lies_below(&race->ceiling, bounds, bounds->high))
+        nd_interval_set(&race->ceiling, bounds);
+    return NDICE_OK;
+}
+
+static ndice_status plan_rows(ndice_rows *rows, ndice_stats *stats, nd_event outcomes, bool rounded)
+{
+    ndice_query query = nd_default_query;
+    query.range = outcomes;
+    query.columns = rounded ? UINT32_C(1) << NDICE_COLUMN_SCI : 0;
+    query.style.digits = BOUND_DIGITS;
+    return nd_stats_plan(rows, stats, &query);
+}
+
+/* Reads planned rows, and gives those that may be the likeliest: just one, if they have counts. */
+static ndice_status run_contest(nd_event *outcomes, ndice_rows *rows)
+{
+    const entry_fn enter = rows->job.route == ND_ROUTE_ENCLOSE ? enter_by_bounds : enter_by_count;
+    contest race = {.outcomes = *outcomes};
+    nd_interval_init(&race.leader);
+    nd_interval_init(&race.ceiling);
+    nd_interval_init(&race.bounds);
+    mpz_init(race.greatest);
+    ndice_status status = nd_rows_open(rows);
+    while (status == NDICE_OK) {
+        ndice_row *row = NULL;
+        status = ndice_rows_next(&row, rows);
+        if (!row || ndice_row_is_remainder(row))
+            break;
+        if (!ndice_row_is_zero(row))
+            status = enter(&race, row);
+    }
+    *outcomes = race.outcomes;
+    nd_rows_close(rows);
+    nd_interval_clear(&race.leader);
+    nd_interval_clear(&race.ceiling);
+    nd_interval_clear(&race.bounds);
+    mpz_clear(race.greatest);
+    return status;
+}
+
+static ndice_status likeliest(int64_t *mode, ndice_stats *stats, nd_event outcomes, bool by_bounds)
+{
+    ndice_rows rows;
+    ND_TRY(plan_rows(&rows, stats, outcomes, by_bounds));
+    ND_TRY(run_contest(&outcomes, &rows));
+    *mode = outcomes.at_least;
+    return by_bounds && outcomes.at_least < outcomes.at_most
+               ? likeliest(mode, stats, outcomes, false)
+               : NDICE_OK;
+}
+
+static nd_event pair_at(const nd_sum *sum, uint64_t k)
+{
+    return (nd_event){nd_sum_outcome(sum, k), nd_sum_outcome(sum, k + 1)};
+}
+
+static ndice_status climb(int64_t *mode, ndice_stats *stats, uint64_t high)
+{
+    const nd_sum *sum = &stats->job.survey.sum;
+    uint64_t low = 0;
+    while (low < high) {
+        const uint64_t middle = low + (high - low) / 2;
+        ND_TRY(likeliest(mode, stats, pair_at(sum, middle), true));
+        if (*mode == nd_sum_outcome(sum, middle))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    *mode = nd_sum_outcome(sum, low);
+    return NDICE_OK;
+}
+
+/* A power of 2 that is below the chance of an outcome that can occur. */
+static ndice_status chance_below(mpq_t chance, ndice_stats *stats, int64_t outcome)
+{
+    ndice_rows rows;
+    ND_TRY(plan_rows(&rows, stats, (nd_event){outcome, outcome}, true));
+    nd_interval bounds;
+    nd_interval_init(&bounds);
+    ndice_row *row = NULL;
+    ndice_status status = nd_rows_open(&rows);
+    if (status == NDICE_OK)
+        status = ndice_rows_next(&row, &rows);
+    if (row)
+        status = ndice_row_bounds(bounds.low, bounds.high, &bounds.exponent, row, 1);
+    const int64_t bits = 2 - nd_bit_length(bounds.low) - bounds.exponent;
+    /* With no useful bound the chance is 0, which rules nothing out. */
+    mpq_set_ui(chance, row && bits <= BOUND_BITS, 1);
+    mpq_div_2exp(chance, chance, (mp_bitcnt_t)ND_MIN(bits, BOUND_BITS));
+    nd_interval_clear(&bounds);
+    nd_rows_close(&rows);
+    return status;
+}
+
+/* No outcome wins in a tail whose whole chance is less than that of the median. */
+static ndice_status find_window(nd_event *window, ndice_stats *stats)
+{
+    mpq_t chance;
+    mpq_init(chance);
+    mpq_set_ui(chance, 1, 2);
+    int64_t median = 0;
+    ndice_status status = ndice_stats_quantile(&median, stats, chance);
+    if (status == NDICE_OK)
+        status = chance_below(chance, stats, median);
+    if (status == NDICE_OK)
+        status = ndice_stats_quantile(&window->at_least, stats, chance);
+    if (status == NDICE_OK)
+        status = ndice_stats_upper_quantile(&window->at_most, stats, chance);
+    mpq_clear(chance);
+    return status;
+}
+
+/* Whether the table is slow, and bounds are the best way to its middle rows. */
+static bool needs_bounds(ndice_stats *stats)
+{
+    const nd_sum *sum = &stats->job.survey.sum;
+    ndice_rows rows;
+    if (plan_rows(&rows, stats, nd_default_query.range, false) == NDICE_OK &&
+        rows.job.estimate.cost.nanoseconds < QUICK_TABLE_NS)
+        return false;
+    return plan_rows(&rows, stats, pair_at(sum, sum->degree / 2), true) == NDICE_OK &&
+           rows.job.route == ND_ROUTE_ENCLOSE;
 }
 
 /* An endless roll's remainder is below 10^-9, and no table that fits in memory has a greatest
@@ -56,19 +258,20 @@ ndice_status nd_stats_mode(int64_t *mode, ndice_stats *stats)
 {
     ND_TRY(nd_stats_survey(stats, NULL));
     const nd_sum *sum = &stats->job.survey.sum;
+    const bool is_open = nd_job_is_open(&stats->job);
     uint64_t k = 0;
-    if (!nd_job_is_open(&stats->job) && (fair_mode(&k, sum) || binomial_mode(&k, sum))) {
+    if (!is_open && (fair_mode(&k, sum) || binomial_mode(&k, sum))) {
         *mode = nd_sum_outcome(sum, k);
         return NDICE_OK;
     }
-    ndice_rows rows;
-    ND_TRY(nd_stats_plan(&rows, stats, &nd_default_query));
-    mpz_t greatest;
-    mpz_init(greatest);
-    ndice_status status = nd_rows_open(&rows);
-    if (status == NDICE_OK)
-        status = find_greatest(mode, greatest, &rows);
-    nd_rows_close(&rows);
-    mpz_clear(greatest);
-    return status;
+    nd_event window = nd_default_query.range;
+    if (is_open || !needs_bounds(stats))
+        return likeliest(mode, stats, window, false);
+    /* Of two mirrored outcomes the lower wins, and bounds could never part them. */
+    const uint64_t last = nd_sum_is_symmetric(sum) ? sum->degree / 2 : sum->degree;
+    if (is_log_concave(sum))
+        return climb(mode, stats, last);
+    ND_TRY(find_window(&window, stats));
+    window.at_most = ND_MIN(window.at_most, nd_sum_outcome(sum, last));
+    return likeliest(mode, stats, window, true);
 }

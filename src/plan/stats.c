@@ -63,10 +63,12 @@ ndice_status nd_stats_plan(ndice_rows *rows, ndice_stats *stats, const ndice_que
     return nd_job_route(&rows->job, false, stats->ctx);
 }
 
-static ndice_status admitted_shape(nd_shape *shape, nd_scope *scope)
+static ndice_status admitted_shape(nd_shape *shape, const ndice_expr *expr, nd_progress *progress)
 {
-    *shape = nd_shape_of(scope->expr->root, scope);
-    return nd_shape_admit(shape, scope->expr, scope->progress->ctx);
+    nd_scope scope;
+    nd_scope_init(&scope, expr, progress);
+    *shape = nd_shape_of(expr->root, &scope);
+    return nd_shape_admit(shape, expr, progress->ctx);
 }
 
 static ndice_status need_cumulants(ndice_stats *stats, nd_scope *scope)
@@ -74,7 +76,7 @@ static ndice_status need_cumulants(ndice_stats *stats, nd_scope *scope)
     if (stats->has_cumulants)
         return NDICE_OK;
     nd_shape shape;
-    ND_TRY(admitted_shape(&shape, scope));
+    ND_TRY(admitted_shape(&shape, stats->expr, scope->progress));
     /* The terms of an indexed sum are admitted one by one, so their whole is admitted here. */
     if (shape.indexed_terms > 0)
         ND_TRY(nd_admit(shape.terms_cost, stats->ctx));
@@ -92,19 +94,56 @@ typedef enum {
     UNDEFINED
 } value_kind;
 
-static ndice_status find_end(mpq_t value, value_kind *kind, ndice_stats *stats, bool greatest,
-                             nd_scope *scope)
+static ndice_status find_end(mpq_t value, value_kind *kind, ndice_stats *stats, bool greatest);
+
+/* Adds an end of factor * part to the value. */
+static ndice_status add_end(mpq_t value, value_kind *kind, const ndice_stats *whole,
+                            const nd_node *part, int64_t factor, bool greatest)
 {
+    ndice_expr expr = *whole->expr;
+    expr.root = part;
+    ndice_stats stats = {.expr = &expr, .ctx = whole->ctx};
+    mpq_t end;
+    mpq_init(end);
+    const ndice_status status = find_end(end, kind, &stats, greatest == (factor > 0));
+    mpz_mul_si(mpq_numref(end), mpq_numref(end), factor);
+    mpq_add(value, value, end);
+    mpq_clear(end);
+    nd_job_release(&stats.job);
+    return status;
+}
+
+static bool is_factor(const nd_node *node)
+{
+    return node->kind == ND_NODE_CONSTANT && node->constant != 0;
+}
+
+/* The value starts at 0, and the kind is set only if it is unbounded. A sum with an endless term
+ * may have no table, so it is taken apart. */
+static ndice_status find_end(mpq_t value, value_kind *kind, ndice_stats *stats, bool greatest)
+{
+    const nd_node *root = stats->expr->root;
+    const nd_node *first = root->child;
+    nd_progress progress = {.ctx = stats->ctx};
     nd_shape shape;
-    ND_TRY(admitted_shape(&shape, scope));
-    int64_t end = (int64_t)(greatest ? shape.range.high : shape.range.low);
-    if (!shape.is_tight) {
+    ND_TRY(admitted_shape(&shape, stats->expr, &progress));
+    if (shape.is_tight) {
+        mpq_set_si(value, (int64_t)(greatest ? shape.range.high : shape.range.low), 1);
+    } else if (shape.has_endless && (root->kind == ND_NODE_SUM || root->kind == ND_NODE_NEGATE)) {
+        for (const nd_node *term = first; term; term = term->next)
+            ND_TRY(add_end(value, kind, stats, term, root->kind == ND_NODE_SUM ? 1 : -1, greatest));
+    } else if (shape.has_endless && root->kind == ND_NODE_PRODUCT &&
+               (is_factor(first) || is_factor(first->next))) {
+        const nd_node *factor = is_factor(first) ? first : first->next;
+        return add_end(value, kind, stats, factor == first ? first->next : first, factor->constant,
+                       greatest);
+    } else {
         ND_TRY(nd_stats_survey(stats, NULL));
         const nd_sum *sum = &stats->job.survey.sum;
-        end = nd_sum_outcome(sum, greatest ? sum->degree : 0);
-        *kind = greatest && nd_job_is_open(&stats->job) ? UNBOUNDED : RATIONAL;
+        mpq_set_si(value, nd_sum_outcome(sum, greatest ? sum->degree : 0), 1);
+        if (greatest && nd_job_is_open(&stats->job))
+            *kind = UNBOUNDED;
     }
-    mpq_set_si(value, end, 1);
     return NDICE_OK;
 }
 
@@ -157,7 +196,7 @@ static ndice_status find(mpq_t value, value_kind *kind, ndice_stats *stats,
     nd_scope_init(&scope, stats->expr, &progress);
     *kind = RATIONAL;
     if (statistic <= NDICE_STATISTIC_MAX)
-        return find_end(value, kind, stats, statistic == NDICE_STATISTIC_MAX, &scope);
+        return find_end(value, kind, stats, statistic == NDICE_STATISTIC_MAX);
     if (statistic <= NDICE_STATISTIC_KURTOSIS) {
         ND_TRY(nd_explain(need_cumulants(stats, &scope), stats->ctx));
         from_cumulants(value, kind, &stats->cumulants, statistic);
@@ -224,11 +263,12 @@ ndice_status ndice_format_statistic(char **text, ndice_stats *stats, ndice_stati
     if (status == NDICE_OK && kind == RATIONAL) {
         status = ndice_format_decimal(text, value, places, rule);
     } else if (status == NDICE_OK) {
+        const char *infinity = statistic == NDICE_STATISTIC_MIN ? "-inf" : "inf";
         ndice_buffer buffer = {0};
         if (kind == SQUARE_ROOT)
             write_root(&buffer, value, checked.style);
         else
-            nd_buffer_add_text(&buffer, kind == UNBOUNDED ? "inf" : "nan");
+            nd_buffer_add_text(&buffer, kind == UNBOUNDED ? infinity : "nan");
         status = nd_buffer_take(text, &buffer);
     }
     mpq_clear(value);

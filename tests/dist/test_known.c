@@ -69,6 +69,13 @@ static const char *const TWINS[][2] = {
     {"[d2,d3,d4,d5,d6,d7,d8,d9,d10,d11,d12,d13,d14,d15,d16,d17,d18,d19,d20,d21,d22,d23,d24,d25,"
      "d26,d27,d28,d29,d30,d31,d32,d33,d34]kl2cs1",
      "min(2,sum(i=2..34, d(i)cs1))"},
+    {"if(1,d6,1000000000d1000)", "d6"},
+    {"if(max(abs(-7//2),1)<4,1000000000d1000,d6)", "d6"},
+    {"let(r=d{1,1000000000}, if(r==1,(r)d6,0))", "d{0:6,1..6}"},
+    {"let(r=min(d2!,99), if(r>=90, 1, 0))", "(d2!)>=90"},
+    {"4611686018427387904//-1", "-4611686018427387904"},
+    {"min(d6!*d6!,60)", "min(explode(d6,10)*explode(d6,10),60)"},
+    {"min((d6!-3)*d{0,2,5},60)", "min((explode(d6,10)-3)*d{0,2,5},60)"},
     {"20d6!", "12d6!!+8d6!"},
     {"10d6!", "6*10d6!cs6+10d5"},
     {"12d10!!kh1", "max(5d10!!kh1,7d10!!kh1)"},
@@ -134,6 +141,16 @@ static const struct {
     {"3*d6!+d4", NDICE_STATISTIC_MEAN, "151/10", "15.10000"},
     {"d10!>=9", NDICE_STATISTIC_MEAN, "55/8", "6.87500"},
     {"7d10!cs>=8", NDICE_STATISTIC_MEAN, "7/3", "2.33333"},
+    {"-d6!", NDICE_STATISTIC_MIN, NULL, "-inf"},
+    {"-d6!", NDICE_STATISTIC_MAX, "-1", "-1.00000"},
+    {"d4-3*2d6!", NDICE_STATISTIC_MAX, "-2", "-2.00000"},
+    {"d6!-d6!", NDICE_STATISTIC_MAX, NULL, "inf"},
+    {"d6!*d6!", NDICE_STATISTIC_MEDIAN, "10", "10.00000"},
+    {"1000000d1000kh500000", NDICE_STATISTIC_MIN, "500000", "500000.00000"},
+    {"1000000d1000kh500000", NDICE_STATISTIC_MAX, "500000000", "500000000.00000"},
+    /* These are binom(2n,1/2) + n, and binom(2n,1/3), whose mode is floor((2n + 1) / 3). */
+    {"1000000d{1,2,2,3}", NDICE_STATISTIC_MODE, "2000000", "2000000.00000"},
+    {"1000000000001d{0:4,1:4,2:1}", NDICE_STATISTIC_MODE, "666666666667", "666666666667.00000"},
     {"(d4)d6", NDICE_STATISTIC_VARIANCE, "1085/48", "22.60417"},
     {"(1000000d6)d6", NDICE_STATISTIC_MEAN, "12250000", "12250000.00000"},
     {"(1000000d6)d6", NDICE_STATISTIC_VARIANCE, "45937500", "45937500.00000"},
@@ -165,6 +182,40 @@ START_TEST(moments_match_closed_forms)
 }
 END_TEST
 
+/* Log-concave or not, symmetric or not, and with a tie that symmetry does not explain. */
+static const char *const PEAKED[] = {"9000d{0:3,1:4,2:1}+d2", "9001d{0:1,1..2:3,3:1}",
+                                     "9000d{0:5,1:1,2:3}",    "9001d{0:3,1:1,2:1,3:3}",
+                                     "9000d{0:90,1:1,2:70}",  "10000d{0:4,1:4,2:1}",
+                                     "9000d{0,1,3}+d{0,500}"};
+
+START_TEST(modes_from_bounds_match_the_whole_table)
+{
+    ndice_dist *dist = table_of(PEAKED[_i]);
+    mpz_t count, greatest;
+    mpz_inits(count, greatest, NULL);
+    int64_t wanted = 0;
+    for (size_t row = 0; row < ndice_dist_size(dist); row++) {
+        ASSERT_OK(ndice_dist_count(count, dist, ndice_dist_outcome(dist, row)));
+        if (mpz_cmp(count, greatest) > 0) {
+            mpz_swap(count, greatest);
+            wanted = ndice_dist_outcome(dist, row);
+        }
+    }
+    ndice_expr *expr = parse(PEAKED[_i], NULL);
+    ndice_stats *stats = NULL;
+    mpq_t mode;
+    mpq_init(mode);
+    ASSERT_OK(ndice_stats_new(&stats, expr, NULL));
+    ASSERT_OK(ndice_stats_value(mode, stats, NDICE_STATISTIC_MODE));
+    ck_assert_int_eq(mpz_get_si(mpq_numref(mode)), wanted);
+    mpq_clear(mode);
+    mpz_clears(count, greatest, NULL);
+    ndice_stats_free(stats);
+    ndice_expr_free(expr);
+    ndice_dist_free(dist);
+}
+END_TEST
+
 static const struct {
     const char *text;
     ndice_status status;
@@ -184,6 +235,9 @@ static const struct {
     {"let(r=d6, let(r=d4, r))", NDICE_ERROR_INPUT, ""},
     {"d6!-d6!", NDICE_ERROR_NO_METHOD, "explode"},
     {"1000000d1000kh500000", NDICE_ERROR_LIMIT, ""},
+    {"d{1:1,2:1000000000}!", NDICE_ERROR_LIMIT, ""},
+    {"3d{1:1,2:1000000000}!", NDICE_ERROR_LIMIT, ""},
+    {"d1000!>=2", NDICE_ERROR_LIMIT, ""},
     {"sum(i=1..1000000000000, d6*i)", NDICE_ERROR_LIMIT, ""},
     {"d{1,4000000000}*d{1,4000000000}", NDICE_ERROR_LIMIT, ""},
     {"pool(5,d{0,4000000000000000000})kh3", NDICE_ERROR_LIMIT, ""},
@@ -216,5 +270,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, nested_numbers_of_dice_cost_no_more_than_their_sum, 0, 2);
     tcase_add_test(tests, order_statistics_are_binomial_tails);
     tcase_add_loop_test(tests, moments_match_closed_forms, 0, LENGTH(MOMENTS));
+    tcase_add_loop_test(tests, modes_from_bounds_match_the_whole_table, 0, LENGTH(PEAKED));
     tcase_add_loop_test(tests, bad_or_huge_tables_are_refused, 0, LENGTH(REFUSALS));
 }
