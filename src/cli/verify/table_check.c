@@ -1,5 +1,6 @@
 /* Pairs the values of a table with their outcomes, and judges each. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "../curve.h"
 #include "causes.h"
@@ -67,6 +68,24 @@ static ndice_status try_as_remainder(bool *is_taken, const table *self, size_t i
     return verdict_judge_event(found, &rest, self->expr, value, &where);
 }
 
+static bool is_zero(const read_value *value)
+{
+    if (!value->text)
+        return value->binary == 0;
+    const char *after = value->text + strspn(value->text, "+-0.xX");
+    return *after == '\0' || strchr(value->form == VALUE_HEX ? "pP" : "eE/", *after);
+}
+
+/* An endless roll's list has no length to tell whether it lists the outcomes that cannot occur. A
+ * 0 where one of those would stand is taken for it. */
+static ndice_status next_listed(ndice_row **row, const table *self, ndice_rows *rows, size_t index)
+{
+    if (index > 0 && is_endless(self) && is_zero(&self->values->values[index]) &&
+        self->found->chosen->quantity == NDICE_QUANTITY_PMF)
+        return ndice_rows_seek(row, rows, self->found->last_outcome + 1);
+    return ndice_rows_next(row, rows);
+}
+
 static ndice_status judge_in_turn(const table *self, ndice_rows *rows)
 {
     ndice_status status = NDICE_OK;
@@ -78,7 +97,7 @@ static ndice_status judge_in_turn(const table *self, ndice_rows *rows)
         if (status != NDICE_OK || is_taken)
             break;
         ndice_row *row = NULL;
-        status = ndice_rows_next(&row, rows);
+        status = next_listed(&row, self, rows, i);
         if (status == NDICE_OK && !row) {
             find_wrong_number(self);
             break;
