@@ -13,6 +13,9 @@ static const double NEAR_MEAN = 0.01;
 /* Every exponent is within a few times the degree times the longest weight. */
 static const double MAX_EXPONENT = 0x1p56;
 
+/* Fewer like dice than this cannot make a term negligible by themselves. */
+static const double RARE_COPIES = 100;
+
 /* The outcomes below the mean; or, on the mirrored sum, those above it. */
 typedef struct {
     const nd_sum *sum;
@@ -165,13 +168,22 @@ static dice_summary summarise(const nd_sum *sum)
             summary.weight_bits =
                 fmax(summary.weight_bits, (double)nd_bit_length(factor->die.runs[run].weight));
     }
-    /* The peaks are those that every numerous kind of die shares. */
+    /* The peaks are those that every numerous kind of die shares. A rare wide die does not narrow
+     * them, but it lengthens the circle, so that more terms fall within each. */
+    double bulk = 1;
+    double rare = 0;
     for (size_t i = 0; i < sum->factors.count; i++) {
         const nd_factor *factor = &sum->factors.items[i];
-        if ((double)factor->copies * (double)sum->factors.count >= summary.dice / 2)
-            summary.gaps = fmin(summary.gaps, (double)nd_factor_width(factor) /
-                                                  (double)nd_die_face_count(&factor->die));
+        const double copies = (double)factor->copies;
+        const double width = (double)nd_factor_width(factor);
+        if (copies * (double)sum->factors.count >= summary.dice / 2) {
+            summary.gaps = fmin(summary.gaps, width / (double)nd_die_face_count(&factor->die));
+            bulk += copies * width * width;
+        } else if (copies < RARE_COPIES) {
+            rare += copies * width;
+        }
     }
+    summary.gaps = fmax(summary.gaps, 1) * (1 + rare / (8 * sqrt(bulk)));
     return summary;
 }
 
@@ -192,8 +204,9 @@ nd_cost nd_enclose_cost(const nd_survey *survey, nd_stretch rows, nd_accuracy ac
     const double half_circle = fmin(negligible * (deviation + 1), degree) + 1;
     /* G levels off near the square root of the number of dice. */
     const double headroom = 0.8 * sqrt(dice.dice) - negligible;
-    const double waves =
-        headroom > 1 ? fmin(0.4 * bits * fmax(dice.gaps, 1), half_circle) : half_circle;
+    const double waves = headroom > 1 ? fmin(0.4 * bits * dice.gaps, half_circle) : half_circle;
+    if (waves > ND_MAX_WAVES)
+        return ND_IMPOSSIBLE;
     const double skips = headroom > 1 ? fmin(M_PI * deviation / headroom + 20, half_circle) : 0;
     const double frame_ns = (waves + skips / 3 + 10) * nd_spectrum_value_ns(sum, 1.3 * bits);
 

@@ -31,7 +31,7 @@ ndice_status nd_enclose(nd_real *chance, nd_encloser *encloser, nd_stretch windo
                         nd_accuracy accuracy, nd_progress *progress);
 
 /* For the rows of a window, or if it is one k for an event there. ND_IMPOSSIBLE where exponents
- * would overflow. */
+ * would overflow, or there would be too many terms. */
 nd_cost nd_enclose_cost(const nd_survey *survey, nd_stretch rows, nd_accuracy accuracy);
 
 #endif

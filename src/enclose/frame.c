@@ -10,8 +10,7 @@ enum {
     MAX_STEPS = 1 << 14,
     STEP_GUARD_BITS = 48,
     /* Starting afresh costs about this many steps. */
-    RESTART_STEPS = 256,
-    MAX_WAVES = 1 << 17
+    RESTART_STEPS = 256
 };
 
 /* x(s) is the real part of amplitude * w^(-js), so x(s + 1) + x(s - 1) = 2 cos(2 pi j / N) x(s). */
@@ -59,7 +58,7 @@ static void to_units(mpz_t out, mpfr_t value, int64_t exponent, mpfr_rnd_t round
 static ndice_status add_wave(uint64_t j, const nd_ball *z, nd_ball *value, void *data)
 {
     nd_frame *frame = data;
-    if (frame->wave_count == MAX_WAVES)
+    if (frame->wave_count == ND_MAX_WAVES)
         return NDICE_ERROR_LIMIT;
     wave *waves =
         nd_grow(frame->waves, &frame->wave_capacity, frame->wave_count + 1, sizeof *waves);

@@ -36,6 +36,9 @@ bool nd_frame_serves(const nd_frame *frame, nd_frame_spec spec);
 /* Time O(precision) products for the next s in the frame's direction. */
 void nd_frame_bounds(nd_interval *out, nd_frame *frame, uint64_t s);
 
+/* The most terms that a frame keeps. */
+#define ND_MAX_WAVES (1 << 17)
+
 /* The tilted chances at the ends of a frame are this many bits below those in its middle. */
 #define ND_FRAME_BITS 32
 

@@ -116,8 +116,8 @@ static ndice_status refuse_unproved(ndice_ctx *ctx)
 {
     const ndice_ctx exact = *ctx;
     return ND_FAIL(ctx, NDICE_ERROR_LIMIT,
-                   "bounds cannot settle this value, which may lie on a rounding boundary, and to "
-                   "find it exactly %s",
+                   "bounds cannot settle this value, which lies on a rounding boundary or between "
+                   "far likelier outcomes, and to find it exactly %s",
                    exact.error);
 }
 

@@ -1,6 +1,6 @@
-#include "notation/trees.h"
+#include <stdarg.h> /* before gmp.h, which then declares its va_list calls */
 
-#include <stdarg.h>
+#include "notation/trees.h"
 
 static const char *const relations[] = {"==", "!=", "<", "<=", ">", ">="};
 

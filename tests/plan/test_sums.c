@@ -33,7 +33,7 @@ static void compare_with_convolution(model *source)
 {
     subject sum;
     subject_open(&sum, source, model_convolve(source));
-    for (ndice_method method = 0; ndice_method_name(method); method++)
+    for (ndice_method method = 0; method <= NDICE_METHOD_CLOSED_FORM; method++)
         if (method != NDICE_METHOD_ENUMERATE)
             compare_routes(&sum, method, method == NDICE_METHOD_AUTO ? 12 : 3);
     subject_close(&sum);
