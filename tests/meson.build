@@ -3,6 +3,7 @@ support_sources = files('support/harness.c')
 
 # Each folder adds its programs: 'folder/name' is built from folder/test_name.c.
 test_programs = []
+test_link_arguments = {}
 subdir('number')
 subdir('poly')
 subdir('enclose')
@@ -13,6 +14,7 @@ subdir('dist')
 subdir('oracle')
 subdir('cli')
 subdir('read')
+subdir('faults')
 
 support = static_library(
   'support',
@@ -28,6 +30,7 @@ test_environment = environment({
 })
 
 subdir('docs')
+subdir('fuzz')
 
 foreach program : test_programs
   parts = program.split('/')
@@ -38,6 +41,7 @@ foreach program : test_programs
       parts[0] / 'test_' + parts[1] + '.c',
       include_directories: [tests_include, library_include],
       link_with: support,
+      link_args: test_link_arguments.get(program, []),
       dependencies: [check, ndice_dep],
       build_by_default: false,
     ),

@@ -1,0 +1,78 @@
+/* For each method, the estimate is at least the measured peak and at most three times it. Check
+ * runs each test in a process of its own, so the peak is that job's. */
+#include <stdio.h>
+#include <sys/resource.h>
+
+#include "support/harness.h"
+
+typedef enum {
+    WHOLE_TABLE,
+    FIRST_ROWS,
+    ONE_EVENT
+} job_kind;
+
+static const struct {
+    const char *text;
+    ndice_method method;
+    job_kind kind;
+    int64_t at_most;
+} jobs[] = {
+    {"d{1..700000}+d2", NDICE_METHOD_ENUMERATE, WHOLE_TABLE, 0},
+    {"30d20000", NDICE_METHOD_CONVOLVE, WHOLE_TABLE, 0},
+    {"5200d{1,2,2,3,3,3}", NDICE_METHOD_CONVOLVE, WHOLE_TABLE, 0},
+    {"d{1..800}*1000000007+d{1..800}", NDICE_METHOD_CONVOLVE, WHOLE_TABLE, 0},
+    {"10000d6", NDICE_METHOD_RECURRENCE, WHOLE_TABLE, 0},
+    {"binom(4000,f64(0.3))", NDICE_METHOD_RECURRENCE, WHOLE_TABLE, 0},
+    {"900d{0,1,1000000000}", NDICE_METHOD_RECURRENCE, WHOLE_TABLE, 0},
+    {"2000d20000", NDICE_METHOD_RECURRENCE, FIRST_ROWS, 0},
+    {"3d340000", NDICE_METHOD_CLOSED_FORM, WHOLE_TABLE, 0},
+    {"binom(850000,f64(0.3))", NDICE_METHOD_CLOSED_FORM, ONE_EVENT, 255000},
+    {"150000d6kh100", NDICE_METHOD_AUTO, WHOLE_TABLE, 0},
+};
+
+static void run(const ndice_expr *expr, const ndice_query *query, ndice_ctx *ctx)
+{
+    ndice_dist *dist = NULL;
+    ndice_rows *rows = NULL;
+    ndice_row *row = NULL;
+    ASSERT_OK(query ? ndice_rows_new(&rows, expr, query, ctx) : ndice_dist_new(&dist, expr, ctx));
+    if (rows)
+        ASSERT_OK(ndice_rows_next(&row, rows));
+    ndice_rows_free(rows);
+    ndice_dist_free(dist);
+}
+
+START_TEST(the_estimate_brackets_the_peak)
+{
+    ndice_ctx *ctx = ndice_ctx_new();
+    ndice_query *query = jobs[_i].kind == WHOLE_TABLE ? NULL : ndice_query_new();
+    if (jobs[_i].kind == ONE_EVENT)
+        ndice_query_set_event(query, INT64_MIN, jobs[_i].at_most);
+    ndice_expr *expr = NULL;
+    ndice_estimate *estimate = NULL;
+    ASSERT_OK(ndice_ctx_set_method(ctx, jobs[_i].method));
+    ASSERT_OK(ndice_expr_parse(&expr, jobs[_i].text, ctx));
+    ASSERT_OK(ndice_estimate_new(&estimate, expr, query, ctx));
+    run(expr, query, ctx);
+
+    struct rusage usage;
+    ck_assert_int_eq(getrusage(RUSAGE_SELF, &usage), 0);
+    const double peak = 1024 * (double)usage.ru_maxrss;
+    const double estimated = ndice_estimate_memory_bytes(estimate);
+    printf("%s: peak %.0f MB, estimate %.2f times that\n", jobs[_i].text, peak / 1e6,
+           estimated / peak);
+    (void)fflush(stdout);
+    ck_assert_double_gt(peak, 50e6);
+    ck_assert_double_ge(estimated, peak);
+    ck_assert_double_le(estimated, 3 * peak);
+    ndice_estimate_free(estimate);
+    ndice_expr_free(expr);
+    ndice_query_free(query);
+    ndice_ctx_free(ctx);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, the_estimate_brackets_the_peak, 0, sizeof jobs / sizeof *jobs);
+}

@@ -1,0 +1,70 @@
+/* Any file is refused with a clean message, or gives numbers in order of outcome. */
+#include "cli/read/reading.h"
+#include "fuzz/target.h"
+
+/* Longer ones can have exponents that are slow to write out. */
+static bool is_quick_to_parse(const char *text)
+{
+    const char *exponent = strpbrk(text, strchr(text, 'x') || strchr(text, 'X') ? "pP" : "eE");
+    return !exponent || strlen(exponent) < 6;
+}
+
+static void check_value(const read_value *value)
+{
+    if (!value->text || !is_quick_to_parse(value->text))
+        return;
+    mpq_t number;
+    mpq_init(number);
+    REQUIRE(ndice_number_parse(number, value->text, NULL) == NDICE_OK);
+    mpq_clear(number);
+}
+
+static void try_values(const char *bytes, size_t size, const reading_hints *hints)
+{
+    reading values;
+    reading_error error = {0};
+    if (read_values(&values, bytes, size, hints, &error)) {
+        REQUIRE(is_printable(values.shape));
+        for (size_t i = 0; i < values.count; i++) {
+            check_value(&values.values[i]);
+            if (values.has_outcomes && i > 0 && !(values.has_remainder && i + 1 == values.count))
+                REQUIRE(values.values[i - 1].outcome < values.values[i].outcome);
+        }
+    } else {
+        REQUIRE(error.message[0] != '\0' && is_printable(error.message));
+    }
+    reading_release(&values);
+}
+
+static void try_cases(const char *bytes, size_t size)
+{
+    case_table table;
+    reading_error error = {0};
+    if (read_cases(&table, bytes, size, &error)) {
+        for (size_t i = 0; i < table.row_count * table.column_count; i++)
+            check_value(&table.cells[i]);
+    } else {
+        REQUIRE(error.message[0] != '\0' && is_printable(error.message));
+    }
+    case_table_release(&table);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const reading_hints hints[] = {
+        {.lowest = 3, .highest = 18, .outcome_count = 16},
+        {.lowest = 0, .highest = 2, .outcome_count = 3, .expects_counts = true},
+        {.lowest = -1,
+         .highest = INT64_MAX,
+         .outcome_count = UINT64_MAX,
+         .partial = true,
+         .column = "2"},
+        {.lowest = 2, .highest = 4, .outcome_count = 3, .column = "p"},
+    };
+    char *bytes = terminated(data, size);
+    for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
+        try_values(bytes, size, &hints[i]);
+    try_cases(bytes, size);
+    free(bytes);
+    return 0;
+}
