@@ -5,11 +5,16 @@
  *   - one event, without the table         ndice_probability, ndice_event_probability
  *   - rows, streamed in small memory       ndice_rows_new
  *
+ * ndice_stats_new gives moments and quantiles, and ndice_judge_new tests another program's numbers.
+ *
  * As in GMP, outputs come first and numbers go into the caller's initialised mpz_t or mpq_t. Every
  * mpq_t is in lowest terms. Wherever a context is taken, NULL means the defaults. A function that
  * makes a handle sets it to NULL on failure, and every _free function accepts NULL. The library
  * never prints, exits or keeps global state. Expressions and tables are immutable, so threads may
  * share them; any other handle belongs to one thread at a time.
+ *
+ * A roll has a total number of equally likely ways. An event's count is the ways in which it holds,
+ * and its probability, or chance, is count / total.
  *
  * In the costs below, R is the number of rows, L the length of the total, and M(L) the time of one
  * product of that length.
@@ -58,7 +63,7 @@ typedef enum ndice_status {
     NDICE_ERROR_NO_METHOD = 2, /* a fair question that the method, or every method, cannot answer */
     NDICE_ERROR_LIMIT = 3,     /* past a limit on size, memory or work */
     NDICE_ERROR_MEMORY = 4,    /* an allocation failed */
-    NDICE_ERROR_UNKNOWN = 5,   /* this result does not hold that value */
+    NDICE_ERROR_NO_VALUE = 5,  /* this result does not hold that value */
     NDICE_ERROR_CANCELLED = 6, /* a callback asked to stop */
     NDICE_ERROR_CHECK = 7      /* two independent routes disagree */
 } ndice_status;
@@ -109,7 +114,9 @@ NDICE_CHECKED ndice_status ndice_ctx_set_threads(ndice_ctx *ctx, unsigned thread
 
 /* Whether to confirm the counts by an independent route, modulo a large prime. A disagreement is
  * NDICE_ERROR_CHECK; for streamed rows it comes in place of the last row. A whole table costs one
- * more pass, and an event or a window time O(range of outcomes) on words. */
+ * more pass, and an event or a window time O(range of outcomes) on words. That confirms sums of
+ * dice. The counts of a pool, a function or an explosion are only checked to add up to their total,
+ * and no check covers rounding or text. A checked job never uses NDICE_METHOD_ENCLOSE. */
 NDICE_API void ndice_ctx_set_check(ndice_ctx *ctx, bool check);
 
 /* Takes the estimated share of the work that is done, from 0 to 1 and never falling. It is called
@@ -193,6 +200,12 @@ NDICE_CHECKED ndice_status ndice_format_expr(char **text, const ndice_expr *expr
 
 NDICE_API void ndice_expr_free(ndice_expr *expr);
 
+/* The least and the greatest outcome that can occur, and how many can. With no greatest, `highest`
+ * is INT64_MAX and `count` UINT64_MAX. For sums this is as a rule instant at any n; otherwise it
+ * costs the table. */
+NDICE_CHECKED ndice_status ndice_expr_support(int64_t *lowest, int64_t *highest, uint64_t *count,
+                                              const ndice_expr *expr, ndice_ctx *ctx);
+
 /* ---- The whole table ------------------------------------------------------------------------- */
 
 typedef struct ndice_dist ndice_dist;
@@ -214,8 +227,8 @@ NDICE_API bool ndice_dist_has_remainder(const ndice_dist *dist);
 /* Its exact chance, or 0. Time: one gcd. */
 NDICE_CHECKED ndice_status ndice_dist_remainder(mpq_t p, const ndice_dist *dist);
 
-/* The next three give NDICE_ERROR_UNKNOWN for an outcome in the remainder. With an endless
- * explosion there are chances but no ways, so the first two always do. */
+/* An outcome that cannot occur has 0 ways, but one in the remainder gives NDICE_ERROR_NO_VALUE. An
+ * endless explosion has chances and no ways, so its total and its counts always give that. */
 
 /* The ways in all, and the ways to roll an outcome. Time O(L + log R). */
 NDICE_CHECKED ndice_status ndice_dist_total(mpz_t total, const ndice_dist *dist);
@@ -223,11 +236,6 @@ NDICE_CHECKED ndice_status ndice_dist_count(mpz_t count, const ndice_dist *dist,
 
 /* Time O(L + log R) as a rule for sums, and one gcd otherwise. */
 NDICE_CHECKED ndice_status ndice_dist_probability(mpq_t p, const ndice_dist *dist, int64_t outcome);
-
-/* The least and the greatest outcome that can occur, and how many can. With no greatest, those two
- * are INT64_MAX and UINT64_MAX. For sums this as a rule needs no table, and is instant at any n. */
-NDICE_CHECKED ndice_status ndice_expr_support(int64_t *lowest, int64_t *highest, uint64_t *count,
-                                              const ndice_expr *expr, ndice_ctx *ctx);
 
 /* ---- One event ------------------------------------------------------------------------------- */
 
@@ -305,8 +313,9 @@ NDICE_CHECKED ndice_status ndice_query_set_rounding(ndice_query *query, ndice_ro
 
 typedef struct ndice_estimate ndice_estimate;
 
-/* What ndice_rows_new would do, or with a NULL query ndice_dist_new. It computes no counts, and
- * succeeds for a job past the limits on memory and work. Time and memory follow the expression. */
+/* What ndice_rows_new would do, or with a NULL query ndice_dist_new. It succeeds for a job past
+ * the limits on memory and work. Time and memory follow the expression, but about 0.1 s more may go
+ * on working out the small parts of pools and functions, to learn their true size. */
 NDICE_CHECKED ndice_status ndice_estimate_new(ndice_estimate **out, const ndice_expr *expr,
                                               const ndice_query *query, ndice_ctx *ctx);
 NDICE_API void ndice_estimate_free(ndice_estimate *estimate);
@@ -317,7 +326,7 @@ NDICE_API double ndice_estimate_rows(const ndice_estimate *estimate);
 NDICE_API double ndice_estimate_output_bytes(const ndice_estimate *estimate);
 NDICE_API double ndice_estimate_memory_bytes(const ndice_estimate *estimate);
 /* Rough, in seconds of one current core. */
-NDICE_API double ndice_estimate_work(const ndice_estimate *estimate);
+NDICE_API double ndice_estimate_work_seconds(const ndice_estimate *estimate);
 /* NDICE_ERROR_LIMIT, with the reason in the context, if that context would refuse the job. */
 NDICE_CHECKED ndice_status ndice_estimate_admit(const ndice_estimate *estimate, ndice_ctx *ctx);
 
@@ -430,7 +439,7 @@ NDICE_CHECKED ndice_status ndice_stats_new(ndice_stats **out, const ndice_expr *
                                            ndice_ctx *ctx);
 NDICE_API void ndice_stats_free(ndice_stats *stats);
 
-/* NDICE_ERROR_UNKNOWN if the value is irrational, unbounded or undefined. */
+/* NDICE_ERROR_NO_VALUE if the value is irrational, unbounded or undefined. */
 NDICE_CHECKED ndice_status ndice_stats_value(mpq_t value, ndice_stats *stats,
                                              ndice_statistic statistic);
 
@@ -441,7 +450,7 @@ NDICE_CHECKED ndice_status ndice_format_statistic(char **text, ndice_stats *stat
                                                   ndice_rounding rule);
 
 /* The least outcome x that can occur with P(X <= x) >= q, and the least with P(X > x) <= q, for q
- * from 0 to 1. NDICE_ERROR_UNKNOWN if there is none, as for q = 1 of an endless explosion. */
+ * from 0 to 1. NDICE_ERROR_NO_VALUE if there is none, as for q = 1 of an endless explosion. */
 NDICE_CHECKED ndice_status ndice_stats_quantile(int64_t *x, ndice_stats *stats, const mpq_t q);
 NDICE_CHECKED ndice_status ndice_stats_upper_quantile(int64_t *x, ndice_stats *stats,
                                                       const mpq_t q);
@@ -532,8 +541,7 @@ NDICE_API uint64_t ndice_judge_tally(const ndice_judge *judge, ndice_tally tally
 /* got - exact for the last value, as near as a double holds it. NaN if it has no such measure. */
 NDICE_API double ndice_judge_last_error(const ndice_judge *judge, ndice_measure measure);
 
-/* The largest magnitude of an error, and the mean signed error; NaN if no value had that measure.
- */
+/* The largest magnitude of an error, and the mean signed error; NaN if no value had the measure. */
 NDICE_API double ndice_judge_worst_error(const ndice_judge *judge, ndice_measure measure);
 NDICE_API double ndice_judge_mean_error(const ndice_judge *judge, ndice_measure measure);
 
@@ -542,7 +550,7 @@ NDICE_API int64_t ndice_judge_worst_outcome(const ndice_judge *judge, ndice_meas
 NDICE_API uint64_t ndice_judge_worst_index(const ndice_judge *judge, ndice_measure measure);
 
 /* Those two errors as sci with three digits, at exponents that no double holds. The status is
- * NDICE_ERROR_UNKNOWN if no value had the measure. Release the text with ndice_text_free. */
+ * NDICE_ERROR_NO_VALUE if no value had the measure. Release the text with ndice_text_free. */
 NDICE_CHECKED ndice_status ndice_format_worst_error(char **text, const ndice_judge *judge,
                                                     ndice_measure measure);
 NDICE_CHECKED ndice_status ndice_format_mean_error(char **text, const ndice_judge *judge,

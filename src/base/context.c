@@ -23,7 +23,7 @@ const char *ndice_status_text(ndice_status status)
         [NDICE_ERROR_NO_METHOD] = "no method for this",
         [NDICE_ERROR_LIMIT] = "past a limit",
         [NDICE_ERROR_MEMORY] = "out of memory",
-        [NDICE_ERROR_UNKNOWN] = "value not known",
+        [NDICE_ERROR_NO_VALUE] = "value not known",
         [NDICE_ERROR_CANCELLED] = "cancelled",
         [NDICE_ERROR_CHECK] = "check failed",
     };

@@ -53,7 +53,7 @@ static void write_figures(const job *work, const cost *sum)
 
 static void add_cost(cost *sum, const ndice_estimate *estimate)
 {
-    const double seconds = ndice_estimate_work(estimate);
+    const double seconds = ndice_estimate_work_seconds(estimate);
     if (seconds >= sum->slowest) {
         sum->slowest = seconds;
         sum->method = ndice_estimate_method(estimate);

@@ -33,7 +33,7 @@ static ndice_status find_statistic(stat_value *value, ndice_stats *stats, ndice_
     if (status == NDICE_OK)
         status = ndice_format_fraction(&value->exact, exact);
     mpq_clear(exact);
-    if (status != NDICE_OK && status != NDICE_ERROR_UNKNOWN)
+    if (status != NDICE_OK && status != NDICE_ERROR_NO_VALUE)
         return status;
     return ndice_format_statistic(&value->decimal, stats, statistic, chosen->digits,
                                   chosen->rounding);
@@ -76,7 +76,7 @@ static ndice_status add_quantile(summary *self, quantile_request request)
                                    : ndice_stats_quantile)(&outcome, self->stats[i], level);
         if (status == NDICE_OK)
             status = format_outcome(&line->values[i], outcome, self->work->chosen);
-        else if (status == NDICE_ERROR_UNKNOWN)
+        else if (status == NDICE_ERROR_NO_VALUE)
             status = NDICE_OK;
     }
     mpq_clear(level);

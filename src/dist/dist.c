@@ -99,7 +99,7 @@ bool ndice_dist_has_remainder(const ndice_dist *dist)
 ndice_status ndice_dist_total(mpz_t total, const ndice_dist *dist)
 {
     if (dist->hides_counts)
-        return NDICE_ERROR_UNKNOWN;
+        return NDICE_ERROR_NO_VALUE;
     mpz_set(total, dist->total);
     return NDICE_OK;
 }
@@ -107,7 +107,7 @@ ndice_status ndice_dist_total(mpz_t total, const ndice_dist *dist)
 ndice_status ndice_dist_count(mpz_t count, const ndice_dist *dist, int64_t outcome)
 {
     if (dist->hides_counts)
-        return NDICE_ERROR_UNKNOWN;
+        return NDICE_ERROR_NO_VALUE;
     nd_poly_count_between(count, &dist->rows, outcome, outcome);
     return NDICE_OK;
 }
@@ -121,7 +121,7 @@ static void chance_of_row(mpq_t p, const ndice_dist *dist, int64_t outcome)
 ndice_status ndice_dist_probability(mpq_t p, const ndice_dist *dist, int64_t outcome)
 {
     if (dist->is_open && outcome >= nd_dist_highest(dist))
-        return NDICE_ERROR_UNKNOWN;
+        return NDICE_ERROR_NO_VALUE;
     chance_of_row(p, dist, outcome);
     return NDICE_OK;
 }

@@ -36,7 +36,7 @@ typedef struct {
                what)
 
 /* Not a failure: the answer depends on the remainder, so it takes a greater reach. */
-#define ND_REACH_FARTHER NDICE_ERROR_UNKNOWN
+#define ND_REACH_FARTHER NDICE_ERROR_NO_VALUE
 
 static inline bool nd_is_endless_die(const nd_node *node)
 {

@@ -148,7 +148,7 @@ static ndice_status format_figure(char **text, const ndice_judge *judge, ndice_m
     mpfr_clear(value);
     nd_mpfr_restore(state);
     *text = NULL;
-    return known ? nd_buffer_take(text, &buffer) : NDICE_ERROR_UNKNOWN;
+    return known ? nd_buffer_take(text, &buffer) : NDICE_ERROR_NO_VALUE;
 }
 
 ndice_status ndice_format_worst_error(char **text, const ndice_judge *judge, ndice_measure measure)

@@ -41,7 +41,7 @@ double ndice_estimate_memory_bytes(const ndice_estimate *estimate)
     return estimate->cost.bytes;
 }
 
-double ndice_estimate_work(const ndice_estimate *estimate)
+double ndice_estimate_work_seconds(const ndice_estimate *estimate)
 {
     return estimate->cost.nanoseconds * 1e-9;
 }

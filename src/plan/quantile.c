@@ -85,7 +85,7 @@ static ndice_status find_quantile(int64_t *x, ndice_stats *stats, search *sought
     const nd_sum *sum = &stats->job.survey.sum;
     *x = nd_sum_outcome(sum, upper ? sum->degree : 0);
     if (at_end && upper && nd_job_is_open(&stats->job))
-        return ND_FAIL(stats->ctx, NDICE_ERROR_UNKNOWN,
+        return ND_FAIL(stats->ctx, NDICE_ERROR_NO_VALUE,
                        "an endless explosion has no greatest outcome");
     if (at_end)
         return NDICE_OK;

@@ -107,7 +107,7 @@ ndice_status nd_row_load(ndice_row *row, nd_entry entry)
         (event.at_most == INT64_MAX ? event.at_least > unknown_from
                                     : event.at_most >= unknown_from))
         return ND_FAIL(
-            row->progress->ctx, NDICE_ERROR_UNKNOWN,
+            row->progress->ctx, NDICE_ERROR_NO_VALUE,
             "this lies in the remainder of an endless explosion, beyond the range asked for");
     row->certainty = nd_job_classify(&row->window, row->job, event);
     if (row->certainty == ND_UNCERTAIN && row->job->route != ND_ROUTE_ENCLOSE) {
@@ -139,7 +139,7 @@ static ndice_status restore_scale(mpz_t out, const mpz_t unscaled, ndice_row *ro
 {
     const nd_sum *scale = &row->job->unused_scale;
     if (row->job->shape.has_endless)
-        return ND_FAIL(row->progress->ctx, NDICE_ERROR_UNKNOWN,
+        return ND_FAIL(row->progress->ctx, NDICE_ERROR_NO_VALUE,
                        "an endless explosion has chances, but no count or total");
     mpz_set_ui(out, 0);
     if (mpz_sgn(unscaled) != 0) {

@@ -219,7 +219,7 @@ ndice_status ndice_stats_value(mpq_t value, ndice_stats *stats, ndice_statistic 
     mpq_init(found);
     ndice_status status = find(found, &kind, stats, statistic);
     if (status == NDICE_OK && kind != RATIONAL)
-        status = ND_FAIL(stats->ctx, NDICE_ERROR_UNKNOWN, "the %s is %s",
+        status = ND_FAIL(stats->ctx, NDICE_ERROR_NO_VALUE, "the %s is %s",
                          ndice_statistic_name(statistic), reasons[kind]);
     if (status == NDICE_OK)
         mpq_swap(value, found);

@@ -54,7 +54,7 @@ static void expect(const subject *roll, ndice_stats *stats, ndice_statistic stat
     mpq_t got;
     mpq_init(got);
     const ndice_status status = ndice_stats_value(got, stats, statistic);
-    if (is_exact ? status != NDICE_OK || !mpq_equal(got, value) : status != NDICE_ERROR_UNKNOWN)
+    if (is_exact ? status != NDICE_OK || !mpq_equal(got, value) : status != NDICE_ERROR_NO_VALUE)
         subject_fail(roll, "%s is %Qd (%s)", ndice_statistic_name(statistic), got,
                      ndice_status_text(status));
     const size_t places = (size_t)random_between(0, 40);

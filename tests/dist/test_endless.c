@@ -103,9 +103,9 @@ static void compare_whole_table(const cut_table *cut, mpq_t got)
     EXPECT(roll, ndice_dist_remainder(got, dist) == NDICE_OK);
     expect_chance(roll, got, bound + 1, INT64_MAX);
     if (is_endless) {
-        EXPECT(roll, ndice_dist_probability(got, dist, bound + 1) == NDICE_ERROR_UNKNOWN);
-        EXPECT(roll, ndice_dist_total(mpq_numref(got), dist) == NDICE_ERROR_UNKNOWN);
-        EXPECT(roll, ndice_dist_count(mpq_numref(got), dist, bound) == NDICE_ERROR_UNKNOWN);
+        EXPECT(roll, ndice_dist_probability(got, dist, bound + 1) == NDICE_ERROR_NO_VALUE);
+        EXPECT(roll, ndice_dist_total(mpq_numref(got), dist) == NDICE_ERROR_NO_VALUE);
+        EXPECT(roll, ndice_dist_count(mpq_numref(got), dist, bound) == NDICE_ERROR_NO_VALUE);
     }
     ndice_dist_free(dist);
 }

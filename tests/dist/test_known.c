@@ -167,7 +167,7 @@ START_TEST(moments_match_closed_forms)
     mpq_t value;
     mpq_init(value);
     ck_assert_int_eq(ndice_stats_value(value, stats, MOMENTS[_i].statistic),
-                     MOMENTS[_i].exact ? NDICE_OK : NDICE_ERROR_UNKNOWN);
+                     MOMENTS[_i].exact ? NDICE_OK : NDICE_ERROR_NO_VALUE);
     char *exact = reference_print("%Qd", value), *decimal = NULL;
     if (MOMENTS[_i].exact)
         ck_assert_str_eq(exact, MOMENTS[_i].exact);

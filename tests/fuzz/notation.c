@@ -23,8 +23,8 @@ static void evaluate_if_small(const ndice_expr *expr, ndice_ctx *ctx)
     ndice_estimate *estimate = NULL;
     ndice_dist *dist = NULL;
     if (ndice_estimate_new(&estimate, expr, NULL, ctx) == NDICE_OK &&
-        ndice_estimate_work(estimate) < MAX_SECONDS && ndice_estimate_rows(estimate) < 2000 &&
-        ndice_dist_new(&dist, expr, ctx) == NDICE_OK)
+        ndice_estimate_work_seconds(estimate) < MAX_SECONDS &&
+        ndice_estimate_rows(estimate) < 2000 && ndice_dist_new(&dist, expr, ctx) == NDICE_OK)
         check_table(dist);
     ndice_dist_free(dist);
     ndice_estimate_free(estimate);

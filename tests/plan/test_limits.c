@@ -74,7 +74,7 @@ START_TEST(lifting_the_work_limit_admits_long_jobs)
     parse("40d6");
     ASSERT_OK(ndice_estimate_new(&estimate, expr, NULL, ctx));
     ck_assert_int_eq(ndice_estimate_method(estimate), NDICE_METHOD_ENUMERATE);
-    ck_assert(ndice_estimate_work(estimate) > 1e15);
+    ck_assert(ndice_estimate_work_seconds(estimate) > 1e15);
     ndice_ctx_set_max_work(ctx, UINT64_MAX);
     ASSERT_OK(ndice_estimate_admit(estimate, ctx));
     ndice_estimate_free(estimate);
@@ -142,7 +142,7 @@ static ndice_status render_nothing(ndice_buffer *buffer, ndice_row *row, void *d
     (void)buffer;
     (void)row;
     (void)data;
-    return NDICE_ERROR_UNKNOWN;
+    return NDICE_ERROR_NO_VALUE;
 }
 
 static bool refuse_text(const char *text, size_t length, void *data)
@@ -159,7 +159,7 @@ START_TEST(callbacks_stop_the_writing)
     parse("1000d6");
     ck_assert_int_eq(write_rows(render_count, refuse_text, &calls), NDICE_ERROR_CANCELLED);
     ck_assert_uint_eq(calls, 1);
-    ck_assert_int_eq(write_rows(render_nothing, add_length, &calls), NDICE_ERROR_UNKNOWN);
+    ck_assert_int_eq(write_rows(render_nothing, add_length, &calls), NDICE_ERROR_NO_VALUE);
 }
 END_TEST
 

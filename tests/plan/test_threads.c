@@ -197,7 +197,7 @@ static bool take_until_impatient(const char *text, size_t length, void *data)
 
 static ndice_status fail_in_mid_table(ndice_buffer *buffer, ndice_row *row, void *data)
 {
-    return ndice_row_outcome(row) == 8000 ? NDICE_ERROR_UNKNOWN : render(buffer, row, data);
+    return ndice_row_outcome(row) == 8000 ? NDICE_ERROR_NO_VALUE : render(buffer, row, data);
 }
 
 START_TEST(the_sink_and_the_renderer_stop_a_write)
@@ -211,7 +211,7 @@ START_TEST(the_sink_and_the_renderer_stop_a_write)
                      NDICE_ERROR_CANCELLED);
     ck_assert_int_eq(seen.calls, seen.patience);
     ck_assert_int_eq(write_fractions(expr, fail_in_mid_table, absorb_text, &seen),
-                     NDICE_ERROR_UNKNOWN);
+                     NDICE_ERROR_NO_VALUE);
     ndice_ctx_free(seen.ctx);
     ndice_expr_free(expr);
 }

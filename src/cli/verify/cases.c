@@ -156,7 +156,7 @@ static ndice_status spell_quantile(excerpt *out, const ndice_expr *expr, const m
     if (status == NDICE_OK)
         status = ndice_stats_quantile(&quantile, stats, level);
     ndice_stats_free(stats);
-    if (status == NDICE_ERROR_UNKNOWN && mpq_cmp_ui(level, 1, 1) == 0) {
+    if (status == NDICE_ERROR_NO_VALUE && mpq_cmp_ui(level, 1, 1) == 0) {
         APPEND(out->text, "inf");
         return NDICE_OK;
     }

@@ -224,7 +224,7 @@ static double work_of(const table *self, const question *asked)
     double work = -1;
     if (ctx && question_estimate(&estimate, asked, self->expr, ctx) == NDICE_OK &&
         ndice_estimate_admit(estimate, ctx) == NDICE_OK)
-        work = ndice_estimate_work(estimate);
+        work = ndice_estimate_work_seconds(estimate);
     ndice_estimate_free(estimate);
     ndice_ctx_free(ctx);
     return work;
