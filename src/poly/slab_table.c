@@ -12,6 +12,9 @@ enum {
 /* Storing a limb, with its share of a fresh page. */
 static const double STORE_NS_PER_LIMB = 0.45;
 
+/* Threads that promise less spend their gain on contending for fresh pages. */
+static const double MIN_SPEED_UP = 1.4;
+
 /* The slab has room for every row at this length. The pages that stay untouched cost no memory. */
 static double row_limbs(const nd_sum *sum, uint64_t last)
 {
@@ -99,6 +102,8 @@ static size_t divide(layout *slab, uint64_t last, double rows, const nd_progress
     for (int halvings = 1; stretches > 1 && halvings <= 7; halvings++)
         if (cut(slab, stretches, last, enough - ldexp(alone.nanoseconds, -halvings)))
             enough -= ldexp(alone.nanoseconds, -halvings);
+    if (MIN_SPEED_UP * enough > alone.nanoseconds)
+        stretches = 1;
     if (stretches > 1)
         cut(slab, stretches, last, enough);
     while (stretches > 1 && (slab->starts[stretches - 1] > last ||
@@ -112,7 +117,8 @@ ndice_status nd_slab_table(nd_poly *out, const nd_sum *sum, uint64_t last, doubl
                            nd_progress *progress)
 {
     layout slab = {.table = out, .sum = sum, .row_limbs = (size_t)row_limbs(sum, last)};
-    ND_TRY(nd_poly_reserve(out, (size_t)rows));
+    /* With room for a mirrored half, so that the rows are never moved. */
+    ND_TRY(nd_poly_reserve(out, (size_t)rows * (last == sum->degree / 2 ? 2 : 1)));
     out->slab = nd_allocate_limbs((size_t)rows * slab.row_limbs);
     if (!out->slab)
         return NDICE_ERROR_MEMORY;
@@ -132,6 +138,6 @@ ndice_status nd_slab_table(nd_poly *out, const nd_sum *sum, uint64_t last, doubl
 nd_cost nd_slab_table_cost(const nd_sum *sum, uint64_t last, double rows)
 {
     nd_cost cost = stretch_cost(sum, 0, last, rows);
-    cost.bytes += rows * (9 * row_limbs(sum, last) + ND_ROW_BYTES);
+    cost.bytes += rows * (9 * row_limbs(sum, last) + 2 * ND_ROW_BYTES);
     return cost;
 }

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "poly/closed_form.h"
 #include "poly/recurrence.h"
 #include "poly/sliding_window.h"
+#include "poly/stream_plan.h"
 
 /* A tap or a divisor in words, when its multiplier fits one. */
 typedef struct {
@@ -37,84 +37,6 @@ struct nd_stream {
     mpz_t multiplier; /* scratch, for multipliers past a word */
     mpz_t value;
 };
-
-static bool counts_down_from_total(ndice_quantity quantity)
-{
-    return quantity == NDICE_QUANTITY_SF || quantity == NDICE_QUANTITY_AT_LEAST;
-}
-
-/* No series passes the ways that K <= last, unless it starts from the total. */
-static double value_bits(const nd_sum *sum, nd_stream_spec spec)
-{
-    return counts_down_from_total(spec.quantity) ? sum->bits : nd_sum_bits_up_to(sum, spec.last);
-}
-
-static bool fits_words(nd_recurrence_size size)
-{
-    return size.multiplier_bits < log2(ND_MAX_MULTIPLIERS);
-}
-
-bool nd_stream_fits_words(const nd_sum *sum, uint64_t last)
-{
-    return fits_words(nd_recurrence_size_of(sum, last));
-}
-
-/* The mean over the steps first..last. */
-static double step_ns(const nd_sum *sum, nd_stream_spec spec, uint64_t first, uint64_t last)
-{
-    const nd_recurrence_size size = nd_recurrence_size_of(sum, spec.last);
-    const double limbs =
-        nd_sum_mean_limbs(sum, first, last) * (spec.radix == ND_DECIMAL ? ND_DECIMAL_GROWTH : 1);
-    const double taps = size.taps + (spec.quantity == NDICE_QUANTITY_PMF ? 0 : 4);
-    if (!fits_words(size))
-        return (taps + 3 * size.divisions) *
-               (ND_CALL_NS + nd_product_ns(limbs, nd_limbs_for(size.multiplier_bits)));
-    /* The bound on the multipliers is about six times those of one sign. */
-    const double slowness = nd_combine_slowness(spec.radix, size.multiplier_bits - 2.7);
-    return taps * (ND_CALL_NS + slowness * limbs * ND_TERM_NS_PER_LIMB) +
-           size.divisions * (2 * ND_CALL_NS + slowness * limbs * ND_DIVIDE_NS_PER_LIMB);
-}
-
-/* The counts that a seeded stream remembers, ending at its first k. They cover either recurrence
- * for like dice. */
-static nd_seed_spec seed_spec(const nd_sum *sum, nd_stream_spec spec)
-{
-    const uint64_t width = nd_factor_width(sum->factors.items);
-    const uint64_t length = width == 1 ? 2 : width + 2;
-    return (nd_seed_spec){spec.first + 1 - length, length, spec.quantity != NDICE_QUANTITY_PMF};
-}
-
-/* The cost of reaching the first k, and whether seeding is the cheaper way there. */
-static nd_cost seek_cost(bool *seeded, const nd_sum *sum, nd_stream_spec spec)
-{
-    const nd_cost running = {(double)spec.first * step_ns(sum, spec, 0, spec.first), 0};
-    *seeded = false;
-    if (sum->factors.count != 1 || spec.first <= nd_factor_width(sum->factors.items) + 2)
-        return running;
-    /* The closed form stops short of the last k, so it seeds one step earlier. */
-    spec.first--;
-    const nd_seed_spec seeds = seed_spec(sum, spec);
-    nd_cost seeding = nd_closed_form_seeds_cost(sum, seeds);
-    const double bits = value_bits(sum, spec);
-    seeding.nanoseconds += (double)seeds.length * nd_tree_ns(nd_limbs_for(bits));
-    seeding.bytes += ((double)seeds.length + ND_CONVERSION_PEAK) * nd_integer_bytes(bits);
-    *seeded = seeding.nanoseconds < running.nanoseconds;
-    return *seeded ? seeding : running;
-}
-
-nd_cost nd_stream_cost(const nd_sum *sum, nd_stream_spec spec)
-{
-    const nd_recurrence_size size = nd_recurrence_size_of(sum, spec.last);
-    const double bits = value_bits(sum, spec) * (spec.radix == ND_DECIMAL ? ND_DECIMAL_GROWTH : 1);
-    const double number_bytes = nd_integer_bytes(bits + size.multiplier_bits) + 104;
-    const double tap_bytes = 3 * sizeof(nd_tap) + 2 * nd_table_bytes(1, size.multiplier_bits);
-    const nd_cost running = {
-        (double)(spec.last - spec.first + 1) * step_ns(sum, spec, spec.first, spec.last) +
-            nd_tree_ns(nd_limbs_for(bits)),
-        (size.numbers + ND_CONVERSION_PEAK) * number_bytes + (size.taps + 2) * tap_bytes};
-    bool seeded = false;
-    return nd_cost_plus(running, seek_cost(&seeded, sum, spec));
-}
 
 static word_linear in_words(const nd_linear *linear)
 {
@@ -263,7 +185,7 @@ static ndice_status remember(nd_stream *stream, const series_ring *ring, uint64_
 
 static ndice_status start_at_zero(nd_stream *stream, const nd_sum *sum, ndice_quantity quantity)
 {
-    if (counts_down_from_total(quantity)) {
+    if (nd_counts_down_from_total(quantity)) {
         nd_sum_total(stream->value, sum);
         ND_TRY(remember(stream, value_ring(stream), 1, stream->value));
     }
@@ -276,7 +198,7 @@ static ndice_status start_at_zero(nd_stream *stream, const nd_sum *sum, ndice_qu
 static ndice_status plant(nd_stream *stream, mpz_t *counts, const nd_sum *sum, nd_stream_spec spec,
                           nd_progress *progress)
 {
-    const nd_seed_spec seeds = seed_spec(sum, spec);
+    const nd_seed_spec seeds = nd_stream_seeds(sum, spec);
     ND_TRY(nd_closed_form_seeds(counts, stream->value, sum, seeds, progress));
     stream->k = spec.first;
     for (uint64_t lag = 0; lag < stream->rings->depth; lag++)
@@ -285,7 +207,7 @@ static ndice_status plant(nd_stream *stream, mpz_t *counts, const nd_sum *sum, n
         return NDICE_OK;
     for (size_t i = 0; i < seeds.length - (spec.quantity == NDICE_QUANTITY_AT_LEAST ? 1 : 0); i++)
         mpz_add(stream->value, stream->value, counts[i]);
-    if (counts_down_from_total(spec.quantity)) {
+    if (nd_counts_down_from_total(spec.quantity)) {
         nd_sum_total(stream->multiplier, sum);
         mpz_sub(stream->value, stream->multiplier, stream->value);
     }
@@ -296,7 +218,7 @@ static ndice_status start_at_seeds(nd_stream *stream, const nd_sum *sum, nd_stre
                                    nd_progress *progress)
 {
     spec.first--;
-    const size_t length = seed_spec(sum, spec).length;
+    const size_t length = nd_stream_seeds(sum, spec).length;
     mpz_t *counts = nd_cells_new(length);
     const ndice_status status =
         counts ? plant(stream, counts, sum, spec, progress) : NDICE_ERROR_MEMORY;
@@ -310,14 +232,14 @@ static ndice_status start(nd_stream *stream, const nd_sum *sum, nd_stream_spec s
     stream->radix = spec.radix;
     stream->fits_words = nd_stream_fits_words(sum, spec.last);
     ND_TRY(nd_recurrence_of(&stream->recurrence, sum, spec.last, spec.quantity));
-    ND_TRY(allocate_rings(stream, nd_limbs_capacity(spec.radix, value_bits(sum, spec))));
+    ND_TRY(allocate_rings(stream, nd_limbs_capacity(spec.radix, nd_stream_bits(sum, spec))));
     bool seeded = false;
-    seek_cost(&seeded, sum, spec);
+    nd_stream_seek_cost(&seeded, sum, spec);
     ND_TRY(seeded ? start_at_seeds(stream, sum, spec, progress)
                   : start_at_zero(stream, sum, spec.quantity));
-    stream->step_ns = step_ns(sum, spec, 0, spec.first);
+    stream->step_ns = nd_stream_step_ns(sum, spec, 0, spec.first);
     ND_TRY(nd_stream_advance(stream, spec.first, progress));
-    stream->step_ns = step_ns(sum, spec, spec.first, spec.last);
+    stream->step_ns = nd_stream_step_ns(sum, spec, spec.first, spec.last);
     return NDICE_OK;
 }
 

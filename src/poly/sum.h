@@ -45,6 +45,9 @@ ndice_status nd_sum_add(nd_sum *sum, const nd_die *die, uint64_t copies, nd_mult
 ndice_status nd_sum_add_fair(nd_sum *sum, int64_t sides, uint64_t copies, nd_multiplier multiplier);
 void nd_sum_settle(nd_sum *sum, int64_t lowest_outcome);
 
+/* Sets its degree and its bits from its factors. */
+void nd_sum_measure(nd_sum *sum);
+
 /* Moves the scale into an empty sum. */
 void nd_sum_take_scale(nd_sum *out, nd_sum *sum);
 
