@@ -25,11 +25,22 @@ add_project_arguments(
 
 public_include = include_directories('include')
 install_headers('include/ndice.h')
+install_data(
+  'scripts/completion.bash',
+  rename: 'ndice',
+  install_dir: get_option('datadir') / 'bash-completion' / 'completions',
+)
 
 subdir('src')
+subdir('docs')
+
+# A parent that turns every automatic feature on is not asking for these tests.
+if meson.is_subproject()
+  subdir_done()
+endif
 
 check = dependency('check', required: get_option('tests'))
-if check.found() and not meson.is_subproject()
+if check.found()
   subdir('tests')
 endif
 if get_option('bench').enabled()

@@ -6,7 +6,7 @@ build=${root:?}/build
 
 # By their Debian names. A package that has no command of its own name needs a line in is_present.
 run_packages='gcc libc6-dev meson ninja-build pkg-config libgmp-dev libmpfr-dev'
-test_packages="$run_packages check parallel bsdutils procps python3-pytest"
+test_packages="$run_packages g++ scdoc check parallel bsdutils procps python3-pytest"
 bench_packages="$run_packages libflint-dev pari-gp"
 
 say() {

@@ -31,6 +31,7 @@ test_environment = environment({
 
 subdir('docs')
 subdir('fuzz')
+subdir('install')
 
 foreach program : test_programs
   parts = program.split('/')
