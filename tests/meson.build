@@ -29,6 +29,7 @@ test_environment = environment({
   'NDICE_SOURCE': meson.project_source_root(),
 })
 
+subdir('compat')
 subdir('docs')
 subdir('fuzz')
 subdir('install')

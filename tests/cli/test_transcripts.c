@@ -1,4 +1,4 @@
-/* Runs every console block of the README, the manual and the pages in this folder.
+/* Runs every console block of the README, the manual, this folder and tests/compat.
  *
  * A line "$ command" is run by sh, and the lines up to the next command are its exact output,
  * standard error included. The commands of one page share a scratch folder.
@@ -98,7 +98,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    static const char *const patterns[] = {"README.md", "docs/*.md", "tests/cli/*.md"};
+    static const char *const patterns[] = {"README.md", "docs/*.md", "tests/cli/*.md",
+                                           "tests/compat/*.md"};
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++) {
         char pattern[4096];
         (void)snprintf(pattern, sizeof pattern, "%s/%s", source_root(), patterns[i]);
