@@ -18,7 +18,8 @@ static const char introduction[] =
     "EXPR is dice notation: 3d6, 2d6+d8-1, 4dF, 'd{0:0.7,1:0.3}', 'binom(100,1/3)',\n"
     "4d6kh3 (keep the highest), 'd6!' (explode), '2d6ro<=2' (reroll once),\n"
     "'10d10cs>=8' (count successes), 'max(d8,d6)'. A bare number n means n six-sided\n"
-    "dice. @FILE reads EXPR from a file, and @- from standard input.\n";
+    "dice. @FILE reads EXPR from a file, and @- from standard input. Quote an EXPR\n"
+    "that has spaces or any of ( ) [ ] { } < > ! *.\n";
 
 static const char conclusion[] =
     "\n"
@@ -59,7 +60,8 @@ static const char verify_introduction[] =
     "\n"
     "FILE, or standard input, is a list, a table or a .npy array, with or without\n"
     "outcomes. By default a value passes within a relative error of 1e-9 (1e-4 for\n"
-    "binary32) plus the rounding of its printing. Counts and fractions must be equal.\n";
+    "binary32) plus the rounding of its printing. Counts and fractions must be equal.\n"
+    "For EXPR, see ndice --help.\n";
 
 static const char verify_conclusion[] =
     "\n"
