@@ -95,6 +95,23 @@ static nd_pool_size size_of(int64_t *lowest, const hand *held)
     return size;
 }
 
+/* Compares the rows with those of the other method, where it can do the pool within the limits. */
+static ndice_status confirm(const nd_poly *rows, const nd_pool *pool, nd_pool_size size,
+                            bool by_horner, nd_progress *progress)
+{
+    const nd_cost cost = (by_horner ? nd_keep_horner_cost : nd_keep_ranked_cost)(size);
+    if (!nd_is_affordable(cost, progress->ctx))
+        return NDICE_OK;
+    nd_progress_expect(progress, cost.nanoseconds);
+    nd_poly again = {0};
+    ndice_status status = (by_horner ? nd_keep_horner : nd_keep_ranked)(&again, pool, progress);
+    if (status == NDICE_OK && !same_rows(rows, &again))
+        status =
+            ND_FAIL(progress->ctx, NDICE_ERROR_CHECK, "two methods for the kept dice disagree");
+    nd_poly_release(&again);
+    return status;
+}
+
 static ndice_status play(ndice_dist *out, hand *held, const nd_node *node, nd_scope *scope)
 {
     nd_pool *pool = &held->pool;
@@ -123,8 +140,10 @@ static ndice_status play(ndice_dist *out, hand *held, const nd_node *node, nd_sc
     }
     if (kept == 0)
         return nd_dist_set_constant(out, 0);
-    ND_TRY((nd_keep_prefers_horner(size, ctx) ? nd_keep_horner : nd_keep_ranked)(&out->rows, pool,
-                                                                                 scope->progress));
+    const bool by_horner = nd_keep_prefers_horner(size, ctx);
+    ND_TRY((by_horner ? nd_keep_horner : nd_keep_ranked)(&out->rows, pool, scope->progress));
+    if (ctx->check)
+        ND_TRY(confirm(&out->rows, pool, size, !by_horner, scope->progress));
     const bool is_open = held->unknown_from < INT64_MAX && !pool->counts_matches;
     return is_open ? nd_dist_fold(out, held->unknown_from + (nd_int128)(kept - 1) * lowest)
                    : NDICE_OK;
@@ -161,8 +180,7 @@ static ndice_status keep(ndice_dist *out, const nd_node *node, const int64_t *ro
     return status;
 }
 
-/* If the number is an endless roll's remainder, more dice can only add to the least sum of these.
- */
+/* If the number is an endless roll's remainder, more dice only add to the least sum of these. */
 static ndice_status with_count(ndice_dist *out, nd_binding count, const nd_node *node,
                                nd_scope *scope)
 {

@@ -42,8 +42,7 @@ extern const nd_kernel nd_portable_kernel;
 extern const nd_kernel nd_avx2_kernel;
 extern const nd_kernel nd_avx512_kernel;
 
-/* The kernels that this processor runs, from the fastest at rank 0 to the portable one; then NULL.
- */
+/* This processor's kernels, from the fastest at rank 0 to the portable one; then NULL. */
 const nd_kernel *nd_kernel_of_rank(size_t rank);
 
 #endif

@@ -15,8 +15,7 @@ struct ndice_stats {
     nd_job job; /* surveyed; each question routes a copy */
 };
 
-/* Surveys the job, so that of an endless roll less than `remainder` is left; NULL for the default.
- */
+/* Surveys the job, leaving less than `remainder` of an endless roll; NULL for the default. */
 ndice_status nd_stats_survey(ndice_stats *stats, mpq_srcptr remainder);
 
 /* Rows of the surveyed job for another query, planned but not opened. */

@@ -70,8 +70,7 @@ static ndice_status write_alone(const writer *shared, block *own)
     return NDICE_OK;
 }
 
-/* The copies lie one after another, each padded; their addresses are filled in when all are there.
- */
+/* The copies lie one after another, each padded. They get their addresses once all are there. */
 static ndice_status read_block(const writer *shared, block *own, nd_progress *progress)
 {
     size_t used = 0;

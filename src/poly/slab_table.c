@@ -70,8 +70,7 @@ static nd_cost stretch_cost(const nd_sum *sum, uint64_t first, uint64_t last, do
     return cost;
 }
 
-/* Gives each stretch as many rows as it can do in the time, and says whether they reach the last.
- */
+/* Gives each stretch the rows that it can do in the time. True if they reach the last. */
 static bool cut(layout *slab, size_t stretches, uint64_t last, double nanoseconds)
 {
     for (size_t i = 0; i < stretches; i++) {

@@ -34,8 +34,7 @@ double nd_survey_bits(const nd_survey *survey, uint64_t first, uint64_t last)
                 nd_sum_bits_up_to(&survey->mirror, survey->sum.degree - first));
 }
 
-/* For symmetric dice, a count at u = k / degree is about 2 sqrt(u (1 - u)) of the total's length.
- */
+/* For symmetric dice, a count at u = k / degree has about 2 sqrt(u (1 - u)) of the total's bits. */
 static uint64_t row_work(uint64_t k, uint64_t degree, bool symmetric, unsigned flat)
 {
     const uint64_t u = (uint64_t)((nd_uint128)k * FULL_SHARE / ND_MAX(degree, 1));
