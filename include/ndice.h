@@ -115,8 +115,8 @@ NDICE_CHECKED ndice_status ndice_ctx_set_threads(ndice_ctx *ctx, unsigned thread
 /* Whether to confirm the counts by an independent route, modulo a large prime. A disagreement is
  * NDICE_ERROR_CHECK; for streamed rows it comes in place of the last row. A whole table costs one
  * more pass, and an event or a window time O(range of outcomes) on words. That confirms sums of
- * dice. The counts of a pool, a function or an explosion are only checked to add up to their total,
- * and no check covers rounding or text. A checked job never uses NDICE_METHOD_ENCLOSE. */
+ * dice. The counts of most pools, functions and explosions are only checked to add up to their
+ * total, and no check covers rounding or text. A checked job never uses NDICE_METHOD_ENCLOSE. */
 NDICE_API void ndice_ctx_set_check(ndice_ctx *ctx, bool check);
 
 /* Takes the estimated share of the work that is done, from 0 to 1 and never falling. It is called
