@@ -1,1 +1,1 @@
-test_programs += ['number/bounds', 'number/format', 'number/interval', 'number/kernels']
+test_programs += ['number/bounds', 'number/format', 'number/interval', 'number/kernels', 'number/outward']

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/integers.h"
 #include "number/decimal.h"
 #include "number/kernel.h"
 #include "number/strip.h"
@@ -128,6 +129,22 @@ START_TEST(remainders_match)
 }
 END_TEST
 
+/* A reciprocal falls furthest short on the multiples of a divisor just above a power of two. */
+START_TEST(multiples_leave_no_remainder)
+{
+    for (int trial = 0; trial < trials(200000); trial++) {
+        const uint64_t divisor = (UINT64_C(1) << 52) + random_bits() % (UINT64_C(1) << 34);
+        const nd_uint128 multiple = (nd_uint128)divisor * (random_bits() % ND_DECIMAL_LIMB_BASE);
+        mp_limb_t limbs[] = {nd_decimal_limb((uint64_t)(multiple % ND_DECIMAL_LIMB_BASE)),
+                             nd_decimal_limb((uint64_t)(multiple / ND_DECIMAL_LIMB_BASE))};
+        const nd_limbs number = {limbs, 2};
+        const nd_combination combination = {ND_DECIMAL, &(nd_term){&number, 1}, 1, divisor, 2};
+        if (nd_portable_kernel.remainder(&combination) != 0)
+            ck_abort_msg("a multiple of %lu leaves a remainder", (unsigned long)divisor);
+    }
+}
+END_TEST
+
 START_TEST(figures_match_gmp)
 {
     static char expected[MAX_BITS];
@@ -198,6 +215,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, quotients_are_exact_in_any_rounding_mode, 0, 8);
     tcase_add_test(tests, remainders_match);
+    tcase_add_test(tests, multiples_leave_no_remainder);
     tcase_add_test(tests, figures_match_gmp);
     tcase_add_loop_test(tests, stripping_finds_the_gcd, 0, 8);
 }

@@ -1,1 +1,1 @@
-test_programs += ['oracle/judge']
+test_programs += ['oracle/errors', 'oracle/judge']

@@ -144,6 +144,7 @@ START_TEST(ulps_are_those_of_the_exact_value)
     ck_assert(!double_passes(judge, quarter.row, nextafter(0.25, 1)));
     ck_assert_uint_eq(ndice_judge_tally(judge, NDICE_TALLY_CORRECTLY_ROUNDED), 1);
     ck_assert_uint_eq(ndice_judge_worst_index(judge, NDICE_MEASURE_ULPS), 2);
+    ck_assert_int_eq(ndice_judge_worst_outcome(judge, NDICE_MEASURE_ULPS), 1);
     ck_assert_double_eq_tol(ndice_judge_mean_error(judge, NDICE_MEASURE_ULPS), -0.1, 1e-15);
     char *text = NULL;
     ASSERT_OK(ndice_format_worst_error(&text, judge, NDICE_MEASURE_ULPS));

@@ -1,2 +1,3 @@
 support_sources += files('compare.c', 'compare_rows.c')
-test_programs += ['plan/identities', 'plan/limits', 'plan/sums', 'plan/threads']
+test_programs += ['plan/identities', 'plan/limits', 'plan/misuse']
+test_programs += ['plan/sums', 'plan/threads', 'plan/windows']

@@ -100,6 +100,10 @@ static const example readable[] = {
     {"sum,p,note\n2,0.25,\n3,0.5,the mode\n4,0.25,\n", TABLE, NULL},
     {"\xEF\xBC\x92,0.25\n3,0.5\n4,0.25\n", TABLE, NULL},
     {"outcome,numerator,denominator\n0,1,2\n1,1,2\n", "0:1/2 1:1/2", NULL},
+    {"outcome,count,numerator,denominator\n2,1,1,4\n3,2,1,2\n", "2:1/4 3:1/2", "fraction"},
+    {"Probabilit\xC3\xA9s\n2\xC2\xA0"
+     "0.25\n3 0.5\n4 0.25\n",
+     TABLE, NULL},
     /* Outcomes that are wrong stay wrong. */
     {"x,p\n0,1\n2,0.25\n", "0:1 2:0.25", NULL},
     {"0 0.25\n1 0.5\n2 0.25\n", "0:0.25 1:0.5 2:0.25", NULL},
@@ -115,6 +119,8 @@ static const example refused[] = {
     {"0.25 ***** 0.25\n", "line 1: asterisks", NULL},
     {"0.25\n0.5\n*****\n", "line 3: asterisks", NULL},
     {"2 0.25\n3 *****\n4 0.25\n", "line 2: asterisks", NULL},
+    {"*****\n0.5\n0.25\n", "line 1: asterisks", NULL},
+    {"[1] 0.25 0.5\n[3] 0.25\n[1] 0.5\n", "line 3: a second vector", NULL},
     {"0.25 2*0.5\n", "line 1: asterisks", NULL},
     {"1 2 1 ***\n", "line 1: asterisks", NULL},
     {"2 0.25\n3 0.5\n2 0.25\n", "line 3: outcome 2 is also on line 1", NULL},
@@ -210,6 +216,25 @@ START_TEST(reads_npy_integers)
 }
 END_TEST
 
+static const example bad_npy_headers[] = {
+    {"{'descr': '<f2', 'fortran_order': False, 'shape': (0,)}", "dtype '<f2'", NULL},
+    {"{'descr': '<c16', 'fortran_order': False, 'shape': (0,)}", "dtype '<c16'", NULL},
+    {"{'descr': '<f8', 'fortran_order': False, 'shape': (0, 2, 2)}", "two dimensions", NULL},
+};
+
+START_TEST(refuses_npy_headers)
+{
+    const example *e = bad_npy_headers + _i;
+    char text[512], file[128];
+    int length =
+        snprintf(file, sizeof file, "\x93NUMPY\x01%c%c%c%s", 0, (int)strlen(e->file), 0, e->file);
+    ck_assert(!summarise(text, file, (size_t)length, NULL));
+    ck_assert_msg(strstr(text, e->expected), "%s", text);
+    ck_assert(!summarise(text, file, (size_t)length - 1, NULL));
+    ck_assert_msg(strstr(text, "header is cut short"), "%s", text);
+}
+END_TEST
+
 START_TEST(refuses_past_limits)
 {
     size_t length = ((size_t)1 << 22) + 1;
@@ -298,6 +323,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, reads, 0, COUNT(readable));
     tcase_add_loop_test(tests, refuses, 0, COUNT(refused));
     tcase_add_test(tests, reads_npy_integers);
+    tcase_add_loop_test(tests, refuses_npy_headers, 0, COUNT(bad_npy_headers));
     tcase_add_test(tests, refuses_past_limits);
     tcase_add_test(tests, measures_printed_precision);
     tcase_add_loop_test(tests, reads_cases, 0, COUNT(fixtures));
