@@ -4,7 +4,8 @@ project(
   version: '1.0.0',
   license: 'MIT',
   meson_version: '>=0.62',
-  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+  # On Debian without dpkg-dev, Meson picks lib64, where neither ld.so nor pkg-config looks.
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2', 'libdir=lib'],
 )
 
 cc = meson.get_compiler('c')

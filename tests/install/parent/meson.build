@@ -1,8 +1,13 @@
-project('parent', 'c', default_options: ['c_std=gnu17', 'warning_level=1'])
+project('parent', 'c')
+
+options = {}
+foreach name : ['buildtype', 'optimization', 'c_std', 'warning_level', 'libdir']
+  options += {name: get_option(name)}
+endforeach
 
 ndice = dependency('ndice', version: '>=1.0', fallback: 'ndice')
 
-foreach name, value : {'buildtype': 'debug', 'optimization': '0', 'c_std': 'gnu17', 'warning_level': '1'}
+foreach name, value : options
   assert(get_option(name) == value, 'ndice changed the option ' + name)
 endforeach
 
