@@ -155,6 +155,8 @@ static const struct {
     {"1000000000001d{0:4,1:4,2:1}", NDICE_STATISTIC_MODE, "666666666667", "666666666667.00000"},
     /* Where 3 divides 2n + 1, the outcome below ties with that one. */
     {"100000d{0:4,1:4,2:1}", NDICE_STATISTIC_MODE, "66666", "66666.00000"},
+    /* All but 2 binom(n,1/3): each odd outcome is a trough, so no climb would find the peak. */
+    {"100000d{0:2e9,1:1,2:1e9}", NDICE_STATISTIC_MODE, "66666", "66666.00000"},
     {"(d4)d6", NDICE_STATISTIC_VARIANCE, "1085/48", "22.60417"},
     {"(1000000d6)d6", NDICE_STATISTIC_MEAN, "12250000", "12250000.00000"},
     {"(1000000d6)d6", NDICE_STATISTIC_VARIANCE, "45937500", "45937500.00000"},

@@ -167,6 +167,30 @@ START_TEST(figures_match_gmp)
 }
 END_TEST
 
+START_TEST(leading_figures_bound_the_number)
+{
+    mpz_t value, unit;
+    mpz_inits(value, unit, NULL);
+    nd_interval bounds;
+    nd_interval_init(&bounds);
+    for (int trial = 0; trial < trials(300); trial++) {
+        random_value(value, ND_DECIMAL);
+        mpz_add_ui(value, value, 1);
+        nd_limbs number = limbs_of(value, ND_DECIMAL);
+        const size_t precision = (size_t)random_between(1, 3000);
+        mpz_ui_pow_ui(unit, 10, (uint64_t)nd_decimal_leading(&bounds, &number, precision));
+        ck_assert_uint_gt(mpz_sizeinbase(bounds.high, 2), precision);
+        mpz_mul_2exp(value, value, (mp_bitcnt_t)-bounds.exponent);
+        mpz_mul(bounds.low, bounds.low, unit);
+        mpz_mul(bounds.high, bounds.high, unit);
+        ck_assert(mpz_cmp(bounds.low, value) < 0 && mpz_cmp(value, bounds.high) < 0);
+        free(number.limbs);
+    }
+    nd_interval_clear(&bounds);
+    mpz_clears(value, unit, NULL);
+}
+END_TEST
+
 static void assert_decimal_is_quotient(const nd_limbs *number, const mpz_t whole,
                                        const mpz_t divisor)
 {
@@ -216,6 +240,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, quotients_are_exact_in_any_rounding_mode, 0, 8);
     tcase_add_test(tests, remainders_match);
     tcase_add_test(tests, multiples_leave_no_remainder);
+    tcase_add_test(tests, leading_figures_bound_the_number);
     tcase_add_test(tests, figures_match_gmp);
     tcase_add_loop_test(tests, stripping_finds_the_gcd, 0, 8);
 }

@@ -1,4 +1,4 @@
-/* Windows of exact rows: among gaps too many to list, checked from mid-table, and as bounds. */
+/* Windows of exact rows: among countless gaps, checked, of the most dice, and as bounds. */
 #include "support/harness.h"
 
 #include "base/integers.h"
@@ -93,6 +93,21 @@ START_TEST(checked_windows_match_convolution)
 }
 END_TEST
 
+/* Here the recurrence's multipliers reach 2^63. Until a die could pass its highest face, there are
+ * C(n + k - 1, k) ways to be k above the least sum. */
+START_TEST(the_most_dice_start_with_binomial_coefficients)
+{
+    const int64_t n = NDICE_MAX_OUTCOME - 1;
+    ASSERT_OK(ndice_expr_parse(&expr, "4611686018427387903d{-1..1}", ctx));
+    ASSERT_OK(ndice_query_set_columns(query, &(ndice_column){NDICE_COLUMN_COUNT}, 1));
+    open_window(NDICE_METHOD_RECURRENCE, NDICE_QUANTITY_PMF, INT64_MIN, 2 - n);
+    for (int64_t k = 0; k <= 2; k++) {
+        mpz_bin_uiui(wanted, (uint64_t)(n + k - 1), (uint64_t)k);
+        expect_next(k - n, wanted);
+    }
+}
+END_TEST
+
 /* 3^5 is odd, so no chance here is a binary fraction, and each lies strictly within its bounds. */
 START_TEST(bounds_from_a_count_hold_the_chance)
 {
@@ -140,5 +155,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, rows_pass_over_gaps_too_many_to_list, 0, 2 * ND_LENGTH(METHODS));
     tcase_add_test(tests, outcomes_among_such_gaps_are_counted);
     tcase_add_test(tests, checked_windows_match_convolution);
+    tcase_add_test(tests, the_most_dice_start_with_binomial_coefficients);
     tcase_add_test(tests, bounds_from_a_count_hold_the_chance);
 }
