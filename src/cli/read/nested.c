@@ -36,7 +36,7 @@ static const node *unwrap(const node *n)
 {
     while (is_group(n) && n->token->mark == '(' && n->first && !n->first->key &&
            is_group(n->first) && (!n->first->next || name_of(n->first->next)) &&
-           n->first->numbers + 2 >= n->numbers)
+           n->first->numbers > 0 && n->first->numbers + 2 >= n->numbers)
         n = n->first;
     return n;
 }
