@@ -71,7 +71,7 @@ Rolls combine with +, -, \*, // and comparisons, and with the functions *max*,
 	or *enclose*, which gives only rounded columns.
 
 *--check*
-	Confirm the answer by an independent route.
+	Confirm the counts by an independent route.
 
 *--threads* _N_
 	Use at most _N_ threads. The default is the processors available.

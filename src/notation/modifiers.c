@@ -1,6 +1,8 @@
 /* What may follow dice, in order: a reroll, an explosion, keeps and drops, a count. */
 #include "notation/grammar.h"
+
 #include "notation/refusals.h"
+#include <assert.h>
 
 static bool sees_strict(const nd_lexer *lexer)
 {
@@ -66,6 +68,7 @@ static ndice_status modify(nd_operand *dice, nd_parser *p, const nd_node *modifi
     size_t added = 1;
     for (nd_node *item = first_item(dice); item; item = nd_editable(item->next)) {
         nd_operand die = {.node = nd_editable(item->child->next)};
+        assert(die.node); /* an item is a number and a die */
         if (is_out_of_order(die.node, modifier->kind)) {
             ND_TRY(take_whole(&die, p, modifier->offset));
             item->is_bracketed = false;

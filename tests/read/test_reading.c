@@ -181,7 +181,7 @@ static bool summarise(char text[512], const char *file, size_t length, const cha
         write_values(out, &got);
     else
         fprintf(out, "%s%s", error.past_limit ? "limit: " : "", error.message);
-    fclose(out);
+    ck_assert_int_eq(fclose(out), 0);
     reading_release(&got);
     return read;
 }

@@ -264,7 +264,7 @@ static void gather(pool *into, const formula *node, scene *at)
 
 static int64_t pool_value(const pool *rolled, scene *at)
 {
-    int64_t sorted[MOST_DICE], value = 0, first = 0, end = (int64_t)rolled->size;
+    int64_t sorted[MOST_DICE] = {0}, value = 0, first = 0, end = (int64_t)rolled->size;
     for (size_t i = 0; i < rolled->size; i++) {
         size_t place = i;
         for (; place > 0 && sorted[place - 1] > rolled->shown[i]; place--)

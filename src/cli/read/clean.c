@@ -73,7 +73,7 @@ static bool refuse_elision(reader *r)
 
 bool clean_text(reader *r, const char *bytes, size_t length)
 {
-    char *to = r->text = malloc(length + 1);
+    char *to = r->text = calloc(length + 1, 1);
     if (!to)
         return refuse(r, 0, "not enough memory to read the file");
     size_t line = 1;
