@@ -1,8 +1,9 @@
 /* What may follow dice, in order: a reroll, an explosion, keeps and drops, a count. */
 #include "notation/grammar.h"
 
-#include "notation/refusals.h"
 #include <assert.h>
+
+#include "notation/refusals.h"
 
 static bool sees_strict(const nd_lexer *lexer)
 {

@@ -3,8 +3,8 @@
 #include "plan/routes.h"
 #include "plan/text_cost.h"
 
-/* The program itself, its libraries and its small allocations. */
-static const double BASE_BYTES = 4 << 20;
+/* The program itself, its libraries, its small allocations, and the rest of a last huge page. */
+static const double BASE_BYTES = 8 << 20;
 
 /* Less work than this for each thread does not repay starting it. */
 static const double THREAD_NS = 2e6;
