@@ -408,7 +408,7 @@ typedef ndice_status (*ndice_render_fn)(ndice_buffer *buffer, ndice_row *row, vo
 typedef bool (*ndice_sink_fn)(const char *text, size_t length, void *data);
 
 /* Renders every row that is left, and hands the text to the sink in blocks. Memory is one block, of
- * about 256 KiB or one row, for each thread. */
+ * up to 1 MiB or one row, for each thread. */
 NDICE_CHECKED ndice_status ndice_rows_write(ndice_rows *rows, ndice_render_fn render,
                                             ndice_sink_fn sink, void *data);
 

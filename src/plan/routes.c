@@ -6,7 +6,7 @@
 #include "poly/closed_form.h"
 
 /* A thread's stack, and its blocks of counts and of text. */
-static const double THREAD_BYTES = 3 << 20;
+static const double THREAD_BYTES = 5 << 20;
 
 /* With fewer bits than this, a radix conversion is as quick as copying. */
 static const double MIN_DECIMAL_BITS = 256;

@@ -14,7 +14,9 @@
 
 enum {
     /* With its counts, a block stays in a second-level cache. */
-    BLOCK_BYTES = 256 << 10
+    BLOCK_BYTES = 256 << 10,
+    /* With threads, each block also moves the stream's counts to another core. */
+    SHARED_BLOCK_BYTES = 1 << 20
 };
 
 /* A block is also cut short at this much work, so that slow rows appear and are shared out. */
@@ -165,7 +167,8 @@ static size_t rows_in_block(const nd_job *job)
     const double row_ns = nd_job_works_row_by_row(job)
                               ? estimate->cost.nanoseconds / fmax(estimate->rows, 1)
                               : job->row_ns;
-    return (size_t)fmax(fmin(BLOCK_BYTES / row_bytes, BLOCK_NS / (row_ns + 1)), 1);
+    const double bytes = job->threads > 1 ? SHARED_BLOCK_BYTES : BLOCK_BYTES;
+    return (size_t)fmax(fmin(bytes / row_bytes, BLOCK_NS / (row_ns + 1)), 1);
 }
 
 /* A stream's steps take turns, so threads beyond those that keep up with it would only wait. */
