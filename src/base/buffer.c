@@ -1,5 +1,8 @@
 #include "base/buffer.h"
 
+#include <locale.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,6 +41,30 @@ void nd_buffer_add(ndice_buffer *buffer, const char *text, size_t length)
 void nd_buffer_add_text(ndice_buffer *buffer, const char *text)
 {
     nd_buffer_add(buffer, text, strlen(text));
+}
+
+void nd_buffer_add_format(ndice_buffer *buffer, const char *format, ...)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) {
+        buffer->failed = true;
+        return;
+    }
+    const locale_t before = uselocale(plain);
+    /* Most text fits the first guess at its length, and the rest is printed a second time. */
+    size_t length = 128;
+    for (char *room = NULL; (room = nd_buffer_reserve(buffer, length)) != NULL;) {
+        va_list arguments;
+        va_start(arguments, format);
+        const size_t needed = (size_t)vsnprintf(room, length + 1, format, arguments);
+        va_end(arguments);
+        nd_buffer_commit(buffer, needed <= length ? needed : 0);
+        if (needed <= length)
+            break;
+        length = needed;
+    }
+    uselocale(before);
+    freelocale(plain);
 }
 
 void nd_buffer_add_repeated(ndice_buffer *buffer, char character, size_t count)

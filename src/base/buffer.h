@@ -18,6 +18,9 @@ void nd_buffer_commit(ndice_buffer *buffer, size_t length);
 
 void nd_buffer_add(ndice_buffer *buffer, const char *text, size_t length);
 void nd_buffer_add_text(ndice_buffer *buffer, const char *text);
+/* As printf writes it in the C locale, whatever the caller's is. */
+__attribute__((format(printf, 2, 3))) void nd_buffer_add_format(ndice_buffer *buffer,
+                                                                const char *format, ...);
 void nd_buffer_add_repeated(ndice_buffer *buffer, char character, size_t count);
 void nd_buffer_add_integer(ndice_buffer *buffer, int64_t value);
 void nd_buffer_add_mpz(ndice_buffer *buffer, const mpz_t value);

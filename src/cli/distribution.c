@@ -1,4 +1,4 @@
-#include "distribution.h"
+#include "commands.h"
 
 #include "lineup.h"
 

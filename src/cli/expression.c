@@ -37,16 +37,17 @@ static exit_code read_file(ndice_buffer *text, const char *path)
     return code;
 }
 
-/* The end of the run of characters that are among the choices. */
-static const char *skip_any(const char *text, const char *const *choices)
+/* The end of the run of characters that the notation reads as one of these. */
+static const char *skip_any(const char *text, const char *choices)
 {
-    for (const char *const *choice = choices; *choice;) {
-        if (**choice == *text && strncmp(text, *choice, strlen(*choice)) == 0) {
-            text += strlen(*choice);
-            choice = choices;
-        } else {
-            choice++;
-        }
+    while (*text) {
+        uint32_t code = 0;
+        const size_t length = nd_utf8_decode(&code, text);
+        char ascii[ND_MAX_SPELLING + 1] = {*text};
+        if ((code >= 0x80 && !nd_ascii_spelling(ascii, code, ND_TEXT_NOTATION)) ||
+            !strchr(choices, *ascii))
+            break;
+        text += length;
     }
     return text;
 }
@@ -54,14 +55,9 @@ static const char *skip_any(const char *text, const char *const *choices)
 /* If the text is one unsigned number, its length without trailing spaces; otherwise 0. */
 static size_t bare_number_length(const char *text)
 {
-    static const char *const spaces[] = {" ",      "\t",     "\n",     "\r",     "\v",
-                                         "\f",     "\u00A0", "\u2007", "\u2009", "\u202F",
-                                         "\u3000", "\uFEFF", NULL};
-    static const char *const digits[] = {"0",  "1",  "2",  "3",  "4",  "5",  "6",  "7",
-                                         "8",  "9",  "_",  "０", "１", "２", "３", "４",
-                                         "５", "６", "７", "８", "９", "＿", NULL};
+    static const char spaces[] = " \t\n\r\v\f";
     const char *start = skip_any(text, spaces);
-    const char *end = skip_any(start, digits);
+    const char *end = skip_any(start, "0123456789_");
     return end > start && *skip_any(end, spaces) == '\0' ? (size_t)(end - text) : 0;
 }
 

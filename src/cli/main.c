@@ -2,11 +2,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "distribution.h"
+#include "commands.h"
 #include "help.h"
 #include "output.h"
-#include "stats.h"
-#include "verify/verify.h"
 
 /* GMP cannot recover from a failed allocation, and by default it aborts. */
 static void *allocated(void *block)

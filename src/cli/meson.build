@@ -41,6 +41,7 @@ ndice = executable(
   ),
   reader_sources,
   verify_sources,
+  include_directories: library_include,
   c_args: command_arguments,
   dependencies: [ndice_dep, libm],
   install: true,

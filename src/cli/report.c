@@ -1,42 +1,22 @@
+/* Messages on standard error, and the exit code for each status. */
 #include "report.h"
 
-#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <wchar.h>
 
 enum {
     EXCERPT_REACH = 32 /* bytes on each side of the caret, so that an excerpt fits 80 columns */
 };
 
-static bool is_continuation(char byte)
-{
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
-/* Prints UTF-8 with '?' for whatever is invalid, invisible or a control, and returns its width. */
+/* Prints one side of an excerpt, and returns its width. */
 static int print_visibly(const char *text, size_t length)
 {
-    (void)setlocale(LC_CTYPE, "C.UTF-8");
-    int columns = 0;
-    while (length > 0) {
-        wchar_t character = 0;
-        size_t bytes = mbrtowc(&character, text, length, &(mbstate_t){0});
-        if (bytes == 0 || bytes > length) {
-            bytes = 1;
-            character = 0;
-        }
-        const int width = wcwidth(character);
-        if (width > 0)
-            (void)fwrite(text, 1, bytes, stderr);
-        else
-            (void)fputc(character == L'\t' ? ' ' : '?', stderr);
-        columns += width > 0 ? width : 1;
-        text += bytes;
-        length -= bytes;
-    }
-    return columns;
+    char copy[EXCERPT_REACH + 1];
+    (void)snprintf(copy, sizeof copy, "%.*s", (int)length, text);
+    const size_t columns = nd_make_visible(copy);
+    (void)fputs(copy, stderr);
+    return (int)columns;
 }
 
 exit_code fail(exit_code code, const char *format, ...)
@@ -46,9 +26,8 @@ exit_code fail(exit_code code, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    (void)fputs("ndice: ", stderr);
-    print_visibly(message, strlen(message));
-    (void)fputc('\n', stderr);
+    (void)nd_make_visible(message);
+    (void)fprintf(stderr, "ndice: %s\n", message);
     return code;
 }
 
@@ -85,16 +64,16 @@ static bool ends_line(char byte)
 
 void report_place(const char *text, size_t offset)
 {
-    const size_t first = offset >= 3 && strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    const size_t first = offset > 0 ? nd_utf8_mark_length(text) : 0;
     size_t start = offset;
     while (start > first && !ends_line(text[start - 1]) && offset - start < EXCERPT_REACH)
         start--;
-    while (start < offset && is_continuation(text[start]))
+    while (start < offset && nd_utf8_is_continuation(text[start]))
         start++;
     size_t end = offset;
     while (!ends_line(text[end]) && end - offset < EXCERPT_REACH)
         end++;
-    while (end > offset + 1 && is_continuation(text[end]))
+    while (end > offset + 1 && nd_utf8_is_continuation(text[end]))
         end--;
     if (start == end)
         return;
@@ -105,13 +84,7 @@ void report_place(const char *text, size_t offset)
     (void)fprintf(stderr, "%s\n%*s^\n", ends_line(text[end]) ? "" : "...", column, "");
 }
 
-quotation quote(const char *text)
+nd_quotation quote(const char *text)
 {
-    quotation out;
-    size_t length = strnlen(text, sizeof out.text - sizeof "'...'");
-    while (length > 0 && is_continuation(text[length]))
-        length--;
-    (void)snprintf(out.text, sizeof out.text, "'%.*s%s'", (int)length, text,
-                   text[length] ? "..." : "");
-    return out;
+    return nd_quote(text, SIZE_MAX);
 }

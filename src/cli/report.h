@@ -2,7 +2,7 @@
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
-#include "ndice.h"
+#include "base/text.h"
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
@@ -25,10 +25,6 @@ exit_code report_status(ndice_status status, const ndice_ctx *ctx);
 void report_place(const char *text, size_t offset);
 
 /* Enough of an argument to recognise it in a message. */
-typedef struct {
-    char text[64];
-} quotation;
-
-quotation quote(const char *text);
+nd_quotation quote(const char *text);
 
 #endif

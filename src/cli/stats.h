@@ -2,6 +2,7 @@
 #ifndef CLI_STATS_H
 #define CLI_STATS_H
 
+#include "commands.h"
 #include "job.h"
 
 /* Both texts are for ndice_text_free. */
@@ -15,8 +16,6 @@ typedef struct {
     char *level; /* a quantile's Q as a fraction, for ndice_text_free; otherwise NULL */
     stat_value values[MAX_EXPRESSIONS];
 } stat_line;
-
-exit_code run_stats(const options *chosen);
 
 ndice_status write_stats(const job *work, const stat_line *lines, size_t count);
 
