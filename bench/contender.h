@@ -3,25 +3,34 @@
 #ifndef BENCH_CONTENDER_H
 #define BENCH_CONTENDER_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #include <gmp.h>
 
-enum {
-    MAX_TERMS = 64
-};
+/* So many dice whose faces are 0, step, 2 step... */
+typedef struct {
+    long dice;
+    long sides;
+    long step;
+    long *weights; /* one for each face */
+} term;
 
 typedef struct {
     size_t term_count;
-    struct {
-        long dice;
-        long sides;
-    } terms[MAX_TERMS];
+    term *terms;
+    bool is_plain; /* whether it was written as a sum of terms NdM */
 } pool;
 
-/* Exits on anything but a sum of terms NdM. */
+/* Exits on anything but a sum of terms NdM, or one of these:
+ *
+ *     ranks(N)        sum(i=1..N,d{0,i})
+ *     inversions(N)   sum(i=1..N,d(i)-1)
+ *     trials(N)       trial i succeeds with weight 1 + 7919 i mod 999999, out of 10^6
+ *     weighted(N,M)   N dice whose face k < M has weight 1 + (7k^2 + 3k) mod 97 */
 pool read_pool(const char *text);
+void free_pool(pool *dice);
 
 typedef struct {
     uint64_t

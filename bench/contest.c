@@ -26,18 +26,19 @@ typedef struct {
     char text[MAX_ARGUMENT_BYTES];
 } command_line;
 
-/* The last word, which may be NULL, is kept whole. */
-static const command *split(command_line *line, const char *program, const char *arguments,
-                            const char *last)
+/* Splits at spaces, but for a word in single quotes. */
+static const command *split(command_line *line, const char *program, const char *arguments)
 {
     line->call = (command){{program}};
     const int length = snprintf(line->text, sizeof line->text, "%s", arguments);
     char *rest = line->text;
-    size_t count = 1;
-    while (rest && count + 2 < MAX_WORDS)
-        line->call.words[count++] = strsep(&rest, " ");
-    line->call.words[count] = last;
-    if (rest || length >= MAX_ARGUMENT_BYTES)
+    for (size_t count = 1; rest && *rest && count + 1 < MAX_WORDS; count++) {
+        const bool quoted = *rest == '\'';
+        rest += quoted;
+        line->call.words[count] = strsep(&rest, quoted ? "'" : " ");
+        rest = rest ? rest + strspn(rest, " ") : NULL;
+    }
+    if ((rest && *rest) || length >= MAX_ARGUMENT_BYTES)
         errx(EXIT_FAILURE, "too long a job: %s", arguments);
     return &line->call;
 }
@@ -90,13 +91,13 @@ static measurement time_pari_table(const char *dice)
 static measurement time_process(const char *name, const char *program, const char *arguments)
 {
     command_line line;
-    return show(name, measure_process(split(&line, program, arguments, NULL)));
+    return show(name, measure_process(split(&line, program, arguments)));
 }
 
 static uint64_t digest_of(const char *program, const char *arguments)
 {
     command_line line;
-    return digest_output(split(&line, program, arguments, NULL));
+    return digest_output(split(&line, program, arguments));
 }
 
 static void run_table(const job *task, scoreboard *score)
@@ -114,6 +115,15 @@ static void run_table(const job *task, scoreboard *score)
           task->max_half_tables);
 }
 
+static void run_unlike_table(const job *task, scoreboard *score)
+{
+    const char *dice = task->arguments;
+    printf("\nThe table of %s, on one thread\n", dice);
+    const measurement ours =
+        show("ndice", measure_table(&(command){{NDICE_TABLE_PATH, dice, "1"}}));
+    compare(score, "FLINT", ours, time_table("FLINT", FLINT_RIVAL_PATH, dice), task->min_speedup);
+}
+
 static const struct {
     const char *program;
     measurement (*measure)(const command *);
@@ -127,8 +137,8 @@ static const struct {
 static measurement time_route(const char *name, const job *task, const char *arguments)
 {
     command_line line;
-    return show(name, routes[task->route].measure(
-                          split(&line, routes[task->route].program, arguments, task->input)));
+    return show(name,
+                routes[task->route].measure(split(&line, routes[task->route].program, arguments)));
 }
 
 static measurement run_command(const job *task, scoreboard *score)
@@ -197,9 +207,17 @@ static void run_in_yardsticks(const job *task, scoreboard *score)
 void run_job(const job *task, scoreboard *score)
 {
     static void (*const runners[])(const job *, scoreboard *) = {
-        [JOB_TABLE] = run_table, [JOB_SMALL_TABLE] = run_table, [JOB_START_UP] = run_start_up,
-        [JOB_PRINT] = run_print, [JOB_VARIANT] = run_variant,   [JOB_COMMAND] = run_in_yardsticks,
-        [JOB_SHARE] = run_share, [JOB_GROWTH] = run_growth,
+        [JOB_TABLE] = run_table,
+        [JOB_SMALL_TABLE] = run_table,
+        [JOB_START_UP] = run_start_up,
+        [JOB_PRINT] = run_print,
+        [JOB_VARIANT] = run_variant,
+        [JOB_COMMAND] = run_in_yardsticks,
+        [JOB_SHARE] = run_share,
+        [JOB_GROWTH] = run_growth,
+        [JOB_UNLIKE_TABLE] = run_unlike_table,
     };
+    if (task->prepare)
+        run_once(&(command){{"sh", "-ec", task->prepare}});
     runners[task->kind](task, score);
 }

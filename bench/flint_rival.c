@@ -23,9 +23,10 @@ static void multiply_terms(fmpz_poly_t out, const pool *dice, size_t first, size
     fmpz_poly_t factor;
     fmpz_poly_init(factor);
     if (count == 1) {
-        for (long face = 0; face < dice->terms[first].sides; face++)
-            fmpz_poly_set_coeff_ui(factor, face, 1);
-        fmpz_poly_pow(out, factor, (ulong)dice->terms[first].dice);
+        const term *like = &dice->terms[first];
+        for (long face = like->sides - 1; face >= 0; face--)
+            fmpz_poly_set_coeff_si(factor, face * like->step, like->weights[face]);
+        fmpz_poly_pow(out, factor, (ulong)like->dice);
     } else {
         multiply_terms(out, dice, first, count / 2);
         multiply_terms(factor, dice, first + count / 2, count - count / 2);
@@ -84,7 +85,9 @@ int main(int argc, char **argv)
     const bool as_fractions = strcmp(column, "fraction") == 0;
     if (argc != 2 && !as_fractions && strcmp(column, "count") != 0)
         give_up("usage: flint-rival DICE [--show count|fraction]");
-    const pool dice = read_pool(argv[1]);
+    pool dice = read_pool(argv[1]);
+    if (argc != 2 && !dice.is_plain)
+        give_up("only sums of terms NdM are printed");
 
     const double start = seconds_now();
     fmpz_poly_t counts;
@@ -95,5 +98,6 @@ int main(int argc, char **argv)
     else
         print_rows(counts, &dice, as_fractions);
     fmpz_poly_clear(counts);
+    free_pool(&dice);
     return 0;
 }

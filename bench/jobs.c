@@ -7,6 +7,7 @@
 #define MILLION_DICE "1000000d6 --at 3500000 --show count"
 #define TWENTY_PLACES " --show decimal --digits 20"
 #define LONG_TABLE "30000d6 --show count"
+#define VERIFY_INPUTS "sh '" VERIFY_INPUTS_PATH "' \"$NDICE\" doubles.tsv cases.csv"
 
 #define ONE " --threads 1"
 #define TWO " --threads 2"
@@ -17,6 +18,9 @@
 const job jobs[] = {
     {"small", JOB_SMALL_TABLE, .arguments = "1000d6"},
     {"small", JOB_SMALL_TABLE, .arguments = "100d4+100d6+100d20"},
+    {"small", JOB_UNLIKE_TABLE, .arguments = "ranks(200)"},
+    {"small", JOB_UNLIKE_TABLE, .arguments = "trials(500)"},
+    {"small", JOB_UNLIKE_TABLE, .arguments = "weighted(20,300)"},
     {"small", JOB_PRINT, .arguments = "1000d6 --show count"},
     {"small", JOB_PRINT, .arguments = "1000d6 --show fraction"},
     {"small", JOB_VARIANT, .arguments = "1000d6 --show count",
@@ -29,6 +33,13 @@ const job jobs[] = {
     {"tables", JOB_TABLE, .arguments = "1000d100", .min_speedup = 70, .max_half_tables = 1.3},
     {"tables", JOB_TABLE, .arguments = MIXED_DICE, .min_speedup = 25, .max_half_tables = 1.3},
 
+    {"unlike", JOB_UNLIKE_TABLE, .arguments = "ranks(1000)", .min_speedup = 10},
+    {"unlike", JOB_UNLIKE_TABLE, .arguments = "inversions(500)", .min_speedup = 6},
+    {"unlike", JOB_UNLIKE_TABLE, .arguments = "trials(3000)", .min_speedup = 1.1},
+    {"unlike", JOB_UNLIKE_TABLE, .arguments = "weighted(5000,6)", .min_speedup = 4},
+    {"unlike", JOB_UNLIKE_TABLE, .arguments = "weighted(500,100)", .min_speedup = 3},
+    {"unlike", JOB_UNLIKE_TABLE, .arguments = "weighted(50,2000)", .min_speedup = 3},
+
     {"start-up", JOB_START_UP, .arguments = "3d6", .max_time = 2},
 
     {"printing", JOB_PRINT, .arguments = "10000d6 --show count" TWO, .min_speedup = 25},
@@ -38,7 +49,7 @@ const job jobs[] = {
     {"one-thread", JOB_PRINT, .arguments = "10000d6 --show fraction" ONE},
 
     {"events", JOB_COMMAND, .arguments = "10000d6 --at 35000 --show fraction"},
-    {"events", JOB_COMMAND, .arguments = MILLION_DICE ONE},
+    {"events", JOB_COMMAND, .arguments = MILLION_DICE ONE, .max_time = 4},
     {"events", JOB_COMMAND, .arguments = MILLION_DICE TWO, .max_time = 15},
 
     {"rounded", JOB_COMMAND, .arguments = "1000000d6" TWENTY_PLACES, .max_time = 4},
@@ -58,10 +69,10 @@ const job jobs[] = {
     {"memory", JOB_COMMAND, .arguments = LONG_TABLE ONE, .max_megabytes = 64},
     {"memory", JOB_COMMAND, .arguments = LONG_TABLE TWO, .max_megabytes = 64},
 
-    {"verify", JOB_COMMAND, .arguments = "verify 10000d6", .input = DOUBLES_PATH, .max_time = 3,
-     .max_megabytes = 64},
-    {"verify", JOB_COMMAND, .arguments = "verify --cases binom({n},f64({p}))", .input = CASES_PATH,
-     .max_time = 2},
+    {"verify", JOB_COMMAND, .arguments = "verify 10000d6 doubles.tsv", .prepare = VERIFY_INPUTS,
+     .max_time = 3, .max_megabytes = 64},
+    {"verify", JOB_COMMAND, .arguments = "verify --cases binom({n},f64({p})) cases.csv",
+     .prepare = VERIFY_INPUTS, .max_time = 2},
 
     {"shards", JOB_SHARE, .arguments = LONG_TABLE ONE " --shard 16/32", .baseline = LONG_TABLE ONE,
      .max_time = 0.15},

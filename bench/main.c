@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "contest.h"
+#include "paths.h"
 
 enum {
     EXIT_USAGE = 2
@@ -58,6 +59,8 @@ static void list_jobs(char *const *groups)
 static int run_jobs(char *const *groups)
 {
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
+    if (chdir(SCRATCH_PATH) != 0 || setenv("NDICE", NDICE_COMMAND_PATH, 1) != 0)
+        err(EXIT_FAILURE, SCRATCH_PATH);
     print_processor();
     puts("Each time is the best of its runs, beside the process's peak resident memory.");
     scoreboard score = {0};

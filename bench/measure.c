@@ -161,6 +161,11 @@ measurement measure_piped(const command *contender)
     return best_of(run_piped, contender);
 }
 
+void run_once(const command *program)
+{
+    run_discarding(program);
+}
+
 uint64_t digest_output(const command *contender)
 {
     return run_reading(contender, read_hash).digest;

@@ -29,6 +29,9 @@ measurement measure_process(const command *contender);
 /* The same, with its output read from a pipe and thrown away. */
 measurement measure_piped(const command *contender);
 
+/* A run that is not timed. */
+void run_once(const command *program);
+
 /* A hash of all that a program prints, from a run that is not timed. */
 uint64_t digest_output(const command *contender);
 

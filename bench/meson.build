@@ -24,13 +24,8 @@ foreach name, program : contenders
   paths.set_quoted(name + '_PATH', program.full_path())
   programs += program
 endforeach
-paths.set_quoted('DOUBLES_PATH', meson.current_build_dir() / 'doubles.tsv')
-paths.set_quoted('CASES_PATH', meson.current_build_dir() / 'cases.csv')
-programs += custom_target(
-  'verify-inputs',
-  output: ['doubles.tsv', 'cases.csv'],
-  command: [find_program('sh'), files('verify_inputs.sh'), ndice, '@OUTPUT@'],
-)
+paths.set_quoted('SCRATCH_PATH', meson.current_build_dir())
+paths.set_quoted('VERIFY_INPUTS_PATH', meson.current_source_dir() / 'verify_inputs.sh')
 configure_file(output: 'paths.h', configuration: paths)
 
 programs += executable('bench', 'main.c', 'jobs.c', 'contest.c', 'measure.c', dependencies: libm)

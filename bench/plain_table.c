@@ -18,7 +18,9 @@ int main(int argc, char **argv)
 {
     if (argc != 2)
         give_up("usage: plain-table DICE");
-    const pool dice = read_pool(argv[1]);
+    pool dice = read_pool(argv[1]);
+    if (!dice.is_plain)
+        give_up("the plain DP takes only sums of terms NdM");
     long rows = 1;
     for (size_t i = 0; i < dice.term_count; i++)
         rows += dice.terms[i].dice * (dice.terms[i].sides - 1);
@@ -45,5 +47,6 @@ int main(int argc, char **argv)
     }
     free(counts);
     summary_print(&table, seconds);
+    free_pool(&dice);
     return 0;
 }
