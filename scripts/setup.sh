@@ -43,6 +43,12 @@ is_present() {
     libflint-dev) has_header flint/flint.h ;;
     pari-gp) has_command gp ;;
     libclang-rt-dev) ls "$(clang -print-runtime-dir)"/libclang_rt.asan* ;;
+    qemu-user) has_command qemu-aarch64 ;;
+    gcc-aarch64-linux-gnu) has_command aarch64-linux-gnu-gcc ;;
+    libc6-dev-arm64-cross) CC=aarch64-linux-gnu-gcc has_header stdio.h ;;
+    openssh-server) has_command sshd ;;
+    slurm-wlm) has_command slurmctld && has_command slurmd && has_command sbatch ;;
+    iproute2) has_command ip ;;
     *) has_command "$1" ;;
     esac
 }

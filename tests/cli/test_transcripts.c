@@ -11,8 +11,8 @@
 #include "cli/shell.h"
 #include "support/harness.h"
 
-/* These sanitizers reserve terabytes of addresses, so they cannot start under ulimit -v. */
-static const char skip_mark[] = "<!-- skip under AddressSanitizer and ThreadSanitizer -->";
+/* ASan, TSan and QEMU reserve so many addresses that they cannot start under ulimit -v. */
+static const char skip_mark[] = "<!-- skip under sanitizers and emulators -->";
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
@@ -84,8 +84,8 @@ START_TEST(page_shows_what_the_commands_print)
     const char *path = pages.gl_pathv[_i];
     char *text = read_text_file(path);
     int failures = 0;
-    if (is_sanitized && strstr(text, skip_mark)) {
-        (void)fprintf(stderr, "%s: skipped under this sanitizer\n", path);
+    if ((is_sanitized || getenv("NDICE_TEST_EMULATED")) && strstr(text, skip_mark)) {
+        (void)fprintf(stderr, "%s: skipped under this sanitizer or emulator\n", path);
     } else {
         shell_enter();
         failures = count_failures((cursor){path, text, 1});
