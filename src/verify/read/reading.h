@@ -1,0 +1,123 @@
+/* Another program's numbers, read from the text or the .npy file that it wrote.
+ *
+ * Each call fails with NDICE_ERROR_INPUT if the file is malformed or could mean two things, and
+ * with NDICE_ERROR_LIMIT past a limit of the reader or the context's limit on memory. The context
+ * has the line, the cause and the fix, safe for a terminal. A result does not refer to the bytes,
+ * and must be released even after a failure. */
+#ifndef ND_VERIFY_READ_READING_H
+#define ND_VERIFY_READ_READING_H
+
+#include "ndice.h"
+
+/* The limit on a file that is read whole. */
+#define ND_READ_MAX_BYTES ((size_t)1 << 30)
+#define ND_READ_SHAPE_BYTES 200
+
+typedef enum {
+    ND_VALUE_INTEGER,  /* "27" */
+    ND_VALUE_DECIMAL,  /* "0.125", "1.5e-7" */
+    ND_VALUE_HEX,      /* "0x1.8p-3" */
+    ND_VALUE_FRACTION, /* "5/36" */
+    ND_VALUE_BINARY    /* in `binary`: from a .npy file, or NaN or an infinity from any file */
+} nd_value_form;
+
+typedef struct {
+    nd_value_form form;
+    const char *text; /* as ndice_number_parse reads it; NULL for ND_VALUE_BINARY */
+    double binary;
+    int64_t outcome; /* if the reading has outcomes */
+    size_t line;     /* from 1; in a .npy file, the row */
+} nd_read_value;
+
+/* What the caller knows. It only ever chooses between readings that the file allows. */
+typedef struct {
+    const char *column;   /* of the values or samples: a name, or a number from 1; or NULL */
+    const char *argument; /* the column of the outcomes or of x, likewise */
+    size_t table;         /* which of several tables, from 1; 0 if there must be only one */
+    int64_t lowest;       /* of the outcomes that can occur; cases need none of the rest */
+    int64_t highest;
+    uint64_t outcome_count;
+    bool expects_counts;
+    bool partial;
+} nd_read_hints;
+
+typedef struct nd_read_storage nd_read_storage;
+
+/* ---- A table or a list of values ---- */
+
+typedef struct {
+    nd_read_value *values; /* by ascending outcome, none repeated; without outcomes, as listed */
+    size_t count;
+    bool has_outcomes;
+    bool has_remainder;   /* the last value is for ">B": every outcome above its `outcome`, B */
+    bool marked_percent;  /* by % signs, or by a header */
+    bool marked_counts;   /* by a header, or an integer dtype */
+    bool marked_binary32; /* by a dtype */
+    bool marked_binary64;
+
+    /* Over the integer and decimal values alone. */
+    int64_t most_places; /* once the exponent is applied: 1.5e-7 has 8 */
+    size_t most_digits;  /* significant */
+    bool all_zero;
+
+    char shape[ND_READ_SHAPE_BYTES]; /* how it was read, for the report; safe for a terminal */
+    nd_read_storage *storage;
+} nd_reading;
+
+/* A file with no numbers is read, as no values. */
+ndice_status nd_read_values(nd_reading *out, const char *bytes, size_t length,
+                            const nd_read_hints *hints, ndice_ctx *ctx);
+void nd_reading_release(nd_reading *reading);
+
+/* Sets most_places, most_digits and all_zero from the values. */
+void nd_reading_measure(nd_reading *reading);
+
+/* ---- A fixture: named columns, and one case a row ---- */
+
+typedef struct {
+    const char **names; /* as in the file, so not safe for a terminal */
+    size_t column_count;
+    nd_read_value *cells; /* row by row; text or nothing is ND_VALUE_INTEGER with NULL text */
+    size_t row_count;
+    size_t argument_column; /* as the hints say, or "x"; set if there are rows */
+    size_t value_column;    /* as the hints say, or "value"; each of its cells is a number */
+    bool *percent_columns;
+    bool *count_columns;
+    char shape[ND_READ_SHAPE_BYTES];
+    nd_read_storage *storage;
+} nd_case_table;
+
+ndice_status nd_read_cases(nd_case_table *out, const char *bytes, size_t length,
+                           const nd_read_hints *hints, ndice_ctx *ctx);
+void nd_case_table_release(nd_case_table *table);
+
+/* ---- How often each outcome was rolled ---- */
+
+typedef struct {
+    int64_t outcome;
+    uint64_t count;
+} nd_tally_row;
+
+typedef struct {
+    nd_tally_row *rows; /* by ascending outcome, none repeated, each count above 0 */
+    size_t count;
+    uint64_t total; /* of the counts, at most INT64_MAX */
+    /* Only a histogram that is a bare list, with a count for each outcome of a roll with gaps:
+     * `outcome` is then a rank among the outcomes that can occur, from 0. */
+    bool by_rank;
+    char shape[ND_READ_SHAPE_BYTES];
+} nd_tally;
+
+/* Stores up to `size` bytes, and returns how many: 0 at the end, or -1 with errno set. */
+typedef ptrdiff_t (*nd_read_fn)(void *data, char *bytes, size_t size);
+
+/* Rolled outcomes, from a stream of any length, in memory that follows the distinct outcomes. */
+ndice_status nd_read_samples(nd_tally *out, nd_read_fn read, void *data, const nd_read_hints *hints,
+                             ndice_ctx *ctx);
+
+/* Any table or list that nd_read_values reads, if its values are whole and not negative. */
+ndice_status nd_read_histogram(nd_tally *out, const char *bytes, size_t length,
+                               const nd_read_hints *hints, ndice_ctx *ctx);
+void nd_tally_release(nd_tally *tally);
+
+#endif
