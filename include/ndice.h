@@ -455,6 +455,35 @@ NDICE_CHECKED ndice_status ndice_stats_quantile(int64_t *x, ndice_stats *stats, 
 NDICE_CHECKED ndice_status ndice_stats_upper_quantile(int64_t *x, ndice_stats *stats,
                                                       const mpq_t q);
 
+/* ---- A prepared roll: many questions, and nothing worked out twice --------------------------- */
+
+/* Keeps what its questions work out, such as the table of a pool, for the next one. What it keeps
+ * counts against the memory limit of each question. The roll and the handles made from it belong
+ * together to one thread at a time. After any failure it can be asked again. */
+typedef struct ndice_roll ndice_roll;
+
+/* Does no long work. The expression must outlive the roll, and the roll the handles made from it.
+ * The context is not kept: each question has its own. */
+NDICE_CHECKED ndice_status ndice_roll_new(ndice_roll **out, const ndice_expr *expr, ndice_ctx *ctx);
+NDICE_API void ndice_roll_free(ndice_roll *roll);
+
+/* Whether it holds an endless explosion, and so has chances but no counts or total. Time O(1). */
+NDICE_API bool ndice_roll_is_endless(const ndice_roll *roll);
+
+/* As ndice_rows_new, ndice_stats_new, ndice_estimate_new and ndice_expr_support. For one event, ask
+ * for the rows of a query that has it. */
+NDICE_CHECKED ndice_status ndice_roll_rows(ndice_rows **out, ndice_roll *roll,
+                                           const ndice_query *query, ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_roll_stats(ndice_stats **out, ndice_roll *roll, ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_roll_estimate(ndice_estimate **out, ndice_roll *roll,
+                                               const ndice_query *query, ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_roll_support(int64_t *lowest, int64_t *highest, uint64_t *count,
+                                              ndice_roll *roll, ndice_ctx *ctx);
+
+/* The whole table, as from ndice_dist_new, but it belongs to the roll and lasts as long. */
+NDICE_CHECKED ndice_status ndice_roll_dist(const ndice_dist **out, ndice_roll *roll,
+                                           ndice_ctx *ctx);
+
 /* ---- Judging another program's numbers ------------------------------------------------------- */
 
 /* A rule, and what it has found so far. Every verdict is exact.

@@ -1,3 +1,4 @@
+/* The limits on memory and work: their defaults, and the wording of a refusal. */
 #include "base/budget.h"
 
 #include <math.h>
@@ -86,9 +87,9 @@ static double max_bytes(ndice_ctx *ctx, double wanted)
     return ctx->default_max_memory;
 }
 
-static double max_seconds(const ndice_ctx *ctx)
+double nd_max_seconds(const ndice_ctx *ctx)
 {
-    return ctx->max_work != 0 ? ctx->max_work : DEFAULT_MAX_SECONDS;
+    return nd_settings(ctx)->max_work != 0 ? ctx->max_work : DEFAULT_MAX_SECONDS;
 }
 
 typedef struct {
@@ -126,12 +127,19 @@ ndice_status nd_admit(nd_cost cost, ndice_ctx *ctx)
                        describe(cost.bytes, byte_units).text, describe(bytes, byte_units).text);
     if (cost.nanoseconds == INFINITY)
         return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "this needs more work than can be counted");
-    const double seconds = max_seconds(nd_settings(ctx));
+    const double seconds = nd_max_seconds(ctx);
     if (!(cost.nanoseconds * 1e-9 <= seconds))
         return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "this needs %s of work, and the limit is %s",
                        describe(cost.nanoseconds * 1e-9, time_units).text,
                        describe(seconds, time_units).text);
     return NDICE_OK;
+}
+
+ndice_status nd_refuse_more_work(ndice_ctx *ctx)
+{
+    return ND_FAIL(ctx, NDICE_ERROR_LIMIT,
+                   "this needs more work than was estimated, and the limit is %s",
+                   describe(nd_max_seconds(ctx), time_units).text);
 }
 
 ndice_status nd_admit_integer(double bits, ndice_ctx *ctx)
@@ -145,6 +153,6 @@ ndice_status nd_admit_integer(double bits, ndice_ctx *ctx)
 
 bool nd_is_affordable(nd_cost cost, ndice_ctx *ctx)
 {
-    return cost.nanoseconds * 1e-9 <= max_seconds(nd_settings(ctx)) &&
+    return cost.nanoseconds * 1e-9 <= nd_max_seconds(ctx) &&
            cost.bytes <= max_bytes(ctx, cost.bytes);
 }

@@ -16,6 +16,10 @@ ndice_status nd_admit(nd_cost cost, ndice_ctx *ctx);
 /* The same verdict, with no message. */
 bool nd_is_affordable(nd_cost cost, ndice_ctx *ctx);
 
+/* The context's limit on work, and the failure of a running job that has reached it. */
+double nd_max_seconds(const ndice_ctx *ctx);
+ndice_status nd_refuse_more_work(ndice_ctx *ctx);
+
 /* GMP aborts near 2^37 bits, which leaves room for a product. */
 #define ND_MAX_INTEGER_BITS 0x1p36
 

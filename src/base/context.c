@@ -1,3 +1,4 @@
+/* The context's options and its last error. */
 #include "base/context.h"
 
 #include <math.h>

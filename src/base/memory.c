@@ -1,3 +1,4 @@
+/* Allocation with checked sizes. */
 #include "base/memory.h"
 
 #include <stdlib.h>

@@ -1,5 +1,7 @@
+/* Worker threads, and the gates that order their steps. */
 #include "base/pool.h"
 
+#include <mpfr.h>
 #include <stdlib.h>
 
 #include "base/integers.h"
@@ -74,7 +76,8 @@ ndice_status nd_for_each(size_t count, nd_task_fn task, void *data, nd_progress 
     task_list tasks = {task, data, count, 0};
     const unsigned threads = progress->threads;
     const size_t workers = ND_MIN(threads, count);
-    if (workers < 2)
+    /* An MPFR built without thread-local storage has one exponent range for all threads. */
+    if (workers < 2 || !mpfr_buildopt_tls_p())
         return take_tasks(&tasks, progress);
 
     progress->threads = (unsigned)(threads / workers);
@@ -93,7 +96,7 @@ ndice_status nd_for_each(size_t count, nd_task_fn task, void *data, nd_progress 
         }
     }
     free(helpers);
-    return status;
+    return status == NDICE_OK ? nd_progress_report(progress) : status;
 }
 
 void nd_gate_enter(nd_gate *gate, uint64_t ticket)

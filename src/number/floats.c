@@ -1,20 +1,5 @@
 #include "number/floats.h"
 
-nd_mpfr_state nd_mpfr_widen(void)
-{
-    const nd_mpfr_state state = {mpfr_get_emin(), mpfr_get_emax(), mpfr_flags_save()};
-    (void)mpfr_set_emin(mpfr_get_emin_min());
-    (void)mpfr_set_emax(mpfr_get_emax_max());
-    return state;
-}
-
-void nd_mpfr_restore(nd_mpfr_state state)
-{
-    (void)mpfr_set_emin(state.least);
-    (void)mpfr_set_emax(state.greatest);
-    mpfr_flags_restore(state.flags, MPFR_FLAGS_ALL);
-}
-
 void nd_floats_init(nd_floats *floats, size_t precision)
 {
     mpfr_inits2((mpfr_prec_t)precision, floats->low, floats->high, (mpfr_ptr)NULL);

@@ -2,20 +2,8 @@
 #ifndef ND_NUMBER_FLOATS_H
 #define ND_NUMBER_FLOATS_H
 
-#include <mpfr.h>
-
+#include "base/mpfr_state.h"
 #include "number/round.h"
-
-/* MPFR's exponent range and flags belong to the host program, and by default 6^-1000000000 is 0.
- * Every use of MPFR stands between these two. */
-typedef struct {
-    mpfr_exp_t least;
-    mpfr_exp_t greatest;
-    mpfr_flags_t flags;
-} nd_mpfr_state;
-
-nd_mpfr_state nd_mpfr_widen(void);
-void nd_mpfr_restore(nd_mpfr_state state);
 
 /* low <= the value <= high. */
 typedef struct {

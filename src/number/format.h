@@ -2,6 +2,7 @@
 #ifndef ND_NUMBER_FORMAT_H
 #define ND_NUMBER_FORMAT_H
 
+#include "base/columns.h"
 #include "number/round.h"
 
 typedef struct {
@@ -21,16 +22,5 @@ bool nd_round_binary32(float *out, nd_formatter *formatter, const nd_real *value
 
 /* The relative precision, in bits, that nearly always settles the column for a value up to 1. */
 size_t nd_column_precision(ndice_column column, size_t digits);
-
-/* Whether its digits are significant ones. */
-static inline bool nd_column_is_sci(ndice_column column)
-{
-    return column == NDICE_COLUMN_SCI || column == NDICE_COLUMN_LOG;
-}
-
-static inline bool nd_column_is_exact(ndice_column column)
-{
-    return column <= NDICE_COLUMN_DENOMINATOR;
-}
 
 #endif

@@ -3,25 +3,6 @@
 #include "base/integers.h"
 #include "number/format.h"
 
-const char *ndice_column_name(ndice_column column)
-{
-    static const char *const names[] = {
-        [NDICE_COLUMN_COUNT] = "count",
-        [NDICE_COLUMN_TOTAL] = "total",
-        [NDICE_COLUMN_FRACTION] = "fraction",
-        [NDICE_COLUMN_NUMERATOR] = "numerator",
-        [NDICE_COLUMN_DENOMINATOR] = "denominator",
-        [NDICE_COLUMN_DECIMAL] = "decimal",
-        [NDICE_COLUMN_PERCENT] = "percent",
-        [NDICE_COLUMN_SCI] = "sci",
-        [NDICE_COLUMN_DOUBLE] = "double",
-        [NDICE_COLUMN_FLOAT] = "float",
-        [NDICE_COLUMN_HEX] = "hex",
-        [NDICE_COLUMN_LOG] = "log",
-    };
-    return (size_t)column < ND_LENGTH(names) ? names[column] : NULL;
-}
-
 static bool can_round(const mpq_t value, ndice_rounding rule)
 {
     return (unsigned)rule <= NDICE_ROUND_UP && mpz_sgn(mpq_denref(value)) > 0;

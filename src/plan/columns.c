@@ -53,7 +53,7 @@ static ndice_status append_denominator(ndice_buffer *buffer, ndice_row *row, boo
 static ndice_status reduce(bool *stripped, ndice_row *row)
 {
     ND_TRY(nd_row_need_total(row));
-    if (nd_row_is_decimal(row) && nd_query_shows_any(&row->job->query, ND_FRACTION_COLUMNS)) {
+    if (nd_row_is_decimal(row) && nd_query_shows_any(&row->job->query, ND_IS_REDUCED)) {
         if (!row->stripper)
             ND_TRY(nd_stripper_new(&row->stripper, row->total, row->primes));
         *stripped = nd_strip(row->divisor, row->stripper, &row->entry.count);

@@ -8,6 +8,7 @@ library_sources += files(
   'one_call.c',
   'quantile.c',
   'query.c',
+  'roll.c',
   'routes.c',
   'row.c',
   'rows.c',

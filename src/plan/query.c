@@ -80,8 +80,7 @@ ndice_status ndice_query_set_rounding(ndice_query *query, ndice_rounding rule)
 
 bool nd_query_needs_counts(const ndice_query *query)
 {
-    return query->columns == 0 || nd_query_shows(query, NDICE_COLUMN_COUNT) ||
-           nd_query_shows(query, NDICE_COLUMN_TOTAL);
+    return query->columns == 0 || nd_query_shows_any(query, ND_NEEDS_WAYS);
 }
 
 nd_accuracy nd_column_accuracy(ndice_column column, size_t digits)
@@ -90,7 +89,7 @@ nd_accuracy nd_column_accuracy(ndice_column column, size_t digits)
     if (nd_column_is_sci(column))
         return (nd_accuracy){precision, 0};
     const int least_exponent = column == NDICE_COLUMN_FLOAT ? FLT_MIN_EXP : DBL_MIN_EXP;
-    const bool is_fixed = column == NDICE_COLUMN_DECIMAL || column == NDICE_COLUMN_PERCENT;
+    const bool is_fixed = nd_column_has(column, ND_HAS_PLACES);
     return (nd_accuracy){precision, is_fixed ? precision : precision + (size_t)-least_exponent};
 }
 

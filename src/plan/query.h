@@ -19,7 +19,7 @@ struct ndice_query {
     uint64_t shard_count;
     bool is_event;
     nd_event event;
-    uint32_t columns; /* bit c for column c */
+    nd_columns columns;
     nd_style style;
 };
 
@@ -30,19 +30,10 @@ static inline bool nd_query_shows(const ndice_query *query, ndice_column column)
     return (query->columns >> column & 1) != 0;
 }
 
-/* The columns that print a count, or the total, reduced or not; and those that need reducing. */
-enum {
-    ND_COUNT_COLUMNS =
-        1 << NDICE_COLUMN_COUNT | 1 << NDICE_COLUMN_FRACTION | 1 << NDICE_COLUMN_NUMERATOR,
-    ND_TOTAL_COLUMNS =
-        1 << NDICE_COLUMN_TOTAL | 1 << NDICE_COLUMN_FRACTION | 1 << NDICE_COLUMN_DENOMINATOR,
-    ND_FRACTION_COLUMNS =
-        1 << NDICE_COLUMN_FRACTION | 1 << NDICE_COLUMN_NUMERATOR | 1 << NDICE_COLUMN_DENOMINATOR
-};
-
-static inline bool nd_query_shows_any(const ndice_query *query, uint32_t columns)
+/* Whether one of its columns has any of the traits. */
+static inline bool nd_query_shows_any(const ndice_query *query, unsigned traits)
 {
-    return (query->columns & columns) != 0;
+    return nd_any_column_has(query->columns, traits);
 }
 
 /* Whether a column of the query, or with none the row's numbers, is the count or the total. */

@@ -62,16 +62,15 @@ static void consider(nd_job *job, nd_route route, ndice_method method, nd_radix 
 static void consider_enclosing(nd_job *job, nd_stretch rows, ndice_ctx *ctx)
 {
     const ndice_query *query = &job->query;
-    if (query->columns == 0 || nd_query_shows_any(query, ND_COUNT_COLUMNS | ND_TOTAL_COLUMNS) ||
-        ctx->check || job->survey.support.count == 0)
+    if (query->columns == 0 || nd_query_shows_any(query, ND_IS_EXACT) || ctx->check ||
+        job->survey.support.count == 0)
         return;
     nd_accuracy accuracy = {0, 0};
     for (ndice_column column = 0; ndice_column_name(column); column++)
         if (nd_query_shows(query, column))
             accuracy.precision =
                 ND_MAX(accuracy.precision, nd_column_precision(column, query->style.digits));
-    if (!nd_query_shows_any(query,
-                            ~(uint32_t)(1 << NDICE_COLUMN_DECIMAL | 1 << NDICE_COLUMN_PERCENT)))
+    if (!nd_query_shows_any(query, ND_HAS_SIGNIFICANT_DIGITS | ND_IS_BINARY_FLOAT))
         accuracy.floor_bits = accuracy.precision;
     if (ctx->method == NDICE_METHOD_ENCLOSE || !(job->estimate.cost.nanoseconds < MIN_ENCLOSED_NS))
         consider(job, ND_ROUTE_ENCLOSE, NDICE_METHOD_ENCLOSE, ND_BINARY,
@@ -124,8 +123,8 @@ static bool cut_shard(nd_job *job)
     const ndice_query *query = &job->query;
     if (query->shard_count == 1)
         return true;
-    const bool long_counts = nd_query_shows_any(query, ND_COUNT_COLUMNS);
-    const unsigned flat = long_counts ? (unsigned)nd_query_shows_any(query, ND_TOTAL_COLUMNS) : 8;
+    const bool long_counts = nd_query_shows_any(query, ND_PRINTS_COUNT);
+    const unsigned flat = long_counts ? (unsigned)nd_query_shows_any(query, ND_PRINTS_TOTAL) : 8;
     const uint64_t start =
         nd_survey_cut(&job->survey, job->window, flat, query->shard - 1, query->shard_count);
     const uint64_t end =
@@ -153,13 +152,13 @@ static bool has_long_divisors(const nd_sum *sum, const mpz_t primes)
 static bool streams_in_decimal(const nd_job *job)
 {
     const nd_sum *sum = &job->survey.sum;
-    if (!nd_query_shows_any(&job->query, ND_COUNT_COLUMNS) || sum->bits < MIN_DECIMAL_BITS ||
+    if (!nd_query_shows_any(&job->query, ND_PRINTS_COUNT) || sum->bits < MIN_DECIMAL_BITS ||
         !nd_stream_fits_words(sum, job->window.last))
         return false;
     mpz_t primes;
     mpz_init(primes);
     nd_sum_primes(primes, sum);
-    const bool suits = !nd_query_shows_any(&job->query, ND_FRACTION_COLUMNS) ||
+    const bool suits = !nd_query_shows_any(&job->query, ND_IS_REDUCED) ||
                        (nd_stripper_suits(primes) && !has_long_divisors(sum, primes));
     mpz_clear(primes);
     return suits;

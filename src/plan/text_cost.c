@@ -67,7 +67,7 @@ nd_cost nd_row_text_cost(const ndice_query *query, nd_text_size size)
         most_bits = fmax(most_bits, column == NDICE_COLUMN_FRACTION ? size.total_bits : bits);
     }
     cost.bytes += ND_CONVERSION_PEAK * nd_integer_bytes(most_bits);
-    if (nd_query_shows_any(query, ND_TOTAL_COLUMNS))
+    if (nd_query_shows_any(query, ND_PRINTS_TOTAL))
         cost.bytes += fmin(ND_DENOMINATOR_CACHE_BYTES, 200 * size.total_bits) + size.total_bits;
     return cost;
 }

@@ -9,7 +9,6 @@
 
 #include "base/memory.h"
 #include "base/pool.h"
-#include "number/floats.h"
 #include "plan/rows.h"
 
 enum {
@@ -150,8 +149,6 @@ static ndice_status write_task(size_t index, void *data, nd_progress *progress)
     nd_row_init(&row, &shared->rows->job, progress);
     const ndice_status status = write_blocks(shared, &own, &row, progress);
     nd_row_clear(&row);
-    if (progress->root)
-        mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* or a thread's constants would leak */
     free(own.entries);
     free(own.limbs);
     nd_buffer_release(&own.text);

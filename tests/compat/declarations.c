@@ -224,4 +224,16 @@ FUNCTION(ndice_judge_worst_index, uint64_t, const ndice_judge *, ndice_measure);
 FUNCTION(ndice_format_worst_error, ndice_status, char **, const ndice_judge *, ndice_measure);
 FUNCTION(ndice_format_mean_error, ndice_status, char **, const ndice_judge *, ndice_measure);
 FUNCTION(ndice_judge_cause, ndice_cause, const ndice_judge *);
+
+FUNCTION(ndice_roll_new, ndice_status, ndice_roll **, const ndice_expr *, ndice_ctx *);
+FUNCTION(ndice_roll_free, void, ndice_roll *);
+FUNCTION(ndice_roll_is_endless, bool, const ndice_roll *);
+FUNCTION(ndice_roll_rows, ndice_status, ndice_rows **, ndice_roll *, const ndice_query *,
+         ndice_ctx *);
+FUNCTION(ndice_roll_stats, ndice_status, ndice_stats **, ndice_roll *, ndice_ctx *);
+FUNCTION(ndice_roll_estimate, ndice_status, ndice_estimate **, ndice_roll *, const ndice_query *,
+         ndice_ctx *);
+FUNCTION(ndice_roll_support, ndice_status, int64_t *, int64_t *, uint64_t *, ndice_roll *,
+         ndice_ctx *);
+FUNCTION(ndice_roll_dist, ndice_status, const ndice_dist **, ndice_roll *, ndice_ctx *);
 /* NOLINTEND(bugprone-macro-parentheses,misc-redundant-expression) */
