@@ -39,6 +39,12 @@ void nd_set_error_place(ndice_ctx *ctx, const char *text, size_t offset);
 #define ND_FAIL(ctx, status, ...) (nd_set_error(ctx, __VA_ARGS__), (ndice_status)(status))
 #define ND_OUT_OF_MEMORY(ctx) ND_FAIL(ctx, NDICE_ERROR_MEMORY, "out of memory")
 
+/* Gives a message to the one failure that the lower layers report without one. */
+static inline ndice_status nd_explain(ndice_status status, ndice_ctx *ctx)
+{
+    return status == NDICE_ERROR_MEMORY ? ND_OUT_OF_MEMORY(ctx) : status;
+}
+
 /* Returns from the caller if the call fails. Only for code that holds nothing to release. */
 #define ND_TRY(call)                                                                               \
     do {                                                                                           \

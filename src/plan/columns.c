@@ -43,6 +43,7 @@ static ndice_status append_denominator(ndice_buffer *buffer, ndice_row *row, boo
     } else if (slot->text.length == 0) {
         mpz_divexact(row->quotient, row->total, row->divisor);
         nd_buffer_add_mpz(&slot->text, row->quotient);
+        ND_TRY(nd_row_count_work(row, row->quotient));
     }
     ND_TRY(nd_buffer_status(&slot->text));
     nd_buffer_add(buffer, slot->text.text, slot->text.length);
@@ -63,6 +64,7 @@ static ndice_status reduce(bool *stripped, ndice_row *row)
         ND_TRY(nd_row_need_count(count, row));
         nd_common_divisor(row->divisor, count, row->total, row->primes);
         mpz_divexact(row->quotient, count, row->divisor);
+        ND_TRY(nd_row_count_work(row, count));
     }
     return NDICE_OK;
 }
@@ -80,6 +82,8 @@ static ndice_status append_fraction(ndice_buffer *buffer, ndice_row *row, ndice_
         nd_buffer_add_decimal(buffer, &row->stripper->numerator);
     else if (column != NDICE_COLUMN_DENOMINATOR)
         nd_buffer_add_mpz(buffer, row->quotient);
+    if (!stripped)
+        ND_TRY(nd_row_count_work(row, row->quotient));
     if (column == NDICE_COLUMN_FRACTION)
         nd_buffer_add_text(buffer, "/");
     return column == NDICE_COLUMN_NUMERATOR ? NDICE_OK : append_denominator(buffer, row, stripped);
@@ -88,7 +92,7 @@ static ndice_status append_fraction(ndice_buffer *buffer, ndice_row *row, ndice_
 static ndice_status append_count(ndice_buffer *buffer, ndice_row *row, ndice_column column)
 {
     const bool is_count = column == NDICE_COLUMN_COUNT;
-    const bool scaled = row->job->unused_scale.scale.count == 0 && !row->job->shape.has_endless;
+    const bool scaled = row->job->unused_scale.scale.count == 0 && !nd_job_is_endless(row->job);
     if (scaled && is_count && nd_row_is_decimal(row)) {
         nd_buffer_add_decimal(buffer, &row->entry.count);
         return NDICE_OK;
@@ -100,7 +104,7 @@ static ndice_status append_count(ndice_buffer *buffer, ndice_row *row, ndice_col
     }
     ND_TRY((is_count ? ndice_row_count : ndice_row_total)(row->quotient, row));
     nd_buffer_add_mpz(buffer, row->quotient);
-    return NDICE_OK;
+    return nd_row_count_work(row, row->quotient);
 }
 
 typedef struct {
@@ -115,9 +119,37 @@ static bool settle_text(ndice_row *row, const nd_real *chance, void *question)
                              row->job->query.style);
 }
 
+/* The text of a column that the query does not show. Its count and total admit themselves. */
+static ndice_status admit_column(ndice_row *row, ndice_column column)
+{
+    const nd_job *job = row->job;
+    const bool is_short = row->certainty != ND_UNCERTAIN && !nd_column_has(column, ND_NEEDS_WAYS);
+    const bool is_zero = ndice_row_is_zero(row) && column == NDICE_COLUMN_COUNT;
+    if (nd_column_is_exact(column) && (is_short || is_zero))
+        return NDICE_OK;
+    /* A count in a far tail is much shorter than the total. */
+    double bits = nd_column_has(column, ND_NEEDS_WAYS) ? nd_job_total_bits(job) : job->total_bits;
+    if (column == NDICE_COLUMN_COUNT) {
+        mpz_t count;
+        ND_TRY(nd_row_need_count(count, row));
+        bits = (double)nd_bit_length(count) + job->unused_scale.bits;
+    }
+    ndice_query alone = job->query;
+    alone.columns = nd_only_column(column);
+    nd_cost cost = nd_row_text_cost(&alone, (nd_text_size){bits, bits, ND_BINARY});
+    if (nd_column_has(column, ND_IS_REDUCED))
+        cost.bytes += 3 * nd_integer_bytes(bits); /* the count, the total and the quotient */
+    ND_TRY(nd_row_admit(row, cost, nd_column_is_exact(column) ? bits : 0));
+    if (column != NDICE_COLUMN_COUNT)
+        row->admitted_columns |= alone.columns;
+    return NDICE_OK;
+}
+
 static ndice_status append(ndice_buffer *buffer, ndice_row *row, ndice_column column)
 {
-    if (column == NDICE_COLUMN_COUNT || column == NDICE_COLUMN_TOTAL)
+    if (!((row->job->query.columns | row->admitted_columns) & nd_only_column(column)))
+        ND_TRY(admit_column(row, column));
+    if (nd_column_has(column, ND_NEEDS_WAYS))
         return append_count(buffer, row, column);
     if (nd_column_is_exact(column))
         return append_fraction(buffer, row, column);

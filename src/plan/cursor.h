@@ -1,29 +1,18 @@
-/* Walks a job's rows in order, doing the part of the work that must be done in order. */
+/* Walks a job's rows in order, while its source does the work that must be done in order. */
 #ifndef ND_PLAN_CURSOR_H
 #define ND_PLAN_CURSOR_H
 
 #include "plan/row.h"
-#include "plan/stream_check.h"
 
 typedef struct {
     const nd_job *job;
     nd_event left; /* the outcomes whose rows are still to come */
     bool has_remainder_row;
-
-    nd_stream *stream;
-    uint64_t k; /* where the stream stands */
-    bool checking;
-    nd_stream_check check;
-
-    nd_poly table;
-    size_t next_row;
-    mpz_t below; /* the counts before next_row, added up */
-    mpz_t total;
-    mpz_t value;
+    void *state; /* the source's own */
 } nd_cursor;
 
+/* It must be closed from here on. */
 void nd_cursor_init(nd_cursor *cursor, const nd_job *job);
-/* Builds the table, or starts the stream. */
 ndice_status nd_cursor_open(nd_cursor *cursor, nd_progress *progress);
 void nd_cursor_close(nd_cursor *cursor);
 
@@ -36,7 +25,7 @@ ndice_status nd_cursor_seek(nd_entry *entry, nd_cursor *cursor, int64_t outcome,
 
 ndice_status nd_cursor_next(nd_entry *entry, bool *found, nd_cursor *cursor, nd_progress *progress);
 
-/* No more rows will come. */
+/* No more outcomes will come. */
 static inline void nd_cursor_stop(nd_cursor *cursor)
 {
     cursor->left = (nd_event){INT64_MAX, INT64_MIN};

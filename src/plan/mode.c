@@ -258,14 +258,17 @@ ndice_status nd_stats_mode(int64_t *mode, ndice_stats *stats)
 {
     ND_TRY(nd_stats_survey(stats, NULL));
     const nd_sum *sum = &stats->job.survey.sum;
-    const bool is_open = nd_job_is_open(&stats->job);
+    if (stats->job.kept) {
+        *mode = nd_table_mode(stats->job.kept, stats->job.unknown_from);
+        return NDICE_OK;
+    }
     uint64_t k = 0;
-    if (!is_open && (fair_mode(&k, sum) || binomial_mode(&k, sum))) {
+    if (fair_mode(&k, sum) || binomial_mode(&k, sum)) {
         *mode = nd_sum_outcome(sum, k);
         return NDICE_OK;
     }
     nd_event window = nd_default_query.range;
-    if (is_open || !needs_bounds(stats))
+    if (!needs_bounds(stats))
         return likeliest(mode, stats, window, false);
     /* Of two mirrored outcomes the lower wins, and bounds could never part them. */
     const uint64_t last = nd_sum_is_symmetric(sum) ? sum->degree / 2 : sum->degree;

@@ -83,12 +83,14 @@ static ndice_status find_quantile(int64_t *x, ndice_stats *stats, search *sought
     const bool at_end = mpq_sgn(sought->limit) == 0;
     ND_TRY(nd_stats_survey(stats, upper && !at_end ? sought->limit : NULL));
     const nd_sum *sum = &stats->job.survey.sum;
-    *x = nd_sum_outcome(sum, upper ? sum->degree : 0);
-    if (at_end && upper && nd_job_is_open(&stats->job))
+    *x = upper ? stats->job.ends.at_most : stats->job.ends.at_least;
+    if (at_end && upper && nd_job_has_remainder(&stats->job))
         return ND_FAIL(stats->ctx, NDICE_ERROR_NO_VALUE,
                        "an endless explosion has no greatest outcome");
     if (at_end)
         return NDICE_OK;
+    if (stats->job.kept)
+        return nd_table_quantile(x, stats->job.kept, sought->limit, upper, &stats->progress);
 
     ndice_rows rows;
     ND_TRY(plan_event_at(&rows, stats, sought, sum->degree / 2));
@@ -105,6 +107,7 @@ static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool
 {
     if (mpq_sgn(q) < 0 || mpq_cmp_ui(q, 1, 1) > 0)
         return ND_FAIL(stats->ctx, NDICE_ERROR_INPUT, "a quantile's chance must be from 0 to 1");
+    nd_stats_begin(stats);
     search sought = {.query = nd_default_query};
     mpq_init(sought.limit);
     mpq_set(sought.limit, q);

@@ -1,3 +1,4 @@
+/* A query's settings, and what follows from them. */
 #include "plan/query.h"
 
 #include <float.h>

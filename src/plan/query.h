@@ -2,15 +2,9 @@
 #ifndef ND_PLAN_QUERY_H
 #define ND_PLAN_QUERY_H
 
-#include "dist/reach.h"
 #include "enclose/enclose.h"
 #include "number/format.h"
-
-/* The outcomes at_least..at_most. */
-typedef struct {
-    int64_t at_least;
-    int64_t at_most;
-} nd_event;
+#include "plan/evaluation.h"
 
 struct ndice_query {
     ndice_quantity quantity;

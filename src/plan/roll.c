@@ -1,65 +1,158 @@
-/* A prepared roll. */
+/* What a prepared roll keeps between its questions. */
+#include "plan/roll.h"
+
 #include <stdlib.h>
 
-#include "plan/job.h"
+#include "base/memory.h"
+#include "poly/tuning.h"
 
-struct ndice_roll {
-    const ndice_expr *expr;
-    bool is_endless;
-    ndice_dist *dist;
-};
+/* An endless roll's table that is smaller than this is followed half as far again as it must be, so
+ * that questions in ascending order do not each start afresh. */
+static const double SMALL_TABLE_BYTES = 1 << 20;
 
 ndice_status ndice_roll_new(ndice_roll **out, const ndice_expr *expr, ndice_ctx *ctx)
 {
-    *out = malloc(sizeof **out);
+    *out = nd_allocate(1, sizeof **out);
     if (!*out)
         return ND_OUT_OF_MEMORY(ctx);
-    nd_scope scope;
-    nd_progress progress = {.ctx = ctx};
-    nd_scope_init(&scope, expr, &progress);
-    **out = (ndice_roll){expr, nd_shape_of(expr->root, &scope).has_endless, NULL};
-    return NDICE_OK;
+    ndice_ctx fallback;
+    const ndice_status status =
+        nd_evaluation_init(&(*out)->evaluation, expr, nd_begin_job(ctx, &fallback));
+    if (status != NDICE_OK) {
+        ndice_roll_free(*out);
+        *out = NULL;
+    }
+    return nd_explain(status, ctx);
 }
 
 void ndice_roll_free(ndice_roll *roll)
 {
-    if (roll)
-        ndice_dist_free(roll->dist);
+    if (!roll)
+        return;
+    ndice_roll_free(roll->checked);
+    nd_table_release(roll->table);
+    nd_table_release(roll->published);
+    nd_survey_release(&roll->survey);
+    nd_evaluation_release(&roll->evaluation);
     free(roll);
 }
 
 bool ndice_roll_is_endless(const ndice_roll *roll)
 {
-    return roll->is_endless;
+    return roll->evaluation.is_endless;
 }
 
-ndice_status ndice_roll_rows(ndice_rows **out, ndice_roll *roll, const ndice_query *query,
-                             ndice_ctx *ctx)
+ndice_status nd_roll_for(ndice_roll **roll, ndice_ctx *ctx)
 {
-    return ndice_rows_new(out, roll->expr, query, ctx);
+    ndice_roll *original = *roll;
+    if (!nd_settings(ctx)->check)
+        return NDICE_OK;
+    if (!original->checked)
+        ND_TRY(ndice_roll_new(&original->checked, original->evaluation.expr, ctx));
+    original->checked->original = original;
+    *roll = original->checked;
+    return NDICE_OK;
 }
 
-ndice_status ndice_roll_stats(ndice_stats **out, ndice_roll *roll, ndice_ctx *ctx)
+static double own_bytes(const ndice_roll *roll)
 {
-    return ndice_stats_new(out, roll->expr, ctx);
+    if (!roll)
+        return 0;
+    return nd_evaluation_bytes(&roll->evaluation) + roll->survey_bytes +
+           (roll->table ? roll->table->bytes : 0) +
+           (roll->published && roll->published != roll->table ? roll->published->bytes : 0);
 }
 
-ndice_status ndice_roll_estimate(ndice_estimate **out, ndice_roll *roll, const ndice_query *query,
-                                 ndice_ctx *ctx)
+double nd_roll_bytes(const ndice_roll *roll)
 {
-    return ndice_estimate_new(out, roll->expr, query, ctx);
+    return own_bytes(roll) + own_bytes(roll->checked) + own_bytes(roll->original);
 }
 
-ndice_status ndice_roll_support(int64_t *lowest, int64_t *highest, uint64_t *count,
-                                ndice_roll *roll, ndice_ctx *ctx)
+nd_progress nd_roll_meter(const ndice_roll *roll, ndice_ctx *ctx)
 {
-    return ndice_expr_support(lowest, highest, count, roll->expr, ctx);
+    return (nd_progress){.ctx = ctx, .threads = 1, .bytes_held = nd_roll_bytes(roll)};
 }
 
-ndice_status ndice_roll_dist(const ndice_dist **out, ndice_roll *roll, ndice_ctx *ctx)
+static double dice_bytes(const nd_sum *sum)
 {
-    const ndice_status status =
-        roll->dist ? NDICE_OK : ndice_dist_new(&roll->dist, roll->expr, ctx);
-    *out = roll->dist;
+    double bytes = 0;
+    for (size_t i = 0; i < sum->factors.count; i++) {
+        const nd_die *die = &sum->factors.items[i].die;
+        for (size_t run = 0; run < die->run_count; run++)
+            bytes += (double)(sizeof(nd_run) + 8 * mpz_size(die->runs[run].weight));
+        bytes += ND_ALLOCATION_BYTES * (double)die->run_count;
+    }
+    return bytes;
+}
+
+static ndice_status survey_sum(ndice_roll *roll, nd_progress *progress)
+{
+    ND_TRY(nd_evaluation_sum(&roll->survey.sum, &roll->evaluation, progress));
+    /* The survey holds each die again, as its mirror image. */
+    const double bytes = 2 * dice_bytes(&roll->survey.sum);
+    ND_TRY(nd_admit_step(progress, (nd_cost){0, bytes}));
+    ND_TRY(nd_survey_complete(&roll->survey));
+    roll->survey_bytes = bytes + (double)(roll->survey.support.count * sizeof(nd_stretch));
+    nd_hold_bytes(progress, roll->survey_bytes);
+    return NDICE_OK;
+}
+
+ndice_status nd_roll_survey(ndice_roll *roll, nd_progress *progress)
+{
+    if (roll->has_survey)
+        return NDICE_OK;
+    const ndice_status status = survey_sum(roll, progress);
+    roll->has_survey = status == NDICE_OK;
+    if (!roll->has_survey)
+        nd_survey_release(&roll->survey);
     return status;
+}
+
+void nd_roll_drop_table(ndice_roll *roll, nd_progress *progress)
+{
+    if (roll->table && roll->table->users == 1)
+        nd_release_bytes(progress, roll->table->bytes);
+    nd_table_release(roll->table);
+    roll->table = NULL;
+}
+
+void nd_roll_keep(ndice_roll *roll, nd_table *table, nd_progress *progress)
+{
+    nd_roll_drop_table(roll, progress);
+    table->dist.hides_counts = roll->evaluation.is_endless;
+    nd_table_finish(table);
+    nd_hold_bytes(progress, table->bytes);
+    roll->table = table;
+}
+
+static nd_need generous_need(const nd_table *so_far, nd_need need)
+{
+    if (so_far && so_far->bytes < SMALL_TABLE_BYTES) {
+        const nd_int128 known = nd_dist_unknown_from(&so_far->dist);
+        const nd_int128 farther = known + (known - nd_dist_lowest(&so_far->dist)) / 2;
+        if (farther > need.exact_through && nd_is_outcome(4 * farther))
+            need.exact_through = (int64_t)farther;
+    }
+    return need;
+}
+
+ndice_status nd_roll_follow(int64_t *unknown_from, ndice_roll *roll, nd_need need,
+                            nd_progress *progress)
+{
+    nd_evaluation *evaluation = &roll->evaluation;
+    if (roll->table && nd_evaluation_cut(unknown_from, evaluation, &roll->table->dist, need))
+        return NDICE_OK;
+    const nd_need wanted = generous_need(roll->table, need);
+    nd_roll_drop_table(roll, progress);
+    nd_table *table = nd_table_new();
+    const ndice_status status =
+        table ? nd_evaluation_table(&table->dist, evaluation, wanted, progress)
+              : NDICE_ERROR_MEMORY;
+    if (status != NDICE_OK) {
+        nd_table_release(table);
+        return status;
+    }
+    nd_roll_keep(roll, table, progress);
+    (void)nd_evaluation_cut(unknown_from, evaluation, &table->dist, need);
+    return NDICE_OK;
 }

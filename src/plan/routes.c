@@ -1,12 +1,10 @@
+/* Prices each route that a sum's job could take, and takes the cheapest. */
 #include "plan/routes.h"
 
 #include "number/strip.h"
 #include "plan/text_cost.h"
 #include "poly/check.h"
 #include "poly/closed_form.h"
-
-/* A thread's stack, and its blocks of counts and of text. */
-static const double THREAD_BYTES = 5 << 20;
 
 /* With fewer bits than this, a radix conversion is as quick as copying. */
 static const double MIN_DECIMAL_BITS = 256;
@@ -16,6 +14,15 @@ static const uint64_t MAX_COPIES_STRIPPED = 2000;
 
 /* No enclosure is quicker than this. */
 static const double MIN_ENCLOSED_NS = 2e6;
+
+nd_certainty nd_sum_classify(nd_stretch *window, const nd_survey *survey, nd_event event)
+{
+    const nd_sum *sum = &survey->sum;
+    if (!nd_sum_window(&window->first, &window->last, sum, event.at_least, event.at_most) ||
+        nd_support_next(&survey->support, window->first) > window->last)
+        return ND_IMPOSSIBLE_EVENT;
+    return window->first == 0 && window->last == sum->degree ? ND_CERTAIN_EVENT : ND_UNCERTAIN;
+}
 
 static bool needs_total(const ndice_query *query)
 {
@@ -47,6 +54,8 @@ static void consider(nd_job *job, nd_route route, ndice_method method, nd_radix 
         return;
     job->route = route;
     job->radix = radix;
+    job->plans_total = is_exact && needs_total(&job->query);
+    job->cursor_bytes = route == ND_ROUTE_TABLE || route == ND_ROUTE_STREAM ? counts.bytes : 0;
     job->row_ns = row.nanoseconds;
     estimate->method = method;
     estimate->cost = cost;
@@ -62,8 +71,7 @@ static void consider(nd_job *job, nd_route route, ndice_method method, nd_radix 
 static void consider_enclosing(nd_job *job, nd_stretch rows, ndice_ctx *ctx)
 {
     const ndice_query *query = &job->query;
-    if (query->columns == 0 || nd_query_shows_any(query, ND_IS_EXACT) || ctx->check ||
-        job->survey.support.count == 0)
+    if (!nd_query_allows_bounds(query, ctx) || job->survey.support.count == 0)
         return;
     nd_accuracy accuracy = {0, 0};
     for (ndice_column column = 0; ndice_column_name(column); column++)
@@ -90,7 +98,7 @@ void nd_route_whole_table(nd_job *job, ndice_ctx *ctx)
 }
 
 /* An impossible or a certain event needs no count, unless it is to be shown. */
-static void route_settled_event(nd_job *job, nd_certainty certainty)
+static void route_known_event(nd_job *job, nd_certainty certainty)
 {
     const ndice_query *query = &job->query;
     const bool shows_total =
@@ -98,17 +106,21 @@ static void route_settled_event(nd_job *job, nd_certainty certainty)
         (certainty == ND_CERTAIN_EVENT && nd_query_shows(query, NDICE_COLUMN_COUNT));
     const double bits = shows_total ? job->survey.sum.bits : 0;
     const nd_text_size size = {bits, bits, ND_BINARY};
-    job->estimate = (ndice_estimate){NDICE_METHOD_CLOSED_FORM, nd_row_text_cost(query, size), bits,
-                                     1, nd_row_text_bytes(query, size)};
+    job->plans_total = shows_total;
+    job->estimate =
+        (ndice_estimate){.method = NDICE_METHOD_CLOSED_FORM,
+                         .cost = nd_cost_plus(nd_row_text_cost(query, size), nd_total_cost(bits)),
+                         .integer_bits = bits,
+                         .rows = 1,
+                         .output_bytes = nd_row_text_bytes(query, size)};
 }
 
 void nd_route_event(nd_job *job, ndice_ctx *ctx)
 {
     job->route = ND_ROUTE_EVENT;
-    job->rows = (nd_event){0, job->query.shard == 1 ? 0 : -1};
-    const nd_certainty certainty = nd_job_classify(&job->window, job, job->query.event);
+    const nd_certainty certainty = nd_sum_classify(&job->window, &job->survey, job->query.event);
     if (certainty != ND_UNCERTAIN) {
-        route_settled_event(job, certainty);
+        route_known_event(job, certainty);
         return;
     }
     job->estimate = (ndice_estimate){.cost = ND_IMPOSSIBLE, .rows = 1};
@@ -194,9 +206,9 @@ static nd_cost closed_form_rows_cost(const nd_job *job)
 void nd_route_rows(nd_job *job, ndice_ctx *ctx)
 {
     const nd_survey *survey = &job->survey;
-    const nd_event range = {job->query.range.at_least, nd_job_bound(job)};
+    const nd_event range = job->query.range;
     job->estimate = (ndice_estimate){0};
-    if (nd_job_classify(&job->window, job, range) == ND_IMPOSSIBLE_EVENT || !cut_shard(job)) {
+    if (nd_sum_classify(&job->window, survey, range) == ND_IMPOSSIBLE_EVENT || !cut_shard(job)) {
         job->rows = (nd_event){0, -1};
         job->route = ND_ROUTE_EVENT;
         job->estimate.method = NDICE_METHOD_CLOSED_FORM;
@@ -217,19 +229,14 @@ void nd_route_rows(nd_job *job, ndice_ctx *ctx)
     consider_enclosing(job, job->window, ctx);
 }
 
-double nd_threads_bytes(const nd_job *job)
+double nd_thread_bytes(const nd_job *job)
 {
-    const double others = job->threads - 1;
-    const double working = others * THREAD_BYTES;
     /* The halves of a series are worked side by side, and so are its largest products. */
     if (job->route == ND_ROUTE_EVENT)
-        return working + (job->event.route == ND_EVENT_CLOSED_FORM
-                              ? 0.4 * fmin(others, 3) * job->event.cost.bytes
-                              : 0);
-    if (nd_job_works_row_by_row(job))
-        return working + others * job->estimate.cost.bytes;
+        return job->event.route == ND_EVENT_CLOSED_FORM ? 0.4 * job->event.cost.bytes : 0;
+    if (job->works_row_by_row)
+        return job->estimate.cost.bytes;
     const nd_text_size size = text_size(job, job->radix);
-    return working +
-           others * (nd_row_text_cost(&job->query, size).bytes +
-                     (needs_total(&job->query) ? nd_total_cost(size.total_bits).bytes : 0));
+    return nd_row_text_cost(&job->query, size).bytes +
+           (needs_total(&job->query) ? nd_total_cost(size.total_bits).bytes : 0);
 }

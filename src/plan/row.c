@@ -1,14 +1,24 @@
+/* A row's exact numbers. Any may be asked for, so each step beyond the job's plan is admitted. */
 #include "plan/row.h"
 
 #include <stdlib.h>
 
 #include "number/decimal.h"
 #include "number/reduce.h"
-#include "poly/closed_form.h"
+#include "plan/source.h"
+#include "plan/text_cost.h"
+
+enum {
+    /* An operation on fewer limbs than this takes under a millisecond. */
+    LONG_LIMBS = 4096
+};
+
+/* A row's text is counted when it is loaded, up to this; longer text as it is written. */
+static const double SHORT_ROW_NS = 1e6;
 
 void nd_row_init(ndice_row *row, const nd_job *job, nd_progress *progress)
 {
-    *row = (ndice_row){.job = job, .progress = progress};
+    *row = (ndice_row){.job = job, .progress = progress, .copies = 1};
     mpz_inits(row->own_count, row->total, row->primes, row->divisor, row->quotient, NULL);
     nd_interval_init(&row->unit);
     nd_interval_init(&row->bounds);
@@ -21,7 +31,8 @@ void nd_row_clear(ndice_row *row)
     nd_interval_clear(&row->unit);
     nd_interval_clear(&row->bounds);
     nd_formatter_clear(&row->formatter);
-    nd_encloser_free(row->encloser);
+    if (row->job->source->clear)
+        row->job->source->clear(row);
     free(row->stripper);
     for (size_t i = 0; i < row->denominator_count; i++) {
         mpz_clear(row->denominators[i].divisor);
@@ -31,52 +42,72 @@ void nd_row_clear(ndice_row *row)
     nd_buffer_release(&row->text);
 }
 
-static ndice_status admit_integer(double bits, ndice_ctx *ctx)
+ndice_status nd_row_admit(ndice_row *row, nd_cost step, double bits)
 {
-    ND_TRY(nd_admit(nd_total_cost(bits), ctx));
-    return nd_admit_integer(bits, ctx);
+    const size_t limbs = mpz_size(row->total) + mpz_size(row->primes) + mpz_size(row->own_count) +
+                         mpz_size(row->divisor) + mpz_size(row->quotient);
+    size_t bytes = 8 * limbs + row->text.capacity;
+    for (size_t i = 0; i < row->denominator_count; i++)
+        bytes += row->denominators[i].text.capacity;
+    step.bytes = row->job->cursor_bytes + row->copies * (step.bytes + (double)bytes);
+    ND_TRY(nd_admit_step(row->progress, step));
+    if (!row->progress->root)
+        nd_progress_expect(row->progress, step.nanoseconds);
+    return nd_admit_integer(bits, row->progress->ctx);
+}
+
+/* The estimate covers it if a fraction is shown, and with a short total it is negligible. */
+ndice_status nd_row_admit_ratio(ndice_row *row)
+{
+    if (row->has_admitted_ratio || mpz_size(row->total) < LONG_LIMBS ||
+        nd_query_shows_any(&row->job->query, ND_IS_REDUCED))
+        return NDICE_OK;
+    const double bits = (double)nd_bit_length(row->total);
+    ND_TRY(nd_row_admit(row, nd_ratio_cost(bits), bits));
+    row->has_admitted_ratio = true;
+    return NDICE_OK;
+}
+
+ndice_status nd_row_count_work(ndice_row *row, const mpz_t operand)
+{
+    const size_t limbs = mpz_size(operand);
+    return limbs < LONG_LIMBS
+               ? NDICE_OK
+               : nd_progress_add(row->progress, nd_product_ns((double)limbs, (double)limbs));
+}
+
+nd_real nd_row_ratio(ndice_row *row, mp_limb_t numerator, mp_limb_t denominator)
+{
+    row->ratio_limbs[0] = numerator;
+    row->ratio_limbs[1] = denominator;
+    return (nd_real){.numerator = mpz_roinit_n(row->ratio[0], &row->ratio_limbs[0], 1),
+                     .denominator = mpz_roinit_n(row->ratio[1], &row->ratio_limbs[1], 1)};
 }
 
 ndice_status nd_row_need_total(ndice_row *row)
 {
-    if (row->has_total)
-        return NDICE_OK;
-    const nd_job *job = row->job;
-    if (!job->is_surveyed)
-        return ND_FAIL(row->progress->ctx, NDICE_ERROR_LIMIT, "the total is past the limits");
-    ND_TRY(admit_integer(job->survey.sum.bits, row->progress->ctx));
-    nd_sum_total(row->total, &job->survey.sum);
-    nd_sum_primes(row->primes, &job->survey.sum);
+    if (!row->has_total)
+        ND_TRY(nd_explain(row->job->source->total(row), row->progress->ctx));
     row->has_total = true;
     return NDICE_OK;
 }
 
 static ndice_status find_own_count(ndice_row *row)
 {
-    const nd_job *job = row->job;
-    if (row->entry.has_count)
+    if (row->entry.has_count) {
+        const double bits = 64 * (double)row->entry.count.size;
+        if (row->entry.count.size >= LONG_LIMBS)
+            ND_TRY(nd_row_admit(row, nd_ratio_cost(bits), bits));
         return nd_decimal_to_integer(row->own_count, &row->entry.count);
-    if (row->certainty == ND_IMPOSSIBLE_EVENT) {
-        mpz_set_ui(row->own_count, 0);
-        return NDICE_OK;
     }
+    if (row->certainty == ND_UNCERTAIN)
+        return row->job->source->count(row->own_count, row);
+    mpz_set_ui(row->own_count, 0);
     if (row->certainty == ND_CERTAIN_EVENT) {
         ND_TRY(nd_row_need_total(row));
         mpz_set(row->own_count, row->total);
-        return NDICE_OK;
     }
-    const int64_t outcome = row->entry.outcome;
-    if (job->route == ND_ROUTE_CLOSED_FORM && !row->entry.is_remainder &&
-        outcome >= job->rows.at_least && outcome <= job->rows.at_most)
-        return nd_closed_form(row->own_count, &job->survey.sum, row->window.first, row->window.last,
-                              row->progress);
-    ndice_ctx *ctx = row->progress->ctx;
-    const nd_event_plan plan = nd_plan_event(&job->survey, row->window, ctx);
-    if (!nd_is_possible(plan.cost))
-        return nd_refuse_method(ctx);
-    ND_TRY(nd_admit(plan.cost, ctx));
-    ND_TRY(admit_integer(nd_survey_bits(&job->survey, row->window.first, row->window.last), ctx));
-    return nd_count_event(row->own_count, &job->survey, &plan, row->progress);
+    return NDICE_OK;
 }
 
 ndice_status nd_row_need_count(mpz_t view, ndice_row *row)
@@ -92,32 +123,42 @@ ndice_status nd_row_need_count(mpz_t view, ndice_row *row)
     return NDICE_OK;
 }
 
+nd_event nd_entry_event(const nd_entry *entry, const nd_job *job)
+{
+    const ndice_query *query = &job->query;
+    if (query->is_event)
+        return query->event;
+    return nd_quantity_event(entry->is_remainder ? NDICE_QUANTITY_SF : query->quantity,
+                             entry->outcome);
+}
+
+/* The remainder is known only as a whole. */
+static bool splits_remainder(nd_event event, const nd_job *job)
+{
+    return nd_job_has_remainder(job) && event.at_least <= event.at_most &&
+           (event.at_most == INT64_MAX ? event.at_least > job->unknown_from
+                                       : event.at_most >= job->unknown_from);
+}
+
 ndice_status nd_row_load(ndice_row *row, nd_entry entry)
 {
-    const ndice_query *query = &row->job->query;
+    const nd_job *job = row->job;
     row->entry = entry;
+    row->event = nd_entry_event(&entry, job);
     row->has_own_count = false;
-    const nd_event event =
-        query->is_event
-            ? query->event
-            : nd_quantity_event(entry.is_remainder ? NDICE_QUANTITY_SF : query->quantity,
-                                entry.outcome);
-    const int64_t unknown_from = row->job->unknown_from;
-    if (nd_job_is_open(row->job) && event.at_least <= event.at_most &&
-        (event.at_most == INT64_MAX ? event.at_least > unknown_from
-                                    : event.at_most >= unknown_from))
+    if (splits_remainder(row->event, job))
         return ND_FAIL(
             row->progress->ctx, NDICE_ERROR_NO_VALUE,
             "this lies in the remainder of an endless explosion, beyond the range asked for");
-    row->certainty = nd_job_classify(&row->window, row->job, event);
-    if (row->certainty == ND_UNCERTAIN && row->job->route != ND_ROUTE_ENCLOSE) {
+    ND_TRY(nd_explain(job->source->classify(row), row->progress->ctx));
+    if (row->certainty == ND_UNCERTAIN && !job->works_by_bounds) {
         mpz_t count;
         if (!entry.has_count)
             ND_TRY(nd_row_need_count(count, row));
         if (entry.has_count ? entry.count.size == 0 : mpz_sgn(count) == 0)
             row->certainty = ND_IMPOSSIBLE_EVENT;
     }
-    return nd_progress_add(row->progress, row->job->row_ns);
+    return nd_progress_add(row->progress, ND_MIN(job->row_ns, SHORT_ROW_NS));
 }
 
 int64_t ndice_row_outcome(const ndice_row *row)
@@ -138,14 +179,16 @@ bool ndice_row_is_zero(const ndice_row *row)
 static ndice_status restore_scale(mpz_t out, const mpz_t unscaled, ndice_row *row)
 {
     const nd_sum *scale = &row->job->unused_scale;
-    if (row->job->shape.has_endless)
+    if (nd_job_is_endless(row->job))
         return ND_FAIL(row->progress->ctx, NDICE_ERROR_NO_VALUE,
                        "an endless explosion has chances, but no count or total");
     mpz_set_ui(out, 0);
     if (mpz_sgn(unscaled) != 0) {
-        if (scale->bits > 0)
-            ND_TRY(
-                admit_integer(scale->bits + (double)nd_bit_length(unscaled), row->progress->ctx));
+        const double bits = scale->bits + (double)nd_bit_length(unscaled);
+        if (bits >= 64 * LONG_LIMBS)
+            ND_TRY(nd_row_admit(
+                row, scale->bits > 0 ? nd_total_cost(bits) : (nd_cost){0, nd_integer_bytes(bits)},
+                bits));
         nd_sum_scale(out, scale);
         mpz_mul(out, out, unscaled);
     }
@@ -174,6 +217,7 @@ ndice_status ndice_row_probability(mpq_t p, ndice_row *row)
     mpz_t count;
     ND_TRY(nd_row_need_count(count, row));
     ND_TRY(nd_row_need_total(row));
+    ND_TRY(nd_row_admit_ratio(row));
     nd_reduce(p, count, row->total, row->primes);
     return NDICE_OK;
 }

@@ -14,6 +14,8 @@ typedef struct {
     nd_limbs count; /* borrowed, in the job's radix */
 } nd_entry;
 
+nd_event nd_entry_event(const nd_entry *entry, const nd_job *job);
+
 /* The text of total / divisor. */
 typedef struct {
     mpz_t divisor;
@@ -26,8 +28,10 @@ struct ndice_row {
     nd_progress *progress; /* with the context for errors */
 
     nd_entry entry;
+    nd_event event;
     nd_certainty certainty;
-    nd_stretch window; /* of the event, as k */
+    nd_stretch window; /* the event, in the source's own terms */
+    void *state;       /* the source's own */
     bool has_own_count;
     mpz_t own_count; /* in binary, when the entry's is not */
 
@@ -35,8 +39,15 @@ struct ndice_row {
     mpz_t total;
     mpz_t primes;
 
+    /* What has been admitted beyond the job's plan. */
+    unsigned copies; /* of this row, one on each thread */
+    nd_columns admitted_columns;
+    bool has_admitted_ratio;
+    size_t admitted_precision;
+
     /* For rounding. */
-    nd_encloser *encloser;
+    mp_limb_t ratio_limbs[2];
+    mpz_t ratio[2];
     nd_interval bounds;
     nd_interval unit; /* 10^unit_figures / total */
     int64_t unit_figures;
@@ -57,6 +68,18 @@ void nd_row_clear(ndice_row *row);
 
 /* Makes the row that of the entry, doing any work that the entry leaves to it. */
 ndice_status nd_row_load(ndice_row *row, nd_entry entry);
+
+/* For a step that the job's estimate does not cover, and that makes integers of so many bits. */
+ndice_status nd_row_admit(ndice_row *row, nd_cost step, double bits);
+
+/* Before the count is divided by the total, or reduced. */
+ndice_status nd_row_admit_ratio(ndice_row *row);
+
+/* Counts the work of one operation on an integer, if that is long enough to be waited for. */
+ndice_status nd_row_count_work(ndice_row *row, const mpz_t operand);
+
+/* A small exact chance, which lasts until the next call. */
+nd_real nd_row_ratio(ndice_row *row, mp_limb_t numerator, mp_limb_t denominator);
 
 /* These give the count, as a read-only view, and set `total` and `primes`. Both are without the
  * job's unused scale. */

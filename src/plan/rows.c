@@ -1,15 +1,21 @@
+/* The calls that start a query's rows and move through them. */
 #include "plan/rows.h"
 
 #include <stdlib.h>
 
+#include "plan/whole_table.h"
+
+/* What planning one more question of a sum costs, beyond its estimate. */
+static const double PLANNING_NS = 2000;
+
 ndice_status nd_rows_open(ndice_rows *rows)
 {
-    nd_row_init(&rows->row, &rows->job, &rows->progress);
+    nd_row_init(&rows->row, &rows->job, rows->progress);
     nd_cursor_init(&rows->cursor, &rows->job);
-    rows->failure = nd_job_start(&rows->job, &rows->progress);
+    rows->failure = nd_job_start(&rows->job, rows->progress);
     if (rows->failure == NDICE_OK)
         rows->failure =
-            nd_explain(nd_cursor_open(&rows->cursor, &rows->progress), rows->progress.ctx);
+            nd_explain(nd_cursor_open(&rows->cursor, rows->progress), rows->progress->ctx);
     return rows->failure;
 }
 
@@ -19,29 +25,52 @@ void nd_rows_close(ndice_rows *rows)
     nd_row_clear(&rows->row);
 }
 
-ndice_status ndice_rows_new(ndice_rows **out, const ndice_expr *expr, const ndice_query *query,
-                            ndice_ctx *ctx)
+static ndice_status start(ndice_rows **out, ndice_roll *roll, const ndice_query *query,
+                          ndice_ctx *ctx)
 {
-    *out = NULL;
     ndice_rows *rows = malloc(sizeof *rows);
     if (!rows)
         return ND_OUT_OF_MEMORY(ctx);
-    ctx = nd_begin_job(ctx, &rows->fallback);
-    rows->progress = (nd_progress){.ctx = ctx};
-    ndice_status status =
-        nd_job_survey(&rows->job, expr, query ? query : &nd_default_query, NULL, &rows->progress);
+    query = query ? query : &nd_default_query;
+    rows->own_roll = NULL;
+    rows->own_progress = nd_roll_meter(roll, nd_begin_job(ctx, &rows->fallback));
+    rows->progress = &rows->own_progress;
+    ndice_status status = nd_keep_table_if_due(roll, query, rows->progress);
     if (status == NDICE_OK)
-        status = nd_job_route(&rows->job, false, ctx);
+        status = nd_job_plan(&rows->job, roll, query, rows->progress);
     if (status != NDICE_OK) {
-        nd_job_release(&rows->job);
         free(rows);
         return status;
     }
     status = nd_rows_open(rows);
-    if (status == NDICE_OK)
-        *out = rows;
-    else
+    if (status != NDICE_OK) {
         ndice_rows_free(rows);
+        return status;
+    }
+    roll->spent_ns += PLANNING_NS + rows->job.estimate.cost.nanoseconds;
+    *out = rows;
+    return NDICE_OK;
+}
+
+ndice_status ndice_roll_rows(ndice_rows **out, ndice_roll *roll, const ndice_query *query,
+                             ndice_ctx *ctx)
+{
+    *out = NULL;
+    ND_TRY(nd_roll_for(&roll, ctx));
+    return start(out, roll, query, ctx);
+}
+
+ndice_status ndice_rows_new(ndice_rows **out, const ndice_expr *expr, const ndice_query *query,
+                            ndice_ctx *ctx)
+{
+    *out = NULL;
+    ndice_roll *roll = NULL;
+    ND_TRY(ndice_roll_new(&roll, expr, ctx));
+    const ndice_status status = start(out, roll, query, ctx);
+    if (*out)
+        (*out)->own_roll = roll;
+    else
+        ndice_roll_free(roll);
     return status;
 }
 
@@ -50,7 +79,7 @@ void ndice_rows_free(ndice_rows *rows)
     if (!rows)
         return;
     nd_rows_close(rows);
-    nd_job_release(&rows->job);
+    ndice_roll_free(rows->own_roll);
     free(rows);
 }
 
@@ -60,8 +89,8 @@ static ndice_status move(ndice_row **row, ndice_rows *rows, const int64_t *outco
     ND_TRY(rows->failure);
     nd_entry entry;
     bool found = true;
-    ND_TRY(outcome ? nd_cursor_seek(&entry, &rows->cursor, *outcome, &rows->progress)
-                   : nd_cursor_next(&entry, &found, &rows->cursor, &rows->progress));
+    ND_TRY(outcome ? nd_cursor_seek(&entry, &rows->cursor, *outcome, rows->progress)
+                   : nd_cursor_next(&entry, &found, &rows->cursor, rows->progress));
     if (found) {
         ND_TRY(nd_row_load(&rows->row, entry));
         *row = &rows->row;
@@ -80,7 +109,7 @@ ndice_status ndice_rows_peek(int64_t *outcome, ndice_rows *rows)
 {
     *outcome = INT64_MAX;
     if (rows->failure == NDICE_OK)
-        rows->failure = nd_cursor_peek(outcome, &rows->cursor, &rows->progress);
+        rows->failure = nd_cursor_peek(outcome, &rows->cursor, rows->progress);
     return rows->failure;
 }
 
@@ -88,7 +117,10 @@ ndice_status ndice_rows_seek(ndice_row **row, ndice_rows *rows, int64_t outcome)
 {
     *row = NULL;
     if (rows->job.query.is_event)
-        return ND_FAIL(rows->progress.ctx, NDICE_ERROR_INPUT, "an event has no rows to seek among");
+        return ND_FAIL(rows->progress->ctx, NDICE_ERROR_INPUT,
+                       "an event has no rows to seek among");
+    /* A seek is a question of its own, which the estimate did not count. */
+    nd_progress_restart(rows->progress);
     rows->failure = move(row, rows, &outcome);
     return rows->failure;
 }

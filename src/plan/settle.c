@@ -1,7 +1,8 @@
 /* A row's chance for rounding: first from bounds, and exactly only if they do not decide. The
  * bounds come from the count's leading limbs or, where there is no count, from an enclosure. */
 #include "number/decimal.h"
-#include "plan/row.h"
+#include "plan/source.h"
+#include "plan/text_cost.h"
 
 enum {
     /* Up to this many times the precision, dividing by the total is as quick as bounding it. */
@@ -9,22 +10,6 @@ enum {
     /* A value that so many more bits do not settle is taken to be on a boundary. */
     MAX_EXTRA_PRECISION = 1200
 };
-
-typedef struct {
-    nd_settle_fn ask;
-    void *question;
-    bool settled;
-} inquiry;
-
-static void offer_ratio(inquiry *asked, ndice_row *row, mp_limb_t numerator, mp_limb_t denominator)
-{
-    mpz_t above;
-    mpz_t below;
-    asked->settled = asked->ask(row,
-                                &(nd_real){.numerator = mpz_roinit_n(above, &numerator, 1),
-                                           .denominator = mpz_roinit_n(below, &denominator, 1)},
-                                asked->question);
-}
 
 static void need_unit(ndice_row *row, int64_t figures, size_t precision)
 {
@@ -56,59 +41,38 @@ static ndice_status bound_by_leading_limbs(ndice_row *row, size_t precision)
     return NDICE_OK;
 }
 
-static ndice_status offer_count(inquiry *asked, ndice_row *row, size_t precision)
+static ndice_status settle_by_count(ndice_row *row, size_t precision, nd_settle_fn ask,
+                                    void *question)
 {
+    mpz_t count;
+    if (!row->entry.has_count)
+        ND_TRY(nd_row_need_count(count, row));
     ND_TRY(nd_row_need_total(row));
     if (nd_row_is_decimal(row) || 64 * mpz_size(row->total) > EXACT_DIVISION_FACTOR * precision) {
         ND_TRY(bound_by_leading_limbs(row, precision));
-        if (asked->ask(row, &(nd_real){.bounds = &row->bounds}, asked->question))
+        if (ask(row, &(nd_real){.bounds = &row->bounds}, question))
             return NDICE_OK;
     }
-    mpz_t count;
     ND_TRY(nd_row_need_count(count, row));
-    asked->ask(row, &(nd_real){.numerator = count, .denominator = row->total}, asked->question);
-    return NDICE_OK;
+    ND_TRY(nd_row_admit_ratio(row));
+    ask(row, &(nd_real){.numerator = count, .denominator = row->total}, question);
+    return nd_row_count_work(row, row->total);
 }
 
-/* A tail of a symmetric sum that holds just one of each mirrored pair of outcomes. */
-static bool is_exactly_half(const nd_survey *survey, nd_stretch window)
+/* Asks the source for ever tighter bounds, until they settle the question or it gives up. */
+static ndice_status settle_by_bounds(bool *settled, ndice_row *row, nd_accuracy accuracy,
+                                     nd_settle_fn ask, void *question)
 {
-    const uint64_t degree = survey->sum.degree;
-    if (window.first > 0 && window.last < degree)
-        return false;
-    const uint64_t split = window.first > 0 ? window.first : window.last + 1;
-    const uint64_t lower = ND_MIN(split, degree + 1 - split);
-    return nd_support_next(&survey->support, lower) > degree - lower &&
-           nd_sum_is_symmetric(&survey->sum);
-}
-
-static ndice_status offer_enclosures(inquiry *asked, ndice_row *row, nd_accuracy accuracy)
-{
-    const nd_job *job = row->job;
-    if (is_exactly_half(&job->survey, row->window)) {
-        offer_ratio(asked, row, 1, 2);
-        return NDICE_OK;
-    }
-    if (!row->encloser)
-        row->encloser =
-            nd_encloser_new(&job->survey, !job->query.is_event && job->estimate.rows > 1);
-    if (!row->encloser)
-        return NDICE_ERROR_MEMORY;
     const size_t most = accuracy.precision + MAX_EXTRA_PRECISION;
-    for (;;) {
-        nd_real chance;
-        const ndice_status status =
-            nd_enclose(&chance, row->encloser, row->window, accuracy, row->progress);
-        if (status != NDICE_OK)
-            return status == NDICE_ERROR_LIMIT ? NDICE_OK : status;
-        asked->settled = asked->ask(row, &chance, asked->question);
-        if (asked->settled || accuracy.precision == most)
+    for (bool is_retry = false;; is_retry = true) {
+        nd_real chance = {0};
+        ND_TRY(row->job->source->bound(&chance, row, accuracy, is_retry));
+        if (!chance.numerator && !chance.bounds)
+            return NDICE_OK;
+        *settled = ask(row, &chance, question);
+        if (*settled || accuracy.precision == most)
             return NDICE_OK;
         accuracy = (nd_accuracy){ND_MIN(2 * accuracy.precision, most), 0};
-        const nd_stretch one = {row->window.last, row->window.last};
-        if (nd_is_cheaper(nd_plan_event(&job->survey, row->window, row->progress->ctx).cost,
-                          nd_enclose_cost(&job->survey, one, accuracy), row->progress->ctx))
-            return NDICE_OK;
     }
 }
 
@@ -123,16 +87,19 @@ static ndice_status refuse_unproved(ndice_ctx *ctx)
 
 ndice_status nd_row_settle(ndice_row *row, nd_accuracy accuracy, nd_settle_fn ask, void *question)
 {
-    inquiry asked = {ask, question, false};
     ndice_ctx *ctx = row->progress->ctx;
-    const bool enclosed = row->job->route == ND_ROUTE_ENCLOSE && !row->has_own_count;
-    if (row->certainty != ND_UNCERTAIN)
-        offer_ratio(&asked, row, row->certainty == ND_CERTAIN_EVENT ? 1 : 0, 1);
-    else if (enclosed)
-        ND_TRY(nd_explain(offer_enclosures(&asked, row, accuracy), ctx));
+    if (row->certainty != ND_UNCERTAIN) {
+        const nd_real chance = nd_row_ratio(row, row->certainty == ND_CERTAIN_EVENT ? 1 : 0, 1);
+        ask(row, &chance, question);
+        return NDICE_OK;
+    }
+    if (!row->job->works_by_bounds || row->has_own_count)
+        return settle_by_count(row, accuracy.precision, ask, question);
+    bool settled = false;
+    ND_TRY(nd_explain(settle_by_bounds(&settled, row, accuracy, ask, question), ctx));
     const ndice_status status =
-        asked.settled ? NDICE_OK : offer_count(&asked, row, accuracy.precision);
-    return enclosed && status == NDICE_ERROR_LIMIT ? refuse_unproved(ctx) : status;
+        settled ? NDICE_OK : settle_by_count(row, accuracy.precision, ask, question);
+    return status == NDICE_ERROR_LIMIT ? refuse_unproved(ctx) : status;
 }
 
 static bool settle_double(ndice_row *row, const nd_real *chance, void *out)
@@ -177,10 +144,10 @@ ndice_status ndice_row_bounds(mpz_t low, mpz_t high, int64_t *exponent, ndice_ro
         return ND_FAIL(row->progress->ctx, NDICE_ERROR_LIMIT, "bounds have at most %d bits",
                        4 * NDICE_MAX_DIGITS);
     const nd_accuracy accuracy = {bits + 16, 0};
-    if (row->job->route == ND_ROUTE_ENCLOSE && row->certainty == ND_UNCERTAIN &&
-        bits > MAX_EXTRA_PRECISION)
-        ND_TRY(nd_admit(nd_enclose_cost(&row->job->survey, (nd_stretch){0, 0}, accuracy),
-                        row->progress->ctx));
+    if (bits > MAX_EXTRA_PRECISION) {
+        const double longest = 2 * (double)bits;
+        ND_TRY(nd_row_admit(row, nd_ratio_cost(longest), longest));
+    }
     bounds_question wanted = {low, high, 0, bits};
     ND_TRY(nd_row_settle(row, accuracy, settle_bounds, &wanted));
     *exponent = wanted.exponent;

@@ -1,3 +1,4 @@
+/* The calls that give a roll's statistics. */
 #include "plan/stats.h"
 
 #include <stdlib.h>
@@ -18,15 +19,37 @@ const char *ndice_statistic_name(ndice_statistic statistic)
     return (size_t)statistic < ND_LENGTH(names) ? names[statistic] : NULL;
 }
 
-ndice_status ndice_stats_new(ndice_stats **out, const ndice_expr *expr, ndice_ctx *ctx)
+static ndice_status new_stats(ndice_stats **out, ndice_roll *roll, ndice_ctx *ctx)
 {
     ndice_stats *stats = *out = calloc(1, sizeof *stats);
     if (!stats)
         return ND_OUT_OF_MEMORY(ctx);
-    stats->expr = expr;
+    stats->roll = roll;
+    stats->expr = roll->evaluation.expr;
     stats->ctx = nd_begin_job(ctx, &stats->fallback);
+    stats->progress = nd_roll_meter(roll, stats->ctx);
     nd_derivatives_init(&stats->cumulants);
     return NDICE_OK;
+}
+
+ndice_status ndice_roll_stats(ndice_stats **out, ndice_roll *roll, ndice_ctx *ctx)
+{
+    *out = NULL;
+    ND_TRY(nd_roll_for(&roll, ctx));
+    return new_stats(out, roll, ctx);
+}
+
+ndice_status ndice_stats_new(ndice_stats **out, const ndice_expr *expr, ndice_ctx *ctx)
+{
+    *out = NULL;
+    ndice_roll *roll = NULL;
+    ND_TRY(ndice_roll_new(&roll, expr, ctx));
+    const ndice_status status = new_stats(out, roll, ctx);
+    if (*out)
+        (*out)->own_roll = roll;
+    else
+        ndice_roll_free(roll);
+    return status;
 }
 
 void ndice_stats_free(ndice_stats *stats)
@@ -34,33 +57,33 @@ void ndice_stats_free(ndice_stats *stats)
     if (!stats)
         return;
     nd_derivatives_clear(&stats->cumulants);
-    nd_job_release(&stats->job);
+    ndice_roll_free(stats->own_roll);
     free(stats);
+}
+
+void nd_stats_begin(ndice_stats *stats)
+{
+    nd_progress_restart(&stats->progress);
+    stats->progress.bytes_held = nd_roll_bytes(stats->roll);
 }
 
 ndice_status nd_stats_survey(ndice_stats *stats, mpq_srcptr remainder)
 {
-    if (stats->has_job && !(remainder && nd_job_is_open(&stats->job)))
-        return NDICE_OK;
-    nd_job_release(&stats->job);
     ndice_query chances = nd_default_query;
-    chances.columns = UINT32_C(1) << NDICE_COLUMN_DOUBLE;
+    chances.columns = nd_only_column(NDICE_COLUMN_DOUBLE);
     nd_default_remainder storage;
     nd_need need = nd_query_need(&chances, &storage);
     if (remainder && mpq_cmp(remainder, need.remainder) < 0)
         need.remainder = remainder;
-    const ndice_status status =
-        nd_job_survey(&stats->job, stats->expr, &chances, &need, &(nd_progress){.ctx = stats->ctx});
-    stats->has_job = status == NDICE_OK;
-    return status;
+    return nd_job_prepare(&stats->job, stats->roll, &chances, need, &stats->progress);
 }
 
 ndice_status nd_stats_plan(ndice_rows *rows, ndice_stats *stats, const ndice_query *query)
 {
     rows->job = stats->job;
     rows->job.query = *query;
-    rows->progress = (nd_progress){.ctx = stats->ctx};
-    return nd_job_route(&rows->job, false, stats->ctx);
+    rows->progress = &stats->progress;
+    return nd_job_route(&rows->job, stats->ctx);
 }
 
 static ndice_status admitted_shape(nd_shape *shape, const ndice_expr *expr, nd_progress *progress)
@@ -102,14 +125,15 @@ static ndice_status add_end(mpq_t value, value_kind *kind, const ndice_stats *wh
 {
     ndice_expr expr = *whole->expr;
     expr.root = part;
-    ndice_stats stats = {.expr = &expr, .ctx = whole->ctx};
+    ndice_stats *stats = NULL;
+    ND_TRY(ndice_stats_new(&stats, &expr, whole->ctx));
     mpq_t end;
     mpq_init(end);
-    const ndice_status status = find_end(end, kind, &stats, greatest == (factor > 0));
+    const ndice_status status = find_end(end, kind, stats, greatest == (factor > 0));
     mpz_mul_si(mpq_numref(end), mpq_numref(end), factor);
     mpq_add(value, value, end);
     mpq_clear(end);
-    nd_job_release(&stats.job);
+    ndice_stats_free(stats);
     return status;
 }
 
@@ -139,9 +163,8 @@ static ndice_status find_end(mpq_t value, value_kind *kind, ndice_stats *stats, 
                        greatest);
     } else {
         ND_TRY(nd_stats_survey(stats, NULL));
-        const nd_sum *sum = &stats->job.survey.sum;
-        mpq_set_si(value, nd_sum_outcome(sum, greatest ? sum->degree : 0), 1);
-        if (greatest && nd_job_is_open(&stats->job))
+        mpq_set_si(value, greatest ? stats->job.ends.at_most : stats->job.ends.at_least, 1);
+        if (greatest && nd_job_has_remainder(&stats->job))
             *kind = UNBOUNDED;
     }
     return NDICE_OK;
@@ -191,9 +214,9 @@ static ndice_status find(mpq_t value, value_kind *kind, ndice_stats *stats,
 {
     if (!ndice_statistic_name(statistic))
         return ND_FAIL(stats->ctx, NDICE_ERROR_INPUT, "there is no statistic %d", (int)statistic);
-    nd_progress progress = {.ctx = stats->ctx};
+    nd_stats_begin(stats);
     nd_scope scope;
-    nd_scope_init(&scope, stats->expr, &progress);
+    nd_scope_init(&scope, stats->expr, &stats->progress);
     *kind = RATIONAL;
     if (statistic <= NDICE_STATISTIC_MAX)
         return find_end(value, kind, stats, statistic == NDICE_STATISTIC_MAX);

@@ -6,16 +6,22 @@
 #include "plan/rows.h"
 
 struct ndice_stats {
+    ndice_roll *roll;
+    ndice_roll *own_roll; /* for a caller who gave only an expression */
     const ndice_expr *expr;
     ndice_ctx *ctx;
-    ndice_ctx fallback; /* for a caller who gave none */
+    ndice_ctx fallback;   /* for a caller who gave none */
+    nd_progress progress; /* one for all its questions, so that the share told never falls */
     bool has_cumulants;
     nd_derivatives cumulants;
-    bool has_job;
-    nd_job job; /* surveyed; each question routes a copy */
+    nd_job job; /* prepared; each question routes a copy */
 };
 
-/* Surveys the job, leaving less than `remainder` of an endless roll; NULL for the default. */
+/* Gives a public call the whole of the limits, beside what the roll now keeps. */
+void nd_stats_begin(ndice_stats *stats);
+
+/* Prepares the job, leaving less than `remainder` of an endless roll; NULL for the default. It then
+ * has a table in `kept`, or else a survey. Either lasts until the roll is next asked. */
 ndice_status nd_stats_survey(ndice_stats *stats, mpq_srcptr remainder);
 
 /* Rows of the surveyed job for another query, planned but not opened. */

@@ -1,3 +1,4 @@
+/* Confirming a stream's rows modulo a prime. */
 #include "plan/stream_check.h"
 
 ndice_status nd_stream_check_start(nd_stream_check *check, const nd_job *job, nd_progress *progress)

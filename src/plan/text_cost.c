@@ -1,3 +1,4 @@
+/* Prices a row's total, fraction and text. */
 #include "plan/text_cost.h"
 
 #include "poly/tuning.h"
@@ -70,4 +71,15 @@ nd_cost nd_row_text_cost(const ndice_query *query, nd_text_size size)
     if (nd_query_shows_any(query, ND_PRINTS_TOTAL))
         cost.bytes += fmin(ND_DENOMINATOR_CACHE_BYTES, 200 * size.total_bits) + size.total_bits;
     return cost;
+}
+
+nd_cost nd_total_cost(double bits)
+{
+    const double limbs = nd_limbs_for(bits);
+    return (nd_cost){nd_product_ns(limbs, limbs), ND_PRODUCT_PEAK * nd_integer_bytes(bits)};
+}
+
+nd_cost nd_ratio_cost(double bits)
+{
+    return (nd_cost){nd_total_cost(bits).nanoseconds, ND_CONVERSION_PEAK * nd_integer_bytes(bits)};
 }

@@ -62,11 +62,11 @@ static ndice_status write_alone(const writer *shared, block *own)
     for (bool found = true; found;) {
         for (size_t i = 0; found && i < shared->block_rows; i++) {
             nd_entry entry;
-            ND_TRY(nd_cursor_next(&entry, &found, &rows->cursor, &rows->progress));
+            ND_TRY(nd_cursor_next(&entry, &found, &rows->cursor, rows->progress));
             if (found)
                 ND_TRY(render_entry(shared, own, &rows->row, entry));
         }
-        ND_TRY(deliver(shared, own, rows->progress.ctx));
+        ND_TRY(deliver(shared, own, rows->progress->ctx));
     }
     return NDICE_OK;
 }
@@ -147,6 +147,7 @@ static ndice_status write_task(size_t index, void *data, nd_progress *progress)
         return NDICE_ERROR_MEMORY;
     ndice_row row;
     nd_row_init(&row, &shared->rows->job, progress);
+    row.copies = shared->rows->job.threads;
     const ndice_status status = write_blocks(shared, &own, &row, progress);
     nd_row_clear(&row);
     free(own.entries);
@@ -158,12 +159,10 @@ static ndice_status write_task(size_t index, void *data, nd_progress *progress)
 static size_t rows_in_block(const nd_job *job)
 {
     const ndice_estimate *estimate = &job->estimate;
-    const double row_bytes =
-        fmax(estimate->output_bytes / fmax(estimate->rows, 1),
-             nd_job_works_row_by_row(job) ? 64 : 64 + estimate->integer_bits / 8);
-    const double row_ns = nd_job_works_row_by_row(job)
-                              ? estimate->cost.nanoseconds / fmax(estimate->rows, 1)
-                              : job->row_ns;
+    const double row_bytes = fmax(estimate->output_bytes / fmax(estimate->rows, 1),
+                                  job->works_row_by_row ? 64 : 64 + estimate->integer_bits / 8);
+    const double row_ns =
+        job->works_row_by_row ? estimate->cost.nanoseconds / fmax(estimate->rows, 1) : job->row_ns;
     const double bytes = job->threads > 1 ? SHARED_BLOCK_BYTES : BLOCK_BYTES;
     return (size_t)fmax(fmin(bytes / row_bytes, BLOCK_NS / (row_ns + 1)), 1);
 }
@@ -194,11 +193,11 @@ ndice_status ndice_rows_write(ndice_rows *rows, ndice_render_fn render, ndice_si
     const size_t threads = useful_threads(&rows->job);
     block own = {0};
     const ndice_status status = threads > 1
-                                    ? nd_for_each(threads, write_task, &shared, &rows->progress)
+                                    ? nd_for_each(threads, write_task, &shared, rows->progress)
                                     : write_alone(&shared, &own);
     nd_buffer_release(&own.text);
     nd_gate_destroy(&shared.reading);
     nd_gate_destroy(&shared.writing);
-    rows->failure = nd_explain(status, rows->progress.ctx);
+    rows->failure = nd_explain(status, rows->progress->ctx);
     return rows->failure;
 }

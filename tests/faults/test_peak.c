@@ -27,7 +27,7 @@ static const struct {
     {"2000d20000", NDICE_METHOD_RECURRENCE, FIRST_ROWS, 0},
     {"3d340000", NDICE_METHOD_CLOSED_FORM, WHOLE_TABLE, 0},
     {"binom(850000,f64(0.3))", NDICE_METHOD_CLOSED_FORM, ONE_EVENT, 255000},
-    {"150000d6kh100", NDICE_METHOD_AUTO, WHOLE_TABLE, 0},
+    {"270000d6kh100", NDICE_METHOD_AUTO, WHOLE_TABLE, 0},
 };
 
 static void run(const ndice_expr *expr, const ndice_query *query, ndice_ctx *ctx)

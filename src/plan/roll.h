@@ -1,0 +1,39 @@
+/* A prepared roll: an expression, and what its questions have worked out so far. */
+#ifndef ND_PLAN_ROLL_H
+#define ND_PLAN_ROLL_H
+
+#include "plan/table.h"
+#include "poly/survey.h"
+
+struct ndice_roll {
+    nd_evaluation evaluation;
+    bool has_survey;
+    nd_survey survey; /* of a sum; it never changes once it stands, so jobs borrow it */
+    double survey_bytes;
+    nd_table *table;      /* the farthest so far, or NULL */
+    nd_table *published;  /* the one that ndice_roll_dist has handed out, or NULL */
+    double spent_ns;      /* on a sum's questions, which its table would have saved */
+    double table_ns;      /* what that table would cost, once it has been priced */
+    ndice_roll *checked;  /* for checked questions, which may trust nothing unchecked; or NULL */
+    ndice_roll *original; /* in that second roll, the first */
+};
+
+/* The roll that answers the context's questions. */
+ndice_status nd_roll_for(ndice_roll **roll, ndice_ctx *ctx);
+
+/* The meter for a new question, which holds what the roll keeps. */
+nd_progress nd_roll_meter(const ndice_roll *roll, ndice_ctx *ctx);
+double nd_roll_bytes(const ndice_roll *roll);
+
+/* Gives a sum its survey. */
+ndice_status nd_roll_survey(ndice_roll *roll, nd_progress *progress);
+
+/* Gives any other roll a table that meets the need, and says where the need cuts it. */
+ndice_status nd_roll_follow(int64_t *unknown_from, ndice_roll *roll, nd_need need,
+                            nd_progress *progress);
+
+/* Takes over one use of a table whose rows and total stand, in place of the last. */
+void nd_roll_keep(ndice_roll *roll, nd_table *table, nd_progress *progress);
+void nd_roll_drop_table(ndice_roll *roll, nd_progress *progress);
+
+#endif
