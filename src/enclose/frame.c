@@ -9,6 +9,13 @@ enum {
     /* A wave's error grows with the square of its steps, so after so many it starts afresh. */
     MAX_STEPS = 1 << 14,
     STEP_GUARD_BITS = 48,
+    START_GUARD_BITS = 20,
+    MAX_ROW_BITS = 32,
+    MIN_ROW_BITS = 8,
+    /* The waves of a sum of degree D, found in words, add up to about so many bits less log2 D. */
+    WORD_BITS = 113,
+    /* Callers ask for 16 bits or more beyond their need, and words are worth giving up these. */
+    FORGONE_BITS = 12,
     /* Starting afresh costs about this many steps. */
     RESTART_STEPS = 256
 };
@@ -24,9 +31,9 @@ typedef struct {
 
 struct nd_frame {
     nd_frame_spec spec;
+    nd_frame_plan plan;
     nd_stretch rows;
     nd_spectrum spectrum;
-    uint64_t window; /* L */
     wave *waves;
     size_t wave_count;
     size_t wave_capacity;
@@ -43,9 +50,19 @@ struct nd_frame {
     mpz_t scratch;
 };
 
-size_t nd_frame_extra_bits(const nd_sum *sum)
+nd_frame_plan nd_plan_frame(const nd_sum *sum, size_t precision, bool for_table)
 {
-    return STEP_GUARD_BITS + ND_FRAME_BITS + (size_t)log2((double)sum->degree + 2);
+    const int64_t range_bits = 64 - __builtin_clzl(sum->degree + 1);
+    const int64_t spare = WORD_BITS + FORGONE_BITS - range_bits - (int64_t)precision;
+    nd_frame_plan plan = {.in_words = spare >= (for_table ? MIN_ROW_BITS : 0)};
+    if (for_table)
+        plan.row_bits = plan.in_words
+                            ? (size_t)ND_MIN(ND_MAX(spare - 8, MIN_ROW_BITS), MAX_ROW_BITS)
+                            : MAX_ROW_BITS;
+    plan.tail_bits = (double)(precision + plan.row_bits) + (double)range_bits / 2;
+    plan.wave_bits = precision + plan.row_bits + (size_t)range_bits +
+                     (for_table ? STEP_GUARD_BITS : START_GUARD_BITS);
+    return plan;
 }
 
 /* value / 2^exponent, rounded as asked; the value is spoilt. */
@@ -55,7 +72,7 @@ static void to_units(mpz_t out, mpfr_t value, int64_t exponent, mpfr_rnd_t round
     mpfr_get_z(out, value, rounding);
 }
 
-static ndice_status add_wave(uint64_t j, const nd_ball *z, nd_ball *value, void *data)
+static ndice_status add_wave(uint64_t j, nd_ball *value, void *data)
 {
     nd_frame *frame = data;
     if (frame->wave_count == ND_MAX_WAVES)
@@ -69,8 +86,7 @@ static ndice_status add_wave(uint64_t j, const nd_ball *z, nd_ball *value, void 
     added->j = j;
     mpz_inits(added->twice_cosine, added->now, added->before, NULL);
     nd_ball_init_like(&added->amplitude, value);
-    nd_ball_geometric(&added->amplitude, z, frame->window);
-    nd_ball_multiply(&added->amplitude, &added->amplitude, value);
+    nd_ball_set(&added->amplitude, value);
     if (j > 0) /* with its conjugate */
         nd_ball_add(&added->amplitude, &added->amplitude, &added->amplitude);
     if (frame->spec.direction != 0) {
@@ -84,14 +100,15 @@ static ndice_status add_wave(uint64_t j, const nd_ball *z, nd_ball *value, void 
 static nd_tilt choose_rows(nd_frame *frame)
 {
     const nd_frame_spec spec = frame->spec;
-    nd_tilt tilt = nd_tilt_down_to(spec.sum, (double)spec.s);
+    nd_tilt tilt = nd_tilt_down_to(spec.sum, spec.centre, (double)spec.s);
     frame->rows = (nd_stretch){spec.s, spec.s};
     if (spec.direction == 0)
         return tilt;
-    const nd_tilt ahead = nd_tilt_beyond(spec.sum, tilt, ND_FRAME_BITS / 2.0, spec.direction > 0);
+    const double bits = (double)frame->plan.row_bits;
+    const nd_tilt ahead = nd_tilt_beyond(spec.sum, tilt, bits / 2, spec.direction > 0);
     if (ahead.mean >= 1)
-        tilt = ahead.rate > 0 ? ahead : nd_tilt_at(spec.sum, 0);
-    const double far = nd_tilt_beyond(spec.sum, tilt, ND_FRAME_BITS, spec.direction > 0).mean;
+        tilt = ahead.rate > 0 ? ahead : spec.centre;
+    const double far = nd_tilt_beyond(spec.sum, tilt, bits, spec.direction > 0).mean;
     const uint64_t end = (uint64_t)fmin(fmax(far, 0), (double)spec.sum->degree);
     frame->rows = (nd_stretch){ND_MIN(spec.s, end), ND_MAX(spec.s, end)};
     return tilt;
@@ -102,21 +119,17 @@ static void choose_circle(nd_frame *frame, mpfr_t mass)
 {
     const nd_sum *sum = frame->spec.sum;
     nd_spectrum *spectrum = &frame->spectrum;
-    const double range_bits = log2((double)sum->degree + 2);
-    const double bits = (double)frame->spec.precision + range_bits / 2 +
-                        (frame->spec.direction != 0 ? ND_FRAME_BITS : 0);
+    const double bits = frame->plan.tail_bits;
     spectrum->tilt = choose_rows(frame);
     mpfr_set_zero(mass, 1);
     const uint64_t low = nd_bound_tail(mass, sum, spectrum->tilt, bits, false);
     const uint64_t high = nd_bound_tail(mass, sum, spectrum->tilt, bits, true);
-    frame->window =
+    spectrum->window =
         ND_MIN(frame->spec.length, frame->rows.last - ND_MIN(low, frame->rows.first) + 1);
     const int64_t start =
-        ND_MIN((int64_t)low, (int64_t)frame->rows.first - (int64_t)frame->window + 1);
+        ND_MIN((int64_t)low, (int64_t)frame->rows.first - (int64_t)spectrum->window + 1);
     spectrum->order = (nd_distance(start, (int64_t)ND_MAX(high, frame->rows.last)) + 1) | 1;
-    spectrum->bits = ceil(bits + log2((double)frame->window));
-    spectrum->deviation = nd_bound_deviation(
-        sum, spectrum->tilt, fabs((double)high - (double)low) / sqrt(8 * M_LN2 * bits));
+    spectrum->bits = ceil(bits + log2((double)spectrum->window));
 }
 
 /* A wave is at most 2 L 2^wave_bits units, so with these bits the cosine's own error adds less than
@@ -124,16 +137,19 @@ static void choose_circle(nd_frame *frame, mpfr_t mass)
 static void choose_units(nd_frame *frame, mpfr_t mass)
 {
     nd_spectrum *spectrum = &frame->spectrum;
-    const size_t wave_bits = frame->spec.precision + nd_frame_extra_bits(spectrum->sum);
-    frame->cosine_bits = wave_bits + (size_t)log2((double)frame->window) + 4;
-    spectrum->precision = frame->cosine_bits + (size_t)log2((double)spectrum->sum->degree + 2) + 16;
+    const size_t wave_bits = frame->plan.wave_bits;
+    frame->cosine_bits = wave_bits + (size_t)log2((double)spectrum->window) + 4;
+    spectrum->in_words = frame->plan.in_words;
+    spectrum->precision =
+        frame->cosine_bits + 16 +
+        (spectrum->in_words ? 0 : (size_t)log2((double)spectrum->sum->degree + 2));
     nd_ball total;
     nd_ball_init(&total, spectrum->precision);
-    nd_tilted_total(&total, spectrum->sum, spectrum->tilt.rate);
+    nd_tilted_total(&total, spectrum->sum, spectrum->tilt.rate, true);
     MPFR_DECL_INIT(left_out, ND_RADIUS_BITS);
     nd_ball_upper(left_out, &total);
     frame->unit_exponent = mpfr_get_exp(left_out) - (int64_t)wave_bits;
-    mpfr_mul_ui(left_out, left_out, frame->window, MPFR_RNDU);
+    mpfr_mul_ui(left_out, left_out, spectrum->window, MPFR_RNDU);
     mpfr_mul_2si(left_out, left_out, -(long)spectrum->bits, MPFR_RNDU);
     mpfr_add(mass, mass, left_out, MPFR_RNDU);
     mpfr_mul_ui(mass, mass, spectrum->order, MPFR_RNDU);
@@ -143,7 +159,7 @@ static void choose_units(nd_frame *frame, mpfr_t mass)
     mpfr_min(mass, mass, left_out, MPFR_RNDU);
     to_units(frame->fixed_error, mass, frame->unit_exponent, MPFR_RNDU);
 
-    nd_tilted_total(&total, spectrum->sum, 0);
+    nd_tilted_total(&total, spectrum->sum, 0, spectrum->in_words);
     nd_ball_to_interval(&frame->divisor, &total);
     mpz_mul_ui(frame->divisor.low, frame->divisor.low, spectrum->order);
     mpz_mul_ui(frame->divisor.high, frame->divisor.high, spectrum->order);
@@ -158,6 +174,7 @@ ndice_status nd_frame_new(nd_frame **out, nd_frame_spec spec, nd_progress *progr
     if (!frame)
         return NDICE_ERROR_MEMORY;
     *frame = (nd_frame){.spec = spec, .spectrum = {.sum = spec.sum}, .steps = MAX_STEPS};
+    frame->plan = nd_plan_frame(spec.sum, spec.precision, spec.direction != 0);
     mpz_inits(frame->fixed_error, frame->start_error, frame->scratch, NULL);
     nd_interval_init(&frame->divisor);
     nd_interval_init(&frame->step_scale);

@@ -18,6 +18,7 @@
 
 typedef struct {
     const nd_sum *sum;
+    nd_tilt centre; /* at the rate 0 */
     uint64_t s;
     uint64_t length; /* or ND_WHOLE_TAIL */
     size_t precision;
@@ -39,10 +40,14 @@ void nd_frame_bounds(nd_interval *out, nd_frame *frame, uint64_t s);
 /* The most terms that a frame keeps. */
 #define ND_MAX_WAVES (1 << 17)
 
-/* The tilted chances at the ends of a frame are this many bits below those in its middle. */
-#define ND_FRAME_BITS 32
+/* How a frame is to be worked out. */
+typedef struct {
+    bool in_words;
+    size_t row_bits; /* the tilted chances at its ends are so many bits below those in its middle */
+    double tail_bits; /* the tilted mass outside its core is so many bits below the total */
+    size_t wave_bits;
+} nd_frame_plan;
 
-/* How many more bits than those asked for its waves have, and its balls. */
-size_t nd_frame_extra_bits(const nd_sum *sum);
+nd_frame_plan nd_plan_frame(const nd_sum *sum, size_t precision, bool for_table);
 
 #endif

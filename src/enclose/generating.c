@@ -2,12 +2,14 @@
 
 #include <math.h>
 
+#include "enclose/points.h"
+
 /* Enough for a bound of a few bits, after raising to powers of up to 2^62. */
 enum {
     ROUGH_BITS = 128
 };
 
-void nd_die_at(nd_ball *out, const nd_factor *factor, const nd_ball *z)
+static void die_at(nd_ball *out, const nd_factor *factor, const nd_ball *z)
 {
     nd_ball step, part, other;
     nd_ball_init_like(&step, out);
@@ -34,20 +36,34 @@ void nd_die_at(nd_ball *out, const nd_factor *factor, const nd_ball *z)
     nd_ball_clear(&other);
 }
 
-void nd_tilted_total(nd_ball *out, const nd_sum *sum, double rate)
+void nd_sum_at(nd_ball *out, const nd_sum *sum, const nd_ball *z)
 {
-    nd_ball z, die;
-    nd_ball_init_like(&z, out);
+    nd_ball die;
     nd_ball_init_like(&die, out);
-    nd_ball_set_exp(&z, -rate, 1);
     nd_ball_set_one(out);
     for (size_t i = 0; i < sum->factors.count; i++) {
-        nd_die_at(&die, &sum->factors.items[i], &z);
+        die_at(&die, &sum->factors.items[i], z);
         nd_ball_power(&die, &die, sum->factors.items[i].copies);
         nd_ball_multiply(out, out, &die);
     }
-    nd_ball_clear(&z);
     nd_ball_clear(&die);
+}
+
+void nd_tilted_total(nd_ball *out, const nd_sum *sum, double rate, bool in_words)
+{
+    nd_ball z;
+    nd_ball_init(&z, in_words ? ND_POINT_BITS : (size_t)mpfr_get_prec(out->real));
+    nd_ball_set_exp(&z, -rate, 1);
+    if (in_words) {
+        nd_points points;
+        nd_batch total;
+        nd_points_start(&points, &z);
+        nd_points_sum(&total, &points, sum, 1);
+        nd_batch_get(out, &total, 0);
+    } else {
+        nd_sum_at(out, sum, &z);
+    }
+    nd_ball_clear(&z);
 }
 
 /* At least the sum of c[k] e^(-rate k) e^((rate - other)(k - centre)). */
@@ -57,7 +73,7 @@ static void retilted_upper(mpfr_t out, const nd_sum *sum, double rate, double ot
     nd_ball total, factor;
     nd_ball_init(&total, ROUGH_BITS);
     nd_ball_init(&factor, ROUGH_BITS);
-    nd_tilted_total(&total, sum, other);
+    nd_tilted_total(&total, sum, other, true);
     nd_ball_set_exp(&factor, other, centre);
     nd_ball_multiply(&total, &total, &factor);
     nd_ball_set_exp(&factor, -rate, centre);
@@ -82,38 +98,4 @@ uint64_t nd_bound_tail(mpfr_t mass, const nd_sum *sum, nd_tilt tilt, double bits
     retilted_upper(bound, sum, tilt.rate, other, upward ? last + 1 : last - 1);
     mpfr_add(mass, mass, bound, MPFR_RNDU);
     return last;
-}
-
-/* For x = K - centre and any a, b > 0, e^(ax) / a + e^(-bx) / b - 1/a - 1/b is at least
- * min(a, b) x^2 / 2, and the mean of x^2 is at least the variance. */
-double nd_bound_deviation(const nd_sum *sum, nd_tilt tilt, double guess)
-{
-    const double width = (double)nd_factor_width(&sum->factors.items[sum->factors.count - 1]);
-    const double change = fmax(0.25 / fmax(guess, width), ldexp(tilt.rate, -50));
-    const uint64_t centre = (uint64_t)fmax(round(tilt.mean), 0);
-    nd_ball total;
-    nd_ball_init(&total, ROUGH_BITS);
-    nd_tilted_total(&total, sum, tilt.rate);
-    mpfr_t least_total, excess, side, step;
-    mpfr_inits2(ROUGH_BITS, least_total, excess, side, step, (mpfr_ptr)NULL);
-    nd_ball_lower(least_total, &total);
-    mpfr_set_zero(excess, 1);
-    double least_step = INFINITY;
-    for (int sign = -1; sign <= 1; sign += 2) {
-        const double other = tilt.rate + sign * change;
-        retilted_upper(side, sum, tilt.rate, other, centre);
-        mpfr_div(side, side, least_total, MPFR_RNDU);
-        mpfr_sub_ui(side, side, 1, MPFR_RNDU);
-        /* The two rates differ by what was left of the change after rounding. */
-        mpfr_set_d(step, other, MPFR_RNDN);
-        mpfr_sub_d(step, step, tilt.rate, MPFR_RNDN);
-        mpfr_abs(step, step, MPFR_RNDN);
-        mpfr_div(side, side, step, MPFR_RNDU);
-        mpfr_add(excess, excess, side, MPFR_RNDU);
-        least_step = fmin(least_step, mpfr_get_d(step, MPFR_RNDD));
-    }
-    const double variance = 2 * mpfr_get_d(excess, MPFR_RNDU) / least_step;
-    mpfr_clears(least_total, excess, side, step, (mpfr_ptr)NULL);
-    nd_ball_clear(&total);
-    return variance > 0 ? sqrt(variance) * (1 + 1e-9) : INFINITY;
 }

@@ -1,5 +1,5 @@
-/* The bounds on a tilted sum's tails and deviation, against its counts. In an enclosure, the slack
- * of the other bounds would hide a fault in these. */
+/* A tilted sum's moments and the bounds on its tails, against its counts. In an enclosure, the
+ * slack of the other bounds would hide a fault in these. */
 #include <math.h>
 
 #include "enclose/generating.h"
@@ -53,7 +53,7 @@ START_TEST(a_tail_is_within_its_bound)
 }
 END_TEST
 
-START_TEST(the_deviation_is_within_its_bound_for_any_guess)
+START_TEST(a_tilt_has_the_moments_of_the_counts)
 {
     for (int trial = 0; trial < trials(300); trial++) {
         tilted dice;
@@ -63,9 +63,9 @@ START_TEST(the_deviation_is_within_its_bound_for_any_guess)
             for (int r = 0; r < 3; r++)
                 powers[r] += dice.counts[k] * powl((long double)k, r);
         const long double mean = powers[1] / powers[0];
-        const double guess = ldexp(1, (int)random_between(-3, 20));
-        ck_assert_ldouble_ge(nd_bound_deviation(&dice.sum, dice.tilt, guess),
-                             sqrtl(powers[2] / powers[0] - mean * mean));
+        ck_assert_ldouble_eq_tol(dice.tilt.log_total, logl(powers[0]), 1e-6);
+        ck_assert_ldouble_eq_tol(dice.tilt.mean, mean, 1e-6);
+        ck_assert_ldouble_eq_tol(dice.tilt.variance, powers[2] / powers[0] - mean * mean, 1e-4);
         nd_sum_release(&dice.sum);
     }
 }
@@ -74,5 +74,5 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_tail_is_within_its_bound);
-    tcase_add_test(tests, the_deviation_is_within_its_bound_for_any_guess);
+    tcase_add_test(tests, a_tilt_has_the_moments_of_the_counts);
 }
