@@ -19,7 +19,8 @@ static const double ALWAYS_AVAILABLE_BYTES = 8 << 20;
 /* No machine has more, and below it every size computed from an estimate fits size_t. */
 static const double ADDRESSABLE_BYTES = 0x1p56;
 
-static double limit_in_file(const char *root, const char *group, const char *name)
+/* The positive number that it starts with, or else infinity. */
+static double number_in_file(const char *root, const char *group, const char *name)
 {
     char path[1200];
     char line[32];
@@ -27,18 +28,18 @@ static double limit_in_file(const char *root, const char *group, const char *nam
     FILE *file = fopen(path, "re");
     if (!file)
         return INFINITY;
-    const unsigned long long bytes = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
+    const unsigned long long number = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
     (void)fclose(file);
-    return bytes > 0 ? (double)bytes : INFINITY;
+    return number > 0 ? (double)number : INFINITY;
 }
 
 /* A limit binds from the process's own group or from any above it. */
 static double least_limit_above(const char *root, char *group, const char *name)
 {
-    double least = limit_in_file(root, group, name);
+    double least = number_in_file(root, group, name);
     for (char *slash = strrchr(group, '/'); slash; slash = strrchr(group, '/')) {
         *slash = '\0';
-        least = fmin(least, limit_in_file(root, group, name));
+        least = fmin(least, number_in_file(root, group, name));
     }
     return least;
 }
@@ -72,6 +73,15 @@ static double default_max_bytes(void)
     (void)getrlimit(RLIMIT_DATA, &data);
     const double process = fmin((double)space.rlim_cur, (double)data.rlim_cur);
     return DEFAULT_MEMORY_SHARE * fmin(fmin(ram, cgroup_bytes()), process);
+}
+
+double nd_address_space_left(void)
+{
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY)
+        return INFINITY;
+    const double pages = number_in_file("/proc/self", "", "statm");
+    return (double)space.rlim_cur - (isinf(pages) ? 0 : pages * (double)sysconf(_SC_PAGESIZE));
 }
 
 static double max_bytes(ndice_ctx *ctx, double wanted)
@@ -133,6 +143,18 @@ ndice_status nd_admit(nd_cost cost, ndice_ctx *ctx)
                        describe(cost.nanoseconds * 1e-9, time_units).text,
                        describe(seconds, time_units).text);
     return NDICE_OK;
+}
+
+ndice_status nd_admit_allocation(double bytes, ndice_ctx *ctx)
+{
+    if (bytes < ND_SMALL_STEP_BYTES || nd_settings(ctx)->max_memory != 0)
+        return NDICE_OK;
+    const double left = nd_address_space_left();
+    if (bytes <= left)
+        return NDICE_OK;
+    return ND_FAIL(ctx, NDICE_ERROR_LIMIT,
+                   "this needs %s more of memory, and the process's limit leaves %s",
+                   describe(bytes, byte_units).text, describe(fmax(left, 0), byte_units).text);
 }
 
 ndice_status nd_refuse_more_work(ndice_ctx *ctx)

@@ -16,6 +16,16 @@ ndice_status nd_admit(nd_cost cost, ndice_ctx *ctx);
 /* The same verdict, with no message. */
 bool nd_is_affordable(nd_cost cost, ndice_ctx *ctx);
 
+/* A step that needs less is not worth asking the system about. */
+#define ND_SMALL_STEP_BYTES 0x1p20
+
+/* What the process may still map under `ulimit -v`; infinite with no such limit. */
+double nd_address_space_left(void);
+
+/* Under the default limit, NDICE_ERROR_LIMIT if that is less than these new bytes. It allows for
+ * what no job knows of, such as other rolls and the host program's own data. */
+ndice_status nd_admit_allocation(double bytes, ndice_ctx *ctx);
+
 /* The context's limit on work, and the failure of a running job that has reached it. */
 double nd_max_seconds(const ndice_ctx *ctx);
 ndice_status nd_refuse_more_work(ndice_ctx *ctx);

@@ -25,7 +25,7 @@ static void tell_callback(nd_progress *root, int64_t done)
     const ndice_ctx *ctx = nd_settings(root->ctx);
     const double since = (double)(done - root->told_at);
     const double to_come = root->expected - (double)done;
-    if (root->is_silent || !ctx->progress || root->stopped || since < REPORT_EVERY_NS)
+    if (root->is_silent || !ctx->progress || root->stopped)
         return;
     if (to_come > 0)
         root->share_told += (1 - root->share_told) * since / (since + to_come);
@@ -36,7 +36,7 @@ static void tell_callback(nd_progress *root, int64_t done)
     nd_mpfr_resume(ours);
 }
 
-ndice_status nd_progress_report(nd_progress *progress)
+static ndice_status report(nd_progress *progress, int64_t least_untold)
 {
     nd_progress *root = nd_progress_root(progress);
     const int64_t done = atomic_fetch_add(&root->done, progress->unreported) + progress->unreported;
@@ -46,9 +46,19 @@ ndice_status nd_progress_report(nd_progress *progress)
     progress->report_at = (int64_t)fmax(fmin(left, REPORT_EVERY_NS), 0);
     if (left < 0)
         return nd_refuse_more_work(progress->ctx);
-    if (progress == root)
+    if (progress == root && done - root->told_at >= least_untold)
         tell_callback(root, done);
     return root->stopped ? ND_FAIL(progress->ctx, NDICE_ERROR_CANCELLED, "cancelled") : NDICE_OK;
+}
+
+ndice_status nd_progress_report(nd_progress *progress)
+{
+    return report(progress, REPORT_EVERY_NS);
+}
+
+ndice_status nd_progress_poll(nd_progress *progress)
+{
+    return report(progress, 0);
 }
 
 void nd_progress_expect(nd_progress *progress, double nanoseconds)
@@ -78,11 +88,14 @@ static bool has_time_for(const nd_progress *progress, nd_cost step)
 ndice_status nd_admit_step(nd_progress *progress, nd_cost step)
 {
     ND_TRY(nd_admit(beside_held(progress, step), progress->ctx));
+    ND_TRY(nd_admit_allocation(step.bytes, progress->ctx));
     return has_time_for(progress, step) ? NDICE_OK : nd_refuse_more_work(progress->ctx);
 }
 
 bool nd_step_fits(nd_progress *progress, nd_cost step)
 {
     return nd_is_affordable(beside_held(progress, step), progress->ctx) &&
-           has_time_for(progress, step);
+           has_time_for(progress, step) &&
+           (step.bytes < ND_SMALL_STEP_BYTES || nd_settings(progress->ctx)->max_memory != 0 ||
+            step.bytes <= nd_address_space_left());
 }

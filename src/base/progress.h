@@ -48,6 +48,10 @@ static inline ndice_status nd_progress_add(nd_progress *progress, double nanosec
     return progress->unreported < progress->report_at ? NDICE_OK : nd_progress_report(progress);
 }
 
+/* Counts nothing, but lets the callback stop the job. For use after a long operation whose work was
+ * counted beforehand. */
+ndice_status nd_progress_poll(nd_progress *progress);
+
 /* The work counted so far. Only on the caller's thread. */
 static inline double nd_work_done(const nd_progress *progress)
 {

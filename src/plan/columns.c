@@ -6,6 +6,7 @@
 #include "plan/text_cost.h"
 
 enum {
+    SLOW_DIGITS = 10000,   /* so many can take milliseconds */
     MAX_DENOMINATORS = 509 /* a prime, as it is the hash's modulus */
 };
 
@@ -43,7 +44,7 @@ static ndice_status append_denominator(ndice_buffer *buffer, ndice_row *row, boo
     } else if (slot->text.length == 0) {
         mpz_divexact(row->quotient, row->total, row->divisor);
         nd_buffer_add_mpz(&slot->text, row->quotient);
-        ND_TRY(nd_row_count_work(row, row->quotient));
+        ND_TRY(nd_row_poll(row, row->quotient));
     }
     ND_TRY(nd_buffer_status(&slot->text));
     nd_buffer_add(buffer, slot->text.text, slot->text.length);
@@ -64,7 +65,7 @@ static ndice_status reduce(bool *stripped, ndice_row *row)
         ND_TRY(nd_row_need_count(count, row));
         nd_common_divisor(row->divisor, count, row->total, row->primes);
         mpz_divexact(row->quotient, count, row->divisor);
-        ND_TRY(nd_row_count_work(row, count));
+        ND_TRY(nd_row_poll(row, count));
     }
     return NDICE_OK;
 }
@@ -83,7 +84,7 @@ static ndice_status append_fraction(ndice_buffer *buffer, ndice_row *row, ndice_
     else if (column != NDICE_COLUMN_DENOMINATOR)
         nd_buffer_add_mpz(buffer, row->quotient);
     if (!stripped)
-        ND_TRY(nd_row_count_work(row, row->quotient));
+        ND_TRY(nd_row_poll(row, row->quotient));
     if (column == NDICE_COLUMN_FRACTION)
         nd_buffer_add_text(buffer, "/");
     return column == NDICE_COLUMN_NUMERATOR ? NDICE_OK : append_denominator(buffer, row, stripped);
@@ -104,7 +105,7 @@ static ndice_status append_count(ndice_buffer *buffer, ndice_row *row, ndice_col
     }
     ND_TRY((is_count ? ndice_row_count : ndice_row_total)(row->quotient, row));
     nd_buffer_add_mpz(buffer, row->quotient);
-    return nd_row_count_work(row, row->quotient);
+    return nd_row_poll(row, row->quotient);
 }
 
 typedef struct {
@@ -153,8 +154,10 @@ static ndice_status append(ndice_buffer *buffer, ndice_row *row, ndice_column co
         return append_count(buffer, row, column);
     if (nd_column_is_exact(column))
         return append_fraction(buffer, row, column);
-    return nd_row_settle(row, nd_column_accuracy(column, row->job->query.style.digits), settle_text,
-                         &(text_question){buffer, column});
+    const size_t digits = row->job->query.style.digits;
+    ND_TRY(nd_row_settle(row, nd_column_accuracy(column, digits), settle_text,
+                         &(text_question){buffer, column}));
+    return digits < SLOW_DIGITS ? NDICE_OK : nd_progress_poll(row->progress);
 }
 
 ndice_status ndice_buffer_append_column(ndice_buffer *buffer, ndice_row *row, ndice_column column)

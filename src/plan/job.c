@@ -19,8 +19,8 @@ static const double THREAD_NS = 2e6;
 
 static const double QUICK_NS = 5e7;
 
-/* A question that needs less than this is not worth asking the system for its memory limit. */
-static const double NEGLIGIBLE_BYTES = 1 << 20;
+/* The address space that malloc reserves for each thread's heap, while it aligns it. */
+static const double THREAD_HEAP_BYTES = 128 << 20;
 
 bool nd_is_quick_to_evaluate(const ndice_roll *roll)
 {
@@ -93,7 +93,11 @@ void nd_job_complete(nd_job *job, ndice_ctx *ctx)
     job->threads = (unsigned)fmax(fmin(ctx->threads, alone.nanoseconds / THREAD_NS), 1);
     for (; job->threads > 1; job->threads /= 2) {
         const nd_cost others = {0, (job->threads - 1) * (THREAD_BYTES + job->thread_bytes)};
-        if (nd_is_affordable(nd_cost_plus(alone, others), ctx) || !nd_is_affordable(alone, ctx)) {
+        const double mapped =
+            estimate->cost.bytes + others.bytes + (job->threads - 1) * THREAD_HEAP_BYTES;
+        const bool fits =
+            nd_is_affordable(nd_cost_plus(alone, others), ctx) && mapped <= nd_address_space_left();
+        if (fits || !nd_is_affordable(alone, ctx)) {
             estimate->cost = nd_cost_plus(estimate->cost, others);
             return;
         }
@@ -132,8 +136,7 @@ static ndice_status estimate_by_bounds(nd_job *job, nd_need need, nd_progress *p
     /* The remainder may have a row too. */
     const double rows = query->is_event ? 1 : fmin(table.rows, (double)ND_MAX(asked, 0) + 1);
     const nd_text_size size = {table.total_bits, table.total_bits, ND_BINARY};
-    nd_cost text = nd_row_text_cost(query, size);
-    text.nanoseconds *= rows;
+    const nd_cost text = nd_text_cost(query, size, rows);
     job->estimate = (ndice_estimate){.method = NDICE_METHOD_CONVOLVE,
                                      .cost = nd_cost_plus(table.cost, text),
                                      .integer_bits = table.total_bits,
@@ -175,7 +178,7 @@ ndice_status nd_job_start(const nd_job *job, nd_progress *progress)
     const nd_cost cost = job->estimate.cost;
     progress->threads = job->threads;
     nd_progress_expect(progress, cost.nanoseconds);
-    if (ctx->max_memory == 0 && cost.bytes < NEGLIGIBLE_BYTES)
+    if (ctx->max_memory == 0 && cost.bytes < ND_SMALL_STEP_BYTES)
         return nd_admit(cost, ctx);
     ND_TRY(nd_admit_step(progress, cost));
     return nd_admit_integer(job->estimate.integer_bits, ctx);

@@ -7,7 +7,7 @@ static ndice_status answer(mpz_ptr count, mpq_ptr p, const ndice_expr *expr, nd_
 {
     ndice_query query = nd_default_query;
     ndice_query_set_event(&query, event.at_least, event.at_most);
-    query.columns = UINT32_C(1) << (count ? NDICE_COLUMN_COUNT : NDICE_COLUMN_FRACTION);
+    query.columns = nd_only_column(count ? NDICE_COLUMN_COUNT : NDICE_COLUMN_FRACTION);
     ndice_rows *rows = NULL;
     ndice_row *row = NULL;
     ND_TRY(ndice_rows_new(&rows, expr, &query, ctx));

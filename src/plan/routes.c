@@ -45,7 +45,7 @@ static void consider(nd_job *job, nd_route route, ndice_method method, nd_radix 
     ndice_estimate *estimate = &job->estimate;
     const nd_text_size size = text_size(job, radix);
     const nd_cost row = nd_row_text_cost(&job->query, size);
-    nd_cost cost = nd_cost_plus(counts, (nd_cost){estimate->rows * row.nanoseconds, row.bytes});
+    nd_cost cost = nd_cost_plus(counts, nd_text_cost(&job->query, size, estimate->rows));
     const bool is_exact = route != ND_ROUTE_ENCLOSE;
     if (is_exact && needs_total(&job->query))
         cost = nd_cost_plus(cost, nd_total_cost(size.total_bits));
@@ -109,7 +109,7 @@ static void route_known_event(nd_job *job, nd_certainty certainty)
     job->plans_total = shows_total;
     job->estimate =
         (ndice_estimate){.method = NDICE_METHOD_CLOSED_FORM,
-                         .cost = nd_cost_plus(nd_row_text_cost(query, size), nd_total_cost(bits)),
+                         .cost = nd_cost_plus(nd_text_cost(query, size, 1), nd_total_cost(bits)),
                          .integer_bits = bits,
                          .rows = 1,
                          .output_bytes = nd_row_text_bytes(query, size)};

@@ -10,11 +10,8 @@
 
 enum {
     /* An operation on fewer limbs than this takes under a millisecond. */
-    LONG_LIMBS = 4096
+    LONG_LIMBS = 8192
 };
-
-/* A row's text is counted when it is loaded, up to this; longer text as it is written. */
-static const double SHORT_ROW_NS = 1e6;
 
 void nd_row_init(ndice_row *row, const nd_job *job, nd_progress *progress)
 {
@@ -49,7 +46,7 @@ ndice_status nd_row_admit(ndice_row *row, nd_cost step, double bits)
     size_t bytes = 8 * limbs + row->text.capacity;
     for (size_t i = 0; i < row->denominator_count; i++)
         bytes += row->denominators[i].text.capacity;
-    step.bytes = row->job->cursor_bytes + row->copies * (step.bytes + (double)bytes);
+    step.bytes = row->copies * (step.bytes + (double)bytes);
     ND_TRY(nd_admit_step(row->progress, step));
     if (!row->progress->root)
         nd_progress_expect(row->progress, step.nanoseconds);
@@ -68,12 +65,9 @@ ndice_status nd_row_admit_ratio(ndice_row *row)
     return NDICE_OK;
 }
 
-ndice_status nd_row_count_work(ndice_row *row, const mpz_t operand)
+ndice_status nd_row_poll(ndice_row *row, const mpz_t operand)
 {
-    const size_t limbs = mpz_size(operand);
-    return limbs < LONG_LIMBS
-               ? NDICE_OK
-               : nd_progress_add(row->progress, nd_product_ns((double)limbs, (double)limbs));
+    return mpz_size(operand) < LONG_LIMBS ? NDICE_OK : nd_progress_poll(row->progress);
 }
 
 nd_real nd_row_ratio(ndice_row *row, mp_limb_t numerator, mp_limb_t denominator)
@@ -86,10 +80,11 @@ nd_real nd_row_ratio(ndice_row *row, mp_limb_t numerator, mp_limb_t denominator)
 
 ndice_status nd_row_need_total(ndice_row *row)
 {
-    if (!row->has_total)
-        ND_TRY(nd_explain(row->job->source->total(row), row->progress->ctx));
+    if (row->has_total)
+        return NDICE_OK;
+    ND_TRY(nd_explain(row->job->source->total(row), row->progress->ctx));
     row->has_total = true;
-    return NDICE_OK;
+    return nd_row_poll(row, row->total);
 }
 
 static ndice_status find_own_count(ndice_row *row)
@@ -158,7 +153,7 @@ ndice_status nd_row_load(ndice_row *row, nd_entry entry)
         if (entry.has_count ? entry.count.size == 0 : mpz_sgn(count) == 0)
             row->certainty = ND_IMPOSSIBLE_EVENT;
     }
-    return nd_progress_add(row->progress, ND_MIN(job->row_ns, SHORT_ROW_NS));
+    return nd_progress_add(row->progress, job->row_ns);
 }
 
 int64_t ndice_row_outcome(const ndice_row *row)

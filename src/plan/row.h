@@ -75,8 +75,8 @@ ndice_status nd_row_admit(ndice_row *row, nd_cost step, double bits);
 /* Before the count is divided by the total, or reduced. */
 ndice_status nd_row_admit_ratio(ndice_row *row);
 
-/* Counts the work of one operation on an integer, if that is long enough to be waited for. */
-ndice_status nd_row_count_work(ndice_row *row, const mpz_t operand);
+/* After an operation on the integer: if that was long, the callback may stop the job. */
+ndice_status nd_row_poll(ndice_row *row, const mpz_t operand);
 
 /* A small exact chance, which lasts until the next call. */
 nd_real nd_row_ratio(ndice_row *row, mp_limb_t numerator, mp_limb_t denominator);

@@ -13,6 +13,7 @@ ndice_status nd_rows_open(ndice_rows *rows)
     nd_row_init(&rows->row, &rows->job, rows->progress);
     nd_cursor_init(&rows->cursor, &rows->job);
     rows->failure = nd_job_start(&rows->job, rows->progress);
+    nd_hold_bytes(rows->progress, rows->job.cursor_bytes);
     if (rows->failure == NDICE_OK)
         rows->failure =
             nd_explain(nd_cursor_open(&rows->cursor, rows->progress), rows->progress->ctx);
@@ -23,6 +24,7 @@ void nd_rows_close(ndice_rows *rows)
 {
     nd_cursor_close(&rows->cursor);
     nd_row_clear(&rows->row);
+    nd_release_bytes(rows->progress, rows->job.cursor_bytes);
 }
 
 static ndice_status start(ndice_rows **out, ndice_roll *roll, const ndice_query *query,

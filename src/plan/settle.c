@@ -56,7 +56,7 @@ static ndice_status settle_by_count(ndice_row *row, size_t precision, nd_settle_
     ND_TRY(nd_row_need_count(count, row));
     ND_TRY(nd_row_admit_ratio(row));
     ask(row, &(nd_real){.numerator = count, .denominator = row->total}, question);
-    return nd_row_count_work(row, row->total);
+    return nd_row_poll(row, row->total);
 }
 
 /* Asks the source for ever tighter bounds, until they settle the question or it gives up. */

@@ -77,12 +77,11 @@ static ndice_status count(mpz_t out, ndice_row *row)
 static ndice_status total(ndice_row *row)
 {
     const nd_sum *sum = &row->job->survey.sum;
-    const nd_cost cost = nd_total_cost(sum->bits);
     if (!row->job->plans_total)
-        ND_TRY(nd_row_admit(row, cost, sum->bits));
+        ND_TRY(nd_row_admit(row, nd_total_cost(sum->bits), sum->bits));
     nd_sum_total(row->total, sum);
     nd_sum_primes(row->primes, sum);
-    return nd_progress_add(row->progress, row->progress->root ? 0 : cost.nanoseconds);
+    return NDICE_OK;
 }
 
 /* A tail of a symmetric sum that holds just one of each mirrored pair of outcomes. */

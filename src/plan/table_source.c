@@ -68,13 +68,12 @@ static ndice_status route(nd_job *job, ndice_ctx *ctx)
         rows = (double)(span.end - span.first + (nd_job_has_remainder(job) ? 1 : 0));
     }
     const nd_text_size size = {job->total_bits, job->total_bits, ND_BINARY};
-    nd_cost cost = nd_row_text_cost(query, size);
+    nd_cost cost = nd_text_cost(query, size, rows);
     /* The row's total, primes and count, and the reader's two sums. */
     cost.bytes += 5 * nd_integer_bytes(job->total_bits);
-    job->row_ns = cost.nanoseconds;
+    job->row_ns = nd_row_text_cost(query, size).nanoseconds;
     job->thread_bytes = cost.bytes;
     job->plans_total = true;
-    cost.nanoseconds *= rows;
     job->estimate = (ndice_estimate){.method = NDICE_METHOD_CONVOLVE,
                                      .cost = cost,
                                      .integer_bits = job->total_bits,

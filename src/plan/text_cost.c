@@ -9,28 +9,22 @@ static const double COPY_NS_PER_FIGURE = 0.03;
 static const double STRIP_NS_PER_FIGURE = 0.05;
 static const double ROUNDED_COLUMN_NS = 200;
 
+/* A logarithm's two bounds each take an arithmetic-geometric mean: a number of products that grows
+ * as the logarithm of the precision. */
+static const double LOG_NS = 2500;
+static const double LOG_PRODUCTS_PER_HALVING = 16;
+static const double LOG_PEAK = 80;
+
 /* The digits of the column's big numbers, or those that a rounded column is asked for. */
 static double column_digits(ndice_column column, const ndice_query *query, nd_text_size size)
 {
-    switch (column) {
-    case NDICE_COLUMN_COUNT:
-    case NDICE_COLUMN_NUMERATOR:
-        return DIGITS_PER_BIT * size.count_bits;
-    case NDICE_COLUMN_TOTAL:
-    case NDICE_COLUMN_DENOMINATOR:
-        return DIGITS_PER_BIT * size.total_bits;
-    case NDICE_COLUMN_FRACTION:
-        return DIGITS_PER_BIT * (size.count_bits + size.total_bits);
-    case NDICE_COLUMN_DOUBLE:
-    case NDICE_COLUMN_FLOAT:
-    case NDICE_COLUMN_HEX:
+    if (nd_column_is_exact(column))
+        return DIGITS_PER_BIT * ((nd_column_has(column, ND_PRINTS_COUNT) ? size.count_bits : 0) +
+                                 (nd_column_has(column, ND_PRINTS_TOTAL) ? size.total_bits : 0));
+    if (nd_column_has(column, ND_IS_BINARY_FLOAT))
         return 20;
-    case NDICE_COLUMN_DECIMAL:
-    case NDICE_COLUMN_PERCENT:
-        return (double)query->style.digits;
-    default: /* with an exponent */
-        return (double)query->style.digits + log10(size.total_bits + 10) + 1;
-    }
+    const double exponent = nd_column_is_sci(column) ? log10(size.total_bits + 10) + 1 : 0;
+    return (double)query->style.digits + exponent;
 }
 
 double nd_row_text_bytes(const ndice_query *query, nd_text_size size)
@@ -65,11 +59,27 @@ nd_cost nd_row_text_cost(const ndice_query *query, nd_text_size size)
         cost.nanoseconds += nd_column_is_exact(column)
                                 ? exact_column_ns(column, figures, size)
                                 : ROUNDED_COLUMN_NS + nd_tree_ns(nd_limbs_for(bits));
+        if (column == NDICE_COLUMN_LOG) {
+            const double limbs = nd_limbs_for(bits);
+            cost.nanoseconds +=
+                LOG_NS + LOG_PRODUCTS_PER_HALVING * log2(bits + 64) * nd_product_ns(limbs, limbs);
+            cost.bytes += LOG_PEAK * nd_integer_bytes(bits);
+        }
         most_bits = fmax(most_bits, column == NDICE_COLUMN_FRACTION ? size.total_bits : bits);
     }
     cost.bytes += ND_CONVERSION_PEAK * nd_integer_bytes(most_bits);
     if (nd_query_shows_any(query, ND_PRINTS_TOTAL))
         cost.bytes += fmin(ND_DENOMINATOR_CACHE_BYTES, 200 * size.total_bits) + size.total_bits;
+    return cost;
+}
+
+nd_cost nd_text_cost(const ndice_query *query, nd_text_size size, double rows)
+{
+    nd_cost cost = nd_row_text_cost(query, size);
+    cost.nanoseconds *= rows;
+    /* The total is converted to decimal once, however short the counts are. */
+    if (nd_query_shows_any(query, ND_PRINTS_TOTAL))
+        cost.nanoseconds += nd_tree_ns(nd_limbs_for(size.total_bits));
     return cost;
 }
 

@@ -20,6 +20,9 @@ double nd_row_text_bytes(const ndice_query *query, nd_text_size size);
 
 nd_cost nd_row_text_cost(const ndice_query *query, nd_text_size size);
 
+/* Of so many rows, one after another. */
+nd_cost nd_text_cost(const ndice_query *query, nd_text_size size, double rows);
+
 /* Of computing a total of so many bits. */
 nd_cost nd_total_cost(double bits);
 

@@ -12,5 +12,5 @@ test_link_arguments += {'faults/allocation': wrapping}
 
 # A sanitizer's own memory would swamp the peak.
 if get_option('b_sanitize') == 'none'
-  test_programs += ['faults/peak']
+  test_programs += ['faults/bounded', 'faults/peak']
 endif

@@ -1,0 +1,203 @@
+/* Whatever is asked ends in an answer or a refusal, within the limits. The process may take little
+ * more memory than its limit, so a step that was not admitted ends in GMP's abort. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/buffer.h"
+#include "plan/rows.h"
+#include "plan/stats.h"
+#include "support/harness.h"
+
+enum {
+    MEMORY_LIMIT = 32 << 20,
+    ALLOCATOR_SLACK = 8 << 20
+};
+
+static const double WORK_LIMIT_SECONDS = 0.01;
+static const double MOST_OVERRUN = 4;
+
+static ndice_ctx *ctx;
+static ndice_query *query;
+
+/* Linux gives the address space in use, in pages. */
+static void confine(rlim_t more_bytes)
+{
+    char pages[32] = "";
+    FILE *sizes = fopen("/proc/self/statm", "r");
+    ck_assert(sizes && fgets(pages, sizeof pages, sizes) && fclose(sizes) == 0);
+    struct rlimit space;
+    ck_assert_int_eq(getrlimit(RLIMIT_AS, &space), 0);
+    space.rlim_cur = strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) + more_bytes;
+    ck_assert_int_eq(setrlimit(RLIMIT_AS, &space), 0);
+}
+
+/* From 1 to 10^9, and mostly small. */
+static int64_t random_size(void)
+{
+    int64_t most = 8;
+    while (most < 100000000 && random_bits() % 2 == 0)
+        most *= random_bits() % 2 == 0 ? 10 : 100;
+    return random_between(1, ND_MIN(most, 1000000000));
+}
+
+/* In a pattern, # is a size and @ an expression. */
+static void add_expression(ndice_buffer *out, int depth)
+{
+    static const char *const dice[] = {"#d#",          "d#",
+                                       "#d6!",         "d#!",
+                                       "#d#kh#",       "#d#dl1dh1",
+                                       "#d10!!kh#",    "#",
+                                       "#d#ro1",       "#d10cs>=8",
+                                       "#d10!cs>=8",   "#d{0,1,#}",
+                                       "binom(#,0.3)", "explode(d#,#)",
+                                       "d{0:#,1:#}"};
+    static const char *const operations[] = {
+        "@+@",           "@-@",        "@*@",        "@//#",         "@>=@",
+        "@==@",          "abs(@)",     "max(@,@)",   "min(@,@)",     "if(@,@,@)",
+        "(abs(@))d#",    "pool(#,@)",  "[@,@,@]kh2", "pool(#,@)kh#", "let(a=@,a*@+a)",
+        "sum(i=1..#,@)", "d(abs(@)+1)"};
+    const char *pattern = depth == 0 ? dice[random_bits() % ND_LENGTH(dice)]
+                                     : operations[random_bits() % ND_LENGTH(operations)];
+    nd_buffer_add_text(out, "(");
+    for (; *pattern; pattern++) {
+        if (*pattern == '#')
+            nd_buffer_add_integer(out, random_size());
+        else if (*pattern == '@')
+            add_expression(out, (int)random_between(0, depth - 1));
+        else
+            nd_buffer_add(out, pattern, 1);
+    }
+    nd_buffer_add_text(out, ")");
+}
+
+static ndice_column random_column(void)
+{
+    return (ndice_column)random_between(NDICE_COLUMN_COUNT, NDICE_COLUMN_LOG);
+}
+
+/* Every row in the query's column, and the first in any other as well. */
+static ndice_status read_rows(ndice_roll *roll, nd_progress *progress)
+{
+    const ndice_column column = random_column();
+    const int64_t from = random_size();
+    *query = nd_default_query;
+    ASSERT_OK(ndice_query_set_columns(query, &column, 1));
+    if (random_bits() % 2 == 0)
+        ndice_query_set_event(query, from, random_bits() % 2 == 0 ? from : INT64_MAX);
+    ndice_rows rows = {.progress = progress};
+    ND_TRY(nd_job_plan(&rows.job, roll, query, progress));
+    ndice_status status = nd_rows_open(&rows);
+    ndice_row *row = NULL;
+    const char *text = NULL;
+    for (bool is_first = true; status == NDICE_OK; is_first = false) {
+        status = ndice_rows_next(&row, &rows);
+        if (!row)
+            break;
+        status = ndice_row_text(&text, row, column);
+        if (status == NDICE_OK && is_first)
+            status = ndice_row_text(&text, row, random_column());
+    }
+    nd_rows_close(&rows);
+    return status;
+}
+
+static void assert_bounded(ndice_status status, const nd_progress *progress, const char *text)
+{
+    ck_assert_msg(status != NDICE_ERROR_MEMORY && status != NDICE_ERROR_CHECK &&
+                      (status == NDICE_OK || *ndice_ctx_error(ctx) != '\0'),
+                  "%s: %s", text, ndice_status_text(status));
+    ck_assert_msg(nd_work_done(progress) <= MOST_OVERRUN * 1e9 * WORK_LIMIT_SECONDS,
+                  "%s: counted %g s", text, 1e-9 * nd_work_done(progress));
+}
+
+static bool try_expression(const ndice_expr *expr, const char *text)
+{
+    ndice_roll *roll = NULL;
+    if (ndice_roll_new(&roll, expr, ctx) != NDICE_OK)
+        return false;
+    nd_progress progress = nd_roll_meter(roll, ctx);
+    const ndice_status status = read_rows(roll, &progress);
+    assert_bounded(status, &progress, text);
+    ndice_stats *stats = NULL;
+    char *value = NULL;
+    const ndice_statistic statistic = (ndice_statistic)random_between(0, NDICE_STATISTIC_MODE);
+    ASSERT_OK(ndice_roll_stats(&stats, roll, ctx));
+    assert_bounded(ndice_format_statistic(&value, stats, statistic, 5, NDICE_ROUND_EVEN),
+                   &stats->progress, text);
+    ndice_text_free(value);
+    ndice_stats_free(stats);
+    ndice_roll_free(roll);
+    return status == NDICE_OK;
+}
+
+START_TEST(random_expressions_end_within_their_limits)
+{
+    ctx->max_work = WORK_LIMIT_SECONDS;
+    ndice_ctx_set_max_memory(ctx, MEMORY_LIMIT);
+    confine(MEMORY_LIMIT + ALLOCATOR_SLACK);
+    const bool is_traced = getenv("NDICE_TEST_TRACE") != NULL;
+    const int count = trials(300);
+    int answered = 0;
+    for (int i = 0; i < count; i++) {
+        ndice_buffer text = {0};
+        ndice_expr *expr = NULL;
+        add_expression(&text, i % 3);
+        if (is_traced)
+            (void)fprintf(stderr, "%s\n", text.text);
+        if (ndice_expr_parse(&expr, text.text, ctx) == NDICE_OK)
+            answered += try_expression(expr, text.text);
+        ndice_expr_free(expr);
+        nd_buffer_release(&text);
+    }
+    ck_assert_int_gt(answered, count / 8);
+    ck_assert_int_lt(answered, count);
+}
+END_TEST
+
+/* The total takes 3.2 MB. Under the default limit it can be computed, but not printed. */
+START_TEST(later_calls_on_a_row_are_admitted)
+{
+    const ndice_column sci = NDICE_COLUMN_SCI;
+    ndice_expr *expr = NULL;
+    ndice_rows *rows = NULL;
+    ndice_row *row = NULL;
+    const char *text = NULL;
+    mpq_t chance;
+    mpq_init(chance);
+    confine(20 << 20);
+    ASSERT_OK(ndice_expr_parse(&expr, "10000000d6", ctx));
+    ASSERT_OK(ndice_query_set_columns(query, &sci, 1));
+    ndice_query_set_event(query, 10000001, 10000001);
+    ASSERT_OK(ndice_rows_new(&rows, expr, query, ctx));
+    ASSERT_OK(ndice_rows_next(&row, rows));
+    for (ndice_column column = NDICE_COLUMN_TOTAL; nd_column_is_exact(column); column++)
+        ck_assert_int_eq(ndice_row_text(&text, row, column), NDICE_ERROR_LIMIT);
+    ck_assert_int_eq(ndice_row_probability(chance, row), NDICE_ERROR_LIMIT);
+    ASSERT_OK(ndice_row_text(&text, row, NDICE_COLUMN_COUNT));
+    ck_assert_str_eq(text, "10000000");
+    ndice_rows_free(rows);
+    ndice_expr_free(expr);
+    mpq_clear(chance);
+}
+END_TEST
+
+static void set_up(void)
+{
+    ctx = ndice_ctx_new();
+    query = ndice_query_new();
+}
+
+static void tear_down(void)
+{
+    ndice_query_free(query);
+    ndice_ctx_free(ctx);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, random_expressions_end_within_their_limits);
+    tcase_add_test(tests, later_calls_on_a_row_are_admitted);
+}
