@@ -10,7 +10,7 @@ void nd_buffer_add_decimal(ndice_buffer *buffer, const nd_limbs *number)
         buffer, number->size > 0 ? (int64_t)nd_decimal_limb_value(number->limbs[lower]) : 0);
     char *room = nd_buffer_reserve(buffer, lower * ND_DECIMAL_LIMB_FIGURES);
     if (room) {
-        nd_kernel_of_rank(0)->write_figures(room, number->limbs, lower);
+        nd_fastest_kernel()->write_figures(room, number->limbs, lower);
         nd_buffer_commit(buffer, lower * ND_DECIMAL_LIMB_FIGURES);
     }
 }

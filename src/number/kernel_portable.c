@@ -119,4 +119,5 @@ static void write_figures(char *text, const mp_limb_t *limbs, size_t size)
     }
 }
 
-const nd_kernel nd_portable_kernel = {accepts, quotient, remainder_of, write_figures};
+const nd_kernel nd_portable_kernel = {
+    "portable", accepts, quotient, remainder_of, write_figures, &nd_portable_planes, NULL};

@@ -5,29 +5,39 @@
  * that gives a whole vector of them at once, and every limb then divides by itself.
  *
  * Every value is an integer below 2^53, so the arithmetic is exact. A quotient is estimated through
- * 1/d, and its remainder, of either sign, is then found exactly. docs/algorithms.md has the bounds.
+ * 1/d, and its remainder, of either sign, is then found exactly. Wide multipliers and wide divisors
+ * each take a few more steps to stay below that. docs/algorithms.md has the bounds.
  */
 #include "number/kernel.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/integers.h"
 #include "number/lanes.h"
 
-/* Limbs worked at a time, so that the passes over them stay in the first-level cache. */
+#define INLINE static inline __attribute__((always_inline))
+
 enum {
-    TILE = 256
+    /* Limbs worked at a time, so that the passes over them stay in the first-level cache. */
+    TILE = 256,
+    /* Limbs whose wide columns are summed together: the padding of a number allows no more. */
+    BLOCK = 8,
+    BLOCK_VECTORS = BLOCK / LANES
 };
 
 /* Added to an integer below 2^51 in magnitude, this puts it in a double's low bits. */
 static const double INTEGER_SHIFT = 0x1.8p52;
+
+typedef uint64_t unsigned_words __attribute__((vector_size(sizeof(words))));
 
 static double digit_base(nd_radix radix)
 {
     return radix == ND_BINARY ? 0x1p32 : (double)ND_DECIMAL_DIGIT_BASE;
 }
 
-static bool accepts(const nd_combination *combination)
+/* The sum of the multipliers of one sign, whichever is greater in magnitude. */
+static double greater_side(const nd_combination *combination)
 {
     int64_t sides[2] = {0, 0};
     for (size_t i = 0; i < combination->term_count; i++) {
@@ -35,10 +45,23 @@ static bool accepts(const nd_combination *combination)
         sides[0] += ND_MAX(multiplier, 0);
         sides[1] -= ND_MIN(multiplier, 0);
     }
-    const double base = digit_base(combination->radix);
-    const double column = (double)ND_MAX(sides[0], sides[1]) * base;
-    const double divisor = (double)combination->divisor;
-    return column < 0x1p51 && divisor * base < 0x1p51 && column < 0x1p47 * divisor;
+    return (double)ND_MAX(sides[0], sides[1]);
+}
+
+static bool accepts(const nd_combination *combination)
+{
+    return greater_side(combination) < 0x1p31 && combination->divisor < UINT64_C(1) << 34;
+}
+
+static bool has_wide_columns(const nd_combination *combination)
+{
+    const double column = greater_side(combination) * digit_base(combination->radix);
+    return column >= 0x1p51 || column >= 0x1p47 * (double)combination->divisor;
+}
+
+static bool has_wide_divisor(const nd_combination *combination)
+{
+    return (double)combination->divisor * digit_base(combination->radix) >= 0x1p51;
 }
 
 static inline reals all(double value)
@@ -77,6 +100,13 @@ static inline reals residue(reals x, lane_divisor d)
     return SIMD(fnmadd_pd)(near_quotient(x, d), d.value, x);
 }
 
+/* a b modulo d. The product is rounded, and its rounding error is added back. */
+static inline reals product_residue(reals a, reals b, lane_divisor d)
+{
+    const reals rounded = a * b;
+    return residue(rounded, d) + SIMD(fmsub_pd)(a, b, rounded);
+}
+
 /* Returns floor(x / d), and leaves the remainder in x. The half keeps clear of rounding error. */
 static inline reals take_floor(reals *x, lane_divisor d)
 {
@@ -94,6 +124,7 @@ typedef struct {
 typedef struct {
     const nd_term *terms;
     size_t term_count;
+    bool is_decimal;
     words start; /* of each column's sum */
     lane_divisor base;
     lane_divisor divisor;
@@ -105,7 +136,9 @@ static inline operands operands_of(const nd_combination *combination)
     int64_t multipliers = 0;
     for (size_t i = 0; i < combination->term_count; i++)
         multipliers += combination->terms[i].multiplier;
-    return (operands){combination->terms, combination->term_count,
+    return (operands){combination->terms,
+                      combination->term_count,
+                      combination->radix == ND_DECIMAL,
                       (words)all(INTEGER_SHIFT) + ALL_WORDS(multipliers * (INT64_C(1) << 31)),
                       divisor_of(digit_base(combination->radix)),
                       divisor_of((double)combination->divisor)};
@@ -125,6 +158,54 @@ static inline digit_pair columns_at(const operands *in, size_t limb)
         high += SIMD(mul_epi32)(SIMD(srli_epi64)(digits, 32), multiplier);
     }
     return (digit_pair){(reals)low - all(INTEGER_SHIFT), (reals)high - all(INTEGER_SHIFT)};
+}
+
+/* Returns the carry of a column that is held plus 2^63, and leaves the rest, below 2^33. */
+static inline reals split_column(reals *rest, words column, const operands *in)
+{
+    const words shift = (words)all(INTEGER_SHIFT);
+    const reals upper = (reals)(SIMD(srli_epi64)(column, 32) | shift) - all(INTEGER_SHIFT + 0x1p31);
+    *rest = (reals)((column & ALL_WORDS(UINT32_MAX)) | shift) - all(INTEGER_SHIFT);
+    if (!in->is_decimal)
+        return upper;
+    const reals carry = near_quotient(upper * all(0x1p32), in->base);
+    *rest += SIMD(fnmadd_pd)(carry, in->base.value, upper * all(0x1p32));
+    return carry;
+}
+
+/* A block of columns too wide for doubles. They are summed as words, and then carried once. Carries
+ * come in and go out in the top lane. */
+INLINE reals wide_columns_at(digit_pair *out, const operands *in, size_t limb, reals carry_in)
+{
+    unsigned_words low[BLOCK_VECTORS];
+    unsigned_words high[BLOCK_VECTORS];
+    for (size_t v = 0; v < BLOCK_VECTORS; v++)
+        low[v] = high[v] = (unsigned_words)ALL_WORDS(INT64_MIN);
+    for (size_t i = 0; i < in->term_count; i++) {
+        const mp_limb_t *limbs = in->terms[i].number->limbs + limb;
+        const words magnitude = ALL_WORDS(labs(in->terms[i].multiplier));
+        const bool negative = in->terms[i].multiplier < 0;
+        unsigned_words products[2][BLOCK_VECTORS];
+        for (size_t v = 0; v < BLOCK_VECTORS; v++) {
+            words digits;
+            memcpy(&digits, limbs + v * LANES, sizeof digits);
+            products[0][v] = (unsigned_words)SIMD(mul_epu32)(digits, magnitude);
+            products[1][v] =
+                (unsigned_words)SIMD(mul_epu32)(SIMD(srli_epi64)(digits, 32), magnitude);
+        }
+        for (size_t v = 0; v < BLOCK_VECTORS; v++) {
+            low[v] = negative ? low[v] - products[0][v] : low[v] + products[0][v];
+            high[v] = negative ? high[v] - products[1][v] : high[v] + products[1][v];
+        }
+    }
+    for (size_t v = 0; v < BLOCK_VECTORS; v++) {
+        digit_pair rest;
+        const reals between = split_column(&rest.low, (words)low[v], in);
+        const reals carries = split_column(&rest.high, (words)high[v], in);
+        out[v] = (digit_pair){rest.low + shift_up(carries, carry_in), rest.high + between};
+        carry_in = carries;
+    }
+    return carry_in;
 }
 
 /* Brings the digits into 0..B-1 and stores them. Carries come in and go out in the top lane. A
@@ -154,26 +235,60 @@ typedef struct {
     _Alignas(reals) double residues[TILE + LANES];
 } tile_state;
 
-static inline void start_division(tile_state *tile, const operands *in)
+/* Which of the extra steps a division takes. Each case is compiled by itself. */
+typedef struct {
+    bool columns;
+    bool divisor;
+} widths;
+
+INLINE reals multiply_residues(reals a, reals b, lane_divisor d, widths wide)
+{
+    return wide.divisor ? product_residue(a, b, d) : residue(a * b, d);
+}
+
+/* Returns a near quotient of r B + column, for a residue r, and leaves the remainder in r. */
+INLINE reals bring_down(reals *r, reals column, const operands *in, widths wide)
+{
+    const reals dividend = SIMD(fmadd_pd)(*r, in->base.value, column);
+    const reals quotient = near_quotient(dividend, in->divisor);
+    if (wide.divisor)
+        *r = SIMD(fnmadd_pd)(quotient, in->divisor.value, *r * in->base.value) + column;
+    else
+        *r = SIMD(fnmadd_pd)(quotient, in->divisor.value, dividend);
+    return quotient;
+}
+
+INLINE void start_division(tile_state *tile, const operands *in, widths wide)
 {
     const reals base = residue(in->base.value, in->divisor);
-    tile->powers[1] = residue(base * base, in->divisor);
+    tile->powers[1] = multiply_residues(base, base, in->divisor, wide);
 #pragma GCC unroll 8
     for (int t = 2; t <= LANES; t++)
-        tile->powers[t] = residue(tile->powers[t / 2] * tile->powers[t - t / 2], in->divisor);
+        tile->powers[t] =
+            multiply_residues(tile->powers[t / 2], tile->powers[t - t / 2], in->divisor, wide);
     tile->remainders = all(0);
     store(tile->residues, all(0));
 }
 
-static inline void find_residues(tile_state *tile, const operands *in, size_t first, size_t length)
+INLINE void find_residues(tile_state *tile, const operands *in, size_t first, size_t length,
+                          widths wide)
 {
     store(tile->residues + length, load(tile->residues));
+    if (wide.columns) {
+        reals carry =
+            first > 0 ? wide_columns_at(tile->columns, in, first - BLOCK, all(0)) : all(0);
+        for (size_t i = 0; i < length; i += BLOCK)
+            carry = wide_columns_at(tile->columns + i / LANES, in, first + i, carry);
+    }
     for (size_t i = length; i > 0;) {
         i -= LANES;
-        const digit_pair columns = tile->columns[i / LANES] = columns_at(in, first + i);
-        const reals high = residue(columns.high, in->divisor);
-        store(tile->residues + i,
-              residue(SIMD(fmadd_pd)(high, in->base.value, columns.low), in->divisor));
+        const digit_pair columns =
+            wide.columns ? tile->columns[i / LANES] : columns_at(in, first + i);
+        if (!wide.columns)
+            tile->columns[i / LANES] = columns;
+        reals rest = residue(columns.high, in->divisor);
+        bring_down(&rest, columns.low, in, wide);
+        store(tile->residues + i, rest);
     }
 }
 
@@ -193,22 +308,36 @@ static inline reals next_remainders(const tile_state *tile, size_t i, reals abov
     return SIMD(fnmadd_pd)(quotient, d.value, SIMD(fmadd_pd)(above, tile->powers[LANES], window));
 }
 
+/* The same, where a product of two residues is too long for a double. */
+static inline reals next_wide_remainders(const tile_state *tile, size_t i, reals above,
+                                         lane_divisor d)
+{
+    reals window = load(tile->residues + i);
+#pragma GCC unroll 8
+    for (size_t t = 1; t < LANES; t++)
+        window += product_residue(load(tile->residues + i + t), tile->powers[t], d);
+    const reals quotient =
+        ROUND(SIMD(fmadd_pd)(above, tile->powers[LANES] * d.inverse, window * d.inverse),
+              _MM_FROUND_TO_NEAREST_INT);
+    const reals rounded = above * tile->powers[LANES];
+    return SIMD(fnmadd_pd)(quotient, d.value, rounded) +
+           (SIMD(fmsub_pd)(above, tile->powers[LANES], rounded) + window);
+}
+
 /* If `dividing`, it replaces the columns by their quotients, still with no carries. */
-static inline void find_remainders(tile_state *tile, const operands *in, size_t length,
-                                   bool dividing)
+INLINE void find_remainders(tile_state *tile, const operands *in, size_t length, bool dividing,
+                            widths wide)
 {
     reals above = tile->remainders;
     for (size_t i = length; i > 0;) {
         i -= LANES;
-        const reals rest = next_remainders(tile, i, above, in->divisor);
+        const reals rest = wide.divisor ? next_wide_remainders(tile, i, above, in->divisor)
+                                        : next_remainders(tile, i, above, in->divisor);
         if (dividing) {
             digit_pair *digits = &tile->columns[i / LANES];
-            const reals high =
-                SIMD(fmadd_pd)(shift_down(rest, above), in->base.value, digits->high);
-            digits->high = near_quotient(high, in->divisor);
-            const reals between = SIMD(fnmadd_pd)(digits->high, in->divisor.value, high);
-            digits->low = near_quotient(SIMD(fmadd_pd)(between, in->base.value, digits->low - rest),
-                                        in->divisor);
+            reals between = shift_down(rest, above);
+            digits->high = bring_down(&between, digits->high, in, wide);
+            digits->low = bring_down(&between, digits->low - rest, in, wide);
         }
         above = rest;
     }
@@ -240,16 +369,17 @@ static void carry_into(mp_limb_t *limbs, size_t first, size_t end, int64_t carry
 }
 
 /* Returns the remainder, of either sign. With a NULL `out` it finds only that. */
-static inline double long_division(mp_limb_t *out, const nd_combination *combination)
+INLINE double long_division(mp_limb_t *out, const nd_combination *combination, widths wide)
 {
     const operands in = operands_of(combination);
-    const size_t size = (combination->size + LANES - 1) / LANES * LANES;
+    const size_t grain = wide.columns ? BLOCK : LANES;
+    const size_t size = (combination->size + grain - 1) / grain * grain;
     tile_state tile;
-    start_division(&tile, &in);
+    start_division(&tile, &in, wide);
     for (size_t end = size, tiles = (size + TILE - 1) / TILE; tiles > 0; tiles--) {
-        const size_t length = (end / LANES + tiles - 1) / tiles * LANES;
-        find_residues(&tile, &in, end - length, length);
-        find_remainders(&tile, &in, length, out != NULL);
+        const size_t length = (end / grain + tiles - 1) / tiles * grain;
+        find_residues(&tile, &in, end - length, length, wide);
+        find_remainders(&tile, &in, length, out != NULL, wide);
         if (out)
             carry_into(out, end, size, (int64_t)store_tile(out + end - length, &tile, &in, length),
                        (int64_t)in.base.value[0]);
@@ -258,21 +388,39 @@ static inline double long_division(mp_limb_t *out, const nd_combination *combina
     return tile.remainders[0];
 }
 
-static void quotient(mp_limb_t *out, const nd_combination *combination)
+static void add_up(mp_limb_t *out, const nd_combination *combination, bool wide_columns)
 {
-    if (combination->divisor > 1) {
-        long_division(out, combination);
-        return;
-    }
     const operands in = operands_of(combination);
     reals carry = all(0);
-    for (size_t i = 0; i < combination->size; i += LANES)
+    reals column_carry = all(0);
+    for (size_t i = 0; !wide_columns && i < combination->size; i += LANES)
         carry = store_limbs(out + i, columns_at(&in, i), carry, in.base);
+    for (size_t i = 0; wide_columns && i < combination->size; i += BLOCK) {
+        digit_pair columns[BLOCK_VECTORS];
+        column_carry = wide_columns_at(columns, &in, i, column_carry);
+        for (size_t v = 0; v < BLOCK_VECTORS; v++)
+            carry = store_limbs(out + i + v * LANES, columns[v], carry, in.base);
+    }
+}
+
+static void quotient(mp_limb_t *out, const nd_combination *combination)
+{
+    const bool wide_columns = has_wide_columns(combination);
+    if (combination->divisor == 1)
+        add_up(out, combination, wide_columns);
+    else if (has_wide_divisor(combination))
+        long_division(out, combination, (widths){.columns = true, .divisor = true});
+    else if (wide_columns)
+        long_division(out, combination, (widths){.columns = true});
+    else
+        long_division(out, combination, (widths){0});
 }
 
 static uint64_t remainder_of(const nd_combination *combination)
 {
-    const int64_t rest = (int64_t)long_division(NULL, combination);
+    const int64_t rest = (int64_t)(has_wide_divisor(combination)
+                                       ? long_division(NULL, combination, (widths){.divisor = true})
+                                       : long_division(NULL, combination, (widths){0}));
     return (uint64_t)(rest < 0 ? rest + (int64_t)combination->divisor : rest);
 }
 
@@ -300,4 +448,5 @@ static void write_figures(char *text, const mp_limb_t *limbs, size_t size)
     nd_portable_kernel.write_figures(text, limbs, size);
 }
 
-const nd_kernel VECTOR_KERNEL = {accepts, quotient, remainder_of, write_figures};
+const nd_kernel VECTOR_KERNEL = {KERNEL_NAME,   accepts,         quotient,          remainder_of,
+                                 write_figures, &nd_avx2_planes, &nd_avx2_transform};

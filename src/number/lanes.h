@@ -9,6 +9,7 @@
 #ifdef __AVX512BW__
 
 #define VECTOR_KERNEL nd_avx512_kernel
+#define KERNEL_NAME "avx512"
 #define LANES 8
 #define SIMD(operation) _mm512_##operation
 #define ALL_WORDS _mm512_set1_epi64
@@ -44,6 +45,7 @@ static inline words load_digits_reversed(const void *digits)
 #else
 
 #define VECTOR_KERNEL nd_avx2_kernel
+#define KERNEL_NAME "avx2"
 #define LANES 4
 #define SIMD(operation) _mm256_##operation
 #define ALL_WORDS _mm256_set1_epi64x

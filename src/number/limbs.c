@@ -12,22 +12,11 @@ enum {
     MIN_VECTOR_LIMBS = 12
 };
 
-const nd_kernel *nd_kernel_of_rank(size_t rank)
-{
-#ifdef ND_HAVE_X86_KERNELS
-    if (__builtin_cpu_supports("avx512bw") && rank-- == 0)
-        return &nd_avx512_kernel;
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && rank-- == 0)
-        return &nd_avx2_kernel;
-#endif
-    return rank == 0 ? &nd_portable_kernel : NULL;
-}
-
 static const nd_kernel *kernel_for(const nd_combination *combination)
 {
     if (combination->size < MIN_VECTOR_LIMBS)
         return &nd_portable_kernel;
-    const nd_kernel *fastest = nd_kernel_of_rank(0);
+    const nd_kernel *fastest = nd_fastest_kernel();
     return fastest->accepts(combination) ? fastest : &nd_portable_kernel;
 }
 
@@ -64,7 +53,8 @@ double nd_combine_slowness(nd_radix radix, double multiplier_bits)
     const nd_term term = {NULL, (int64_t)exp2(multiplier_bits)};
     const nd_kernel *kernel = kernel_for(&(nd_combination){radix, &term, 1, 16, SIZE_MAX});
     if (kernel != &nd_portable_kernel)
-        return nd_kernel_of_rank(2) ? 1 : 1.7;
+        return (strcmp(kernel->name, "avx512") == 0 ? 1 : 1.7) *
+               (multiplier_bits > (radix == ND_BINARY ? 19 : 24) ? 1.3 : 1);
     return radix == ND_BINARY ? 4 : 12;
 }
 

@@ -9,6 +9,8 @@ library_sources += files(
   'keep_horner.c',
   'keep_ranked.c',
   'multiply.c',
+  'plane_table.c',
+  'planes.c',
   'poly.c',
   'primes.c',
   'product_tree.c',

@@ -1,6 +1,10 @@
 #include "poly/product_tree.h"
 
+#include <stdlib.h>
+
+#include "base/memory.h"
 #include "poly/multiply.h"
+#include "poly/plane_table.h"
 #include "poly/sliding_window.h"
 #include "poly/sparse_power.h"
 
@@ -12,6 +16,8 @@ typedef enum {
     SPLIT,
     SQUARE,
     SLIDE,
+    FILTER,
+    TRANSFORM,
     RECUR
 } tree_move;
 
@@ -73,12 +79,45 @@ static void consider(choice *best, tree_move move, nd_cost cost, ndice_ctx *ctx)
         *best = (choice){move, cost};
 }
 
-static choice choose(const nd_sum *sum, nd_tree_spec spec, ndice_ctx *ctx)
+/* The dice's tables are held beside the transform. */
+static nd_cost transform_cost(const nd_sum *sum, nd_tree_spec spec)
+{
+    const uint64_t stride = common_step(sum);
+    nd_power_extent powers[ND_MAX_POWERS];
+    nd_cost dice = {0, 0};
+    for (size_t i = 0; i < sum->factors.count; i++) {
+        const nd_factor *factor = &sum->factors.items[i];
+        const nd_sum part = nd_sum_part(sum, i, 1);
+        const nd_extent die = {(double)nd_die_face_count(&factor->die),
+                               (double)nd_factor_width(factor) / (double)stride,
+                               part.bits / (double)factor->copies};
+        powers[i] = (nd_power_extent){die, (double)factor->copies};
+        dice =
+            nd_cost_plus(dice, (nd_cost){die.rows * ND_ROW_NS, nd_table_bytes(die.rows, die.bits)});
+    }
+    const nd_cost product =
+        nd_multiply_powers_cost(powers, sum->factors.count, extent_of(sum, stride, spec).rows);
+    return isfinite(product.nanoseconds) ? nd_cost_plus(dice, product) : ND_IMPOSSIBLE;
+}
+
+/* A tree over n factors has 2n - 1 nodes. Each is followed by its low subtree, then its high one.
+ */
+static tree_move *high_moves(tree_move *moves, size_t count)
+{
+    return moves ? moves + 2 * (count / 2) : NULL;
+}
+
+/* Records the best move at every node, unless `moves` is NULL. */
+static nd_cost choose(tree_move *moves, const nd_sum *sum, nd_tree_spec spec, ndice_ctx *ctx)
 {
     const size_t count = sum->factors.count;
     choice best = {SLIDE, ND_IMPOSSIBLE};
     if (spec.plain_leaves || count == 0)
         best.cost = nd_sliding_window_cost(sum, sum->degree);
+    if (spec.plain_leaves)
+        consider(&best, FILTER, nd_plane_table_cost(sum, sum->degree), ctx);
+    if ((spec.plain_leaves || !spec.recurrences) && count > 0 && count <= ND_MAX_POWERS)
+        consider(&best, TRANSFORM, transform_cost(sum, spec), ctx);
     if (count == 1) {
         const uint64_t copies = sum->factors.items->copies;
         if (spec.plain_leaves || !spec.recurrences)
@@ -93,8 +132,8 @@ static choice choose(const nd_sum *sum, nd_tree_spec spec, ndice_ctx *ctx)
         const nd_sum high = nd_sum_part(sum, count / 2, count - count / 2);
         const uint64_t stride = common_step(sum);
         const nd_extent a = extent_of(&low, stride, spec);
-        const nd_cost first = choose(&low, spec, ctx).cost;
-        const nd_cost second = choose(&high, spec, ctx).cost;
+        const nd_cost first = choose(moves ? moves + 1 : NULL, &low, spec, ctx);
+        const nd_cost second = choose(high_moves(moves, count), &high, spec, ctx);
         const nd_cost both = {first.nanoseconds + second.nanoseconds,
                               fmax(first.bytes, second.bytes + nd_table_bytes(a.rows, a.bits))};
         consider(&best, SPLIT,
@@ -102,7 +141,9 @@ static choice choose(const nd_sum *sum, nd_tree_spec spec, ndice_ctx *ctx)
                                extent_of(sum, stride, spec).rows),
                  ctx);
     }
-    return best;
+    if (moves)
+        *moves = best.move;
+    return best.cost;
 }
 
 static ndice_status multiply_into(nd_poly *product, const nd_poly *other, nd_progress *progress)
@@ -131,9 +172,29 @@ static ndice_status raise_die(nd_poly *out, const nd_factor *factor, tree_move m
     return status;
 }
 
-static ndice_status build(nd_poly *out, const nd_sum *sum, nd_tree_spec spec, nd_progress *progress)
+static ndice_status transform_dice(nd_poly *out, const nd_factors *factors, nd_progress *progress)
 {
-    const tree_move move = choose(sum, spec, progress->ctx).move;
+    nd_poly dice[ND_MAX_POWERS] = {{0}};
+    nd_power powers[ND_MAX_POWERS];
+    ndice_status status = NDICE_OK;
+    for (size_t i = 0; status == NDICE_OK && i < factors->count; i++) {
+        status = nd_poly_from_die(&dice[i], &factors->items[i].die, factors->items[i].step);
+        powers[i] = (nd_power){&dice[i], factors->items[i].copies};
+    }
+    if (status == NDICE_OK)
+        status = nd_multiply_powers(out, powers, factors->count, progress);
+    for (size_t i = 0; i < factors->count; i++)
+        nd_poly_release(&dice[i]);
+    return status;
+}
+
+static ndice_status build(nd_poly *out, const nd_sum *sum, tree_move *moves, nd_progress *progress)
+{
+    const tree_move move = *moves;
+    if (move == FILTER)
+        return nd_plane_table(out, sum, sum->degree, progress);
+    if (move == TRANSFORM)
+        return transform_dice(out, &sum->factors, progress);
     if (move == SLIDE)
         return nd_sliding_window(out, sum, sum->degree, progress);
     if (move != SPLIT)
@@ -142,9 +203,9 @@ static ndice_status build(nd_poly *out, const nd_sum *sum, nd_tree_spec spec, nd
     const nd_sum low = nd_sum_part(sum, 0, count / 2);
     const nd_sum high = nd_sum_part(sum, count / 2, count - count / 2);
     nd_poly other = {0};
-    ndice_status status = build(out, &low, spec, progress);
+    ndice_status status = build(out, &low, moves + 1, progress);
     if (status == NDICE_OK)
-        status = build(&other, &high, spec, progress);
+        status = build(&other, &high, high_moves(moves, count), progress);
     if (status == NDICE_OK)
         status = multiply_into(out, &other, progress);
     nd_poly_release(&other);
@@ -155,11 +216,19 @@ ndice_status nd_product_tree(nd_poly *out, const nd_sum *sum, nd_tree_spec spec,
                              nd_progress *progress)
 {
     const nd_sum unscaled = nd_sum_part(sum, 0, sum->factors.count);
-    ND_TRY(build(out, &unscaled, spec, progress));
+    tree_move *moves = nd_allocate(2 * sum->factors.count, sizeof *moves);
+    if (!moves)
+        return NDICE_ERROR_MEMORY;
+    choose(moves, &unscaled, spec, progress->ctx);
+    const ndice_status status = build(out, &unscaled, moves, progress);
+    free(moves);
+    if (status != NDICE_OK || sum->scale.count == 0)
+        return status;
+    nd_poly_own(out);
     mpz_t scale;
     mpz_init(scale);
     nd_sum_scale(scale, sum);
-    for (size_t row = 0; sum->scale.count > 0 && row < out->length; row++)
+    for (size_t row = 0; row < out->length; row++)
         mpz_mul(out->counts[row], out->counts[row], scale);
     mpz_clear(scale);
     return NDICE_OK;
@@ -172,7 +241,8 @@ nd_cost nd_product_tree_cost(const nd_sum *sum, nd_tree_spec spec, ndice_ctx *ct
     const nd_cost result = {spec.rows * ND_ROW_NS, nd_table_bytes(spec.rows, sum->bits)};
     if (!nd_is_affordable(result, ctx) && sum->factors.count > MAX_FACTORS_SEARCHED_IN_VAIN)
         return (nd_cost){nd_tree_ns(result.bytes / 8), 2 * ND_PRODUCT_PEAK * result.bytes};
-    nd_cost cost = choose(&unscaled, spec, ctx).cost;
+    nd_cost cost = choose(NULL, &unscaled, spec, ctx);
+    cost.bytes += 2 * (double)sum->factors.count * sizeof(tree_move);
     if (sum->scale.count > 0) {
         cost.nanoseconds += spec.rows * nd_product_ns(nd_limbs_for(unscaled.bits),
                                                       nd_limbs_for(sum->bits - unscaled.bits));

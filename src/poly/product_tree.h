@@ -1,5 +1,6 @@
 /* The table of a sum as a balanced tree of products. A leaf is one kind of die, raised to its power
- * by squaring; a subtree is handed to a simpler method wherever that is estimated to be cheaper.
+ * by squaring or in one transform; a subtree is handed to a simpler method wherever that is
+ * estimated to be cheaper.
  *
  * Time O(M(size of the table) log(kinds)) for dense tables. With far-apart faces the cost follows
  * the rows.

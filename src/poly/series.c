@@ -19,6 +19,9 @@ enum {
     PARALLEL_FACTORS = 8192
 };
 
+/* Finding the primes to cancel, for each factor at each level. */
+static const double CANCEL_NS = 5;
+
 typedef struct {
     const nd_series *series;
     nd_primes primes;
@@ -148,29 +151,26 @@ static ndice_status find_common(join *step)
 
 static ndice_status cancel_task(size_t half, void *data, nd_progress *progress)
 {
-    (void)progress;
     join *step = data;
     mpz_ptr number = half == 0 ? step->halves[0].p : step->halves[1].q;
-    mpz_divexact(number, number, step->common);
-    return NDICE_OK;
+    return nd_exact_quotient(number, number, step->common, progress);
 }
 
 /* Each sum takes two products, one into each half's T. Then come Q and P. */
 static ndice_status product_task(size_t index, void *data, nd_progress *progress)
 {
-    (void)progress;
     join *step = data;
     range *left = &step->halves[0];
     range *right = &step->halves[1];
     const size_t sum = index / 2;
     if (sum < left->whole->series->sums && index % 2 == 0)
-        mpz_mul(left->t[sum], left->t[sum], right->q);
-    else if (sum < left->whole->series->sums)
-        mpz_mul(right->t[sum], right->t[sum], left->p);
-    else if (index % 2 == 0)
-        mpz_mul(step->joined->q, left->q, right->q);
-    else if (right->end < left->whole->series->terms)
-        mpz_mul(step->joined->p, left->p, right->p);
+        return nd_product(left->t[sum], left->t[sum], right->q, progress);
+    if (sum < left->whole->series->sums)
+        return nd_product(right->t[sum], right->t[sum], left->p, progress);
+    if (index % 2 == 0)
+        return nd_product(step->joined->q, left->q, right->q, progress);
+    if (right->end < left->whole->series->terms)
+        return nd_product(step->joined->p, left->p, right->p, progress);
     return NDICE_OK;
 }
 
@@ -187,8 +187,8 @@ static double range_bits(const nd_series *series, double terms)
 static double join_ns(const nd_series *series, double terms)
 {
     const double limbs = nd_limbs_for(range_bits(series, terms / 2));
-    return (2 * (double)series->sums + 3.5) * nd_product_ns(limbs, limbs) +
-           8 * terms * ((double)series->sides + 1);
+    return (2 * (double)series->sums + 3.5) * nd_product_cost(limbs, limbs).nanoseconds +
+           CANCEL_NS * terms * ((double)series->sides + 1);
 }
 
 static ndice_status open_range(range *part, const problem *whole, uint64_t first, uint64_t end)
@@ -223,7 +223,8 @@ static ndice_status sum_halves(join *step, nd_progress *progress)
     ND_TRY(nd_for_each(2 * series->sums + 2, product_task, step, progress));
     for (size_t i = 0; i < series->sums; i++)
         mpz_add(joined->t[i], step->halves[0].t[i], step->halves[1].t[i]);
-    return nd_progress_add(progress, join_ns(series, (double)(joined->end - joined->first)));
+    return nd_progress_add(progress,
+                           CANCEL_NS * (double)factors_in(series, joined->end - joined->first));
 }
 
 static ndice_status sum_range(range *part, nd_progress *progress)
@@ -259,11 +260,9 @@ typedef struct {
 
 static ndice_status scale_task(size_t index, void *data, nd_progress *progress)
 {
-    (void)progress;
     finale *last = data;
-    mpz_mul(last->sums[index], last->all.t[index], last->first_term);
-    mpz_divexact(last->sums[index], last->sums[index], last->all.q);
-    return NDICE_OK;
+    ND_TRY(nd_product(last->sums[index], last->all.t[index], last->first_term, progress));
+    return nd_exact_quotient(last->sums[index], last->sums[index], last->all.q, progress);
 }
 
 ndice_status nd_sum_series(mpz_t *sums, const nd_series *series, nd_progress *progress)
@@ -297,11 +296,11 @@ nd_cost nd_series_cost(const nd_series *series, double bits)
     const double root_bits = range_bits(series, terms);
     const double limbs = nd_limbs_for(bits);
     double nanoseconds = 500 + terms * (100 + 70 * sums) + 6 * factors + nd_tree_ns(limbs) +
-                         3 * sums * nd_product_ns(limbs, nd_limbs_for(root_bits));
+                         3 * sums * nd_product_cost(limbs, nd_limbs_for(root_bits)).nanoseconds;
     for (int level = 0; ldexp(factors, -level) > LEAF_FACTORS && ldexp(terms, -level) > 1; level++)
         nanoseconds += ldexp(join_ns(series, ldexp(terms, -level)), level);
     const double primes = fmin(1.5 * factors, MAX_PRIME);
-    return (nd_cost){nanoseconds,
-                     (2.5 * sums + 2 * ND_PRODUCT_PEAK) * nd_integer_bytes(root_bits + bits) +
-                         1.5 * primes};
+    return (nd_cost){nanoseconds, 2.5 * sums * nd_integer_bytes(root_bits + bits) +
+                                      2 * nd_product_cost(limbs, nd_limbs_for(root_bits)).bytes +
+                                      1.5 * primes};
 }

@@ -3,6 +3,7 @@
 #include "poly/check.h"
 #include "poly/closed_form.h"
 #include "poly/enumerate.h"
+#include "poly/plane_table.h"
 #include "poly/product_tree.h"
 #include "poly/slab_table.h"
 #include "poly/sliding_window.h"
@@ -20,6 +21,8 @@ static nd_cost route_cost(const nd_sum *sum, const nd_table_plan *plan, ndice_ct
         return nd_enumerate_cost(sum, plan->rows);
     case ND_TABLE_SLIDING_WINDOW:
         return nd_sliding_window_cost(sum, plan->last);
+    case ND_TABLE_PLANES:
+        return nd_plane_table_cost(sum, plan->last);
     case ND_TABLE_PRODUCT_TREE:
         return nd_product_tree_cost(sum, tree_spec(plan, ctx), ctx);
     case ND_TABLE_SLAB:
@@ -49,8 +52,9 @@ static void work_out(nd_table_plan *plan, const nd_survey *survey, nd_stretch wi
                                 : nd_survey_rows(survey, 0, plan->last);
     plan->cost = route_cost(sum, plan, ctx);
     if (plan->halved)
-        plan->cost.bytes += plan->route == ND_TABLE_SLAB ? 2 * plan->rows * ND_ROW_BYTES
-                                                         : nd_table_bytes(plan->rows, sum->bits);
+        plan->cost.bytes += plan->route == ND_TABLE_SLAB || plan->route == ND_TABLE_PLANES
+                                ? 2 * plan->rows * ND_ROW_BYTES
+                                : nd_table_bytes(plan->rows, sum->bits);
 }
 
 nd_table_plan nd_plan_table(const nd_survey *survey, nd_stretch window, ndice_ctx *ctx)
@@ -63,6 +67,8 @@ nd_table_plan nd_plan_table(const nd_survey *survey, nd_stretch window, ndice_ct
         {.route = ND_TABLE_ENUMERATE, .method = NDICE_METHOD_ENUMERATE},
         {.route = ND_TABLE_SLIDING_WINDOW, .method = NDICE_METHOD_CONVOLVE},
         {.route = ND_TABLE_SLIDING_WINDOW, .method = NDICE_METHOD_CONVOLVE, .from_top = true},
+        {.route = ND_TABLE_PLANES, .method = NDICE_METHOD_CONVOLVE},
+        {.route = ND_TABLE_PLANES, .method = NDICE_METHOD_CONVOLVE, .from_top = true},
         {.route = ND_TABLE_PRODUCT_TREE,
          .method = lone_recurrence ? wanted : NDICE_METHOD_CONVOLVE},
         {.route = ND_TABLE_SLAB, .method = NDICE_METHOD_RECURRENCE},
@@ -110,6 +116,8 @@ static ndice_status run_route(nd_poly *out, const nd_survey *survey, const nd_ta
         return nd_enumerate(out, sum, progress);
     case ND_TABLE_SLIDING_WINDOW:
         return nd_sliding_window(out, sum, plan->last, progress);
+    case ND_TABLE_PLANES:
+        return nd_plane_table(out, sum, plan->last, progress);
     case ND_TABLE_PRODUCT_TREE:
         return nd_product_tree(out, sum, tree_spec(plan, progress->ctx), progress);
     case ND_TABLE_SLAB:

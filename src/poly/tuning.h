@@ -9,12 +9,13 @@
 #include <math.h>
 
 #include "base/budget.h"
+#include "number/product.h"
 
-#define ND_CALL_NS 8.0             /* one GMP call or kernel term, beyond its limbs */
 #define ND_ADD_NS_PER_LIMB 0.45    /* an addition or a one-limb product */
 #define ND_TERM_NS_PER_LIMB 0.08   /* one term of a recurrence's step */
 #define ND_DIVIDE_NS_PER_LIMB 0.45 /* that step's exact division */
 #define ND_CHECK_NS_PER_LIMB 3.0   /* reducing a count modulo the check's prime */
+#define ND_GATHER_NS_PER_DIGIT 1.5 /* from planes into fresh limbs */
 #define ND_ROW_NS 60.0             /* making and sorting one row of a table */
 #define ND_VISIT_NS 300.0          /* working out one small node of an expression */
 #define ND_TALLY_NS 20.0           /* finding an outcome in a tally */
@@ -29,22 +30,12 @@
 #define ND_ROW_BYTES 24.0
 #define ND_ALLOCATION_BYTES 32.0
 
-/* GMP's peak over the size of the result, with the operands: a product, a decimal conversion. */
-#define ND_PRODUCT_PEAK 5.5
+/* GMP's peak over the size of the result of a decimal conversion, with the operand. */
 #define ND_CONVERSION_PEAK 11.0
 
 static inline double nd_limbs_for(double bits)
 {
     return floor(bits / 64) + 1;
-}
-
-/* Schoolbook, Toom and FFT ranges. */
-static inline double nd_product_ns(double limbs, double other_limbs)
-{
-    const double shorter = fmin(limbs, other_limbs);
-    const double per_limb =
-        shorter < 40 ? 0.35 * shorter : fmin(2.6 * pow(shorter, 0.47), 16 * log2(shorter));
-    return ND_CALL_NS + fmax(limbs, other_limbs) * per_limb;
 }
 
 /* A radix conversion, or any other product tree with a result of this length. */
@@ -72,6 +63,11 @@ static inline bool nd_is_possible(nd_cost cost)
     return !isnan(cost.nanoseconds);
 }
 
+static inline double nd_price(nd_cost cost)
+{
+    return cost.nanoseconds + ND_NS_PER_BYTE_HELD * cost.bytes;
+}
+
 /* A job within the context's limits beats one past them. */
 static inline bool nd_is_cheaper(nd_cost a, nd_cost b, ndice_ctx *ctx)
 {
@@ -79,8 +75,7 @@ static inline bool nd_is_cheaper(nd_cost a, nd_cost b, ndice_ctx *ctx)
         return nd_is_possible(a);
     if (nd_is_affordable(a, ctx) != nd_is_affordable(b, ctx))
         return nd_is_affordable(a, ctx);
-    return a.nanoseconds + ND_NS_PER_BYTE_HELD * a.bytes <
-           b.nanoseconds + ND_NS_PER_BYTE_HELD * b.bytes;
+    return nd_price(a) < nd_price(b);
 }
 
 #endif

@@ -1,1 +1,1 @@
-test_programs += ['number/bounds', 'number/format', 'number/interval', 'number/kernels', 'number/outward']
+test_programs += ['number/bounds', 'number/format', 'number/interval', 'number/kernels', 'number/outward', 'number/transform']

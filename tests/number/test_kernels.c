@@ -90,7 +90,7 @@ START_TEST(quotients_are_exact_in_any_rounding_mode)
     mpz_t quotient;
     mpz_init(quotient);
     for (int trial = 0; trial < trials(600); trial++) {
-        const int bits = trial % 4 == 0 ? 59 : 25;
+        const int bits = trial % 4 == 0 ? 59 : trial % 4 == 1 ? 35 : 25;
         nd_term terms[MAX_TERMS];
         nd_limbs numbers[MAX_TERMS];
         nd_combination combination = {radix, terms, 0, (uint64_t)random_word(bits), 0};
@@ -108,13 +108,55 @@ START_TEST(quotients_are_exact_in_any_rounding_mode)
 }
 END_TEST
 
+/* The greatest digits meet the greatest multipliers of either sign, at each edge of a range:
+ * (m a - (m - r) a) / d and m a / d, for a number a of all ones or nines, or just below it. */
+START_TEST(the_greatest_columns_are_exact)
+{
+    const int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    const int64_t edges[] = {1,
+                             2,
+                             3,
+                             15,
+                             16,
+                             17,
+                             (1 << 19) - 1,
+                             1 << 19,
+                             22517998,
+                             22517999,
+                             INT32_MAX,
+                             (INT64_C(1) << 34) - 1};
+    const nd_radix radix = _i % 2 == 0 ? ND_BINARY : ND_DECIMAL;
+    ck_assert_int_eq(fesetround(modes[_i / 2]), 0);
+    mpz_t value, quotient;
+    mpz_inits(value, quotient, NULL);
+    for (size_t i = 0; i < ND_LENGTH(edges) * ND_LENGTH(edges); i++) {
+        const int64_t multiplier = edges[i / ND_LENGTH(edges)];
+        const uint64_t divisor = (uint64_t)edges[i % ND_LENGTH(edges)];
+        mpz_ui_pow_ui(value, radix == ND_BINARY ? 16 : 10, 16 * (uint64_t)random_between(1, 600));
+        mpz_sub_ui(value, value, 1);
+        mpz_sub_ui(value, value, mpz_fdiv_ui(value, divisor));
+        nd_limbs number = limbs_of(value, radix);
+        const nd_term terms[] = {{&number, multiplier}, {&number, 1 - multiplier}};
+        for (size_t count = 1; count <= 2; count++) {
+            mpz_divexact_ui(quotient, value, divisor);
+            mpz_mul_si(quotient, quotient, count == 1 ? multiplier : 1);
+            const nd_combination combination = {radix, terms, count, divisor,
+                                                number.size + (radix == ND_BINARY ? 1 : 2)};
+            ck_assert(compare_kernels(&combination, quotient) || multiplier > INT32_MAX);
+        }
+        free(number.limbs);
+    }
+    mpz_clears(value, quotient, NULL);
+}
+END_TEST
+
 START_TEST(remainders_match)
 {
     mpz_t value;
     mpz_init(value);
     for (int trial = 0; trial < trials(600); trial++) {
         const nd_radix radix = trial % 2 == 0 ? ND_BINARY : ND_DECIMAL;
-        const uint64_t divisor = (uint64_t)random_word(trial % 8 < 2 ? 62 : 25);
+        const uint64_t divisor = (uint64_t)random_word(trial % 8 < 2 ? 62 : 35);
         random_value(value, radix);
         nd_limbs number = limbs_of(value, radix);
         const nd_combination combination = {radix, &(nd_term){&number, 1}, 1, divisor, number.size};
@@ -238,6 +280,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, quotients_are_exact_in_any_rounding_mode, 0, 8);
+    tcase_add_loop_test(tests, the_greatest_columns_are_exact, 0, 8);
     tcase_add_test(tests, remainders_match);
     tcase_add_test(tests, multiples_leave_no_remainder);
     tcase_add_test(tests, leading_figures_bound_the_number);

@@ -1,2 +1,2 @@
-test_programs += ['poly/multiply', 'poly/tables', 'poly/bounds', 'poly/mid_table']
+test_programs += ['poly/multiply', 'poly/tables', 'poly/bounds', 'poly/mid_table', 'poly/planes']
 support_sources += files('samples.c')

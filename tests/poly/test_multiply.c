@@ -1,4 +1,5 @@
-/* Both products of polynomials, against the schoolbook product. */
+/* The three products of polynomials, against the schoolbook product. */
+#include "number/kernel.h"
 #include "poly/multiply.h"
 #include "poly/samples.h"
 #include "poly/sliding_window.h"
@@ -44,10 +45,15 @@ static void assert_products(const nd_poly *a, const nd_poly *b)
 {
     nd_poly expected = schoolbook(a, b);
     nd_poly got = {0};
-    ASSERT_OK(nd_multiply_kronecker(&got, a, b));
+    ASSERT_OK(nd_multiply_kronecker(&got, a, b, &(nd_progress){0}));
     assert_rows_and_release(&got, &expected, INT64_MAX);
     ASSERT_OK(nd_multiply_pairs(&got, a, b, &(nd_progress){0}));
     assert_rows_and_release(&got, &expected, INT64_MAX);
+    if (nd_fastest_kernel()->transform) {
+        const nd_power powers[] = {{a, a == b ? 2 : 1}, {b, 1}};
+        ASSERT_OK(nd_multiply_powers(&got, powers, a == b ? 1 : 2, &(nd_progress){0}));
+        assert_rows_and_release(&got, &expected, INT64_MAX);
+    }
     nd_poly_release(&expected);
 }
 
