@@ -94,6 +94,12 @@ Rolls combine with +, -, \*, // and comparisons, and with the functions *max*,
 *--vs* _EXPR_
 	Put another expression beside the first. May repeat.
 
+*--sweep* _LIST_
+	Answer for each n of _LIST_, such as 1..10 or 10,100,1000, with n as the
+	first column. It replaces {n} in every expression and bound, and such a
+	bound may be any expression without dice. As *svg*, an event or a statistic
+	is a line against n.
+
 *--digits* _N_
 	Decimal places, or significant digits of *sci* and *log*. The default is 5.
 

@@ -50,6 +50,7 @@ extern "C" {
 #define NDICE_MAX_INDEXED_TERMS 100000 /* that the indexed sums in one sum may have */
 #define NDICE_MAX_DIGITS 10000000
 #define NDICE_MAX_THREADS 1024
+#define NDICE_MAX_ROLLS 64 /* side by side in a document, and curves in a chart */
 
 /* The version of the library in use, as "MAJOR.MINOR.PATCH". */
 NDICE_API const char *ndice_version(void);
@@ -197,6 +198,9 @@ NDICE_CHECKED ndice_status ndice_expr_subtract(ndice_expr **out, const ndice_exp
 /* The expression as it was read, in ASCII. It parses back to the same expression. Release the text
  * with ndice_text_free. */
 NDICE_CHECKED ndice_status ndice_format_expr(char **text, const ndice_expr *expr);
+
+/* False if it is only arithmetic on numbers. */
+NDICE_API bool ndice_expr_has_dice(const ndice_expr *expr);
 
 NDICE_API void ndice_expr_free(ndice_expr *expr);
 
@@ -483,6 +487,63 @@ NDICE_CHECKED ndice_status ndice_roll_support(int64_t *lowest, int64_t *highest,
 /* The whole table, as from ndice_dist_new, but it belongs to the roll and lasts as long. */
 NDICE_CHECKED ndice_status ndice_roll_dist(const ndice_dist **out, ndice_roll *roll,
                                            ndice_ctx *ctx);
+
+/* ---- Documents: rolls side by side, as the command writes them ------------------------------- */
+
+/* Begin a section, add its rows or its statistics, and finish. A sweep has a section for each n. */
+typedef struct ndice_document ndice_document;
+
+typedef enum ndice_format {
+    NDICE_FORMAT_TABLE = 0, /* aligned, with bars, for people */
+    NDICE_FORMAT_TSV = 1,
+    NDICE_FORMAT_CSV = 2,
+    NDICE_FORMAT_JSON = 3,
+    NDICE_FORMAT_LIST = 4, /* one column of one roll, in square brackets */
+    NDICE_FORMAT_SVG = 5   /* a chart */
+} ndice_format;
+
+typedef enum ndice_document_flag {
+    NDICE_DOCUMENT_HEADER = 1 << 0,  /* tsv begins with the names of its columns */
+    NDICE_DOCUMENT_SWEEP = 1 << 1,   /* any number of sections, with n as the first column */
+    NDICE_DOCUMENT_SHORTEN = 1 << 2, /* a table may shorten its last two columns to fit its width */
+    NDICE_DOCUMENT_COLOUR = 1 << 3,  /* a table may use a terminal's colours */
+    NDICE_DOCUMENT_UNICODE = 1 << 4, /* a table's bars may be UTF-8 */
+    NDICE_DOCUMENT_ESTIMATE = 1 << 5 /* in place of the rows, what they would cost */
+} ndice_document_flag;
+
+/* `width` is a table's, in characters, and 0 means 80. The text is the same in every locale. The
+ * context must outlive the document: later failures are reported there. */
+NDICE_CHECKED ndice_status ndice_document_new(ndice_document **out, ndice_format format,
+                                              unsigned flags, size_t width, ndice_sink_fn sink,
+                                              void *data, ndice_ctx *ctx);
+NDICE_API void ndice_document_free(ndice_document *document);
+
+/* Begins a section about `count` rolls, which must last until the next begins or the document is
+ * freed. The first section's names, such as "3d6" or "{n}d6", serve for all. The query is copied,
+ * and NULL means a new one; statistics use only its digits and rounding. Only a sweep uses n. */
+NDICE_CHECKED ndice_status ndice_document_begin(ndice_document *document, int64_t n,
+                                                ndice_roll *const *rolls, const char *const *names,
+                                                size_t count, const ndice_query *query);
+
+/* Optional: how an end of this section's event or range is written. It is for a value past 64 bits,
+ * or one that varies with n by a formula such as "7*{n}//2"; the formula is otherwise NULL. */
+NDICE_CHECKED ndice_status ndice_document_name_bound(ndice_document *document, bool is_upper,
+                                                     const mpz_t value, const char *formula);
+
+/* The query's rows, over the union of the rolls' outcomes, with these columns in place of the
+ * query's. A chart takes none. The cost is that of ndice_rows_write, and memory stays bounded. */
+NDICE_CHECKED ndice_status ndice_document_add_rows(ndice_document *document,
+                                                   const ndice_column *columns, size_t count);
+
+/* Each adds one line in place of rows, or after a failure nothing. In a chart, which must be a
+ * sweep, the line is a point of a curve against n. */
+NDICE_CHECKED ndice_status ndice_document_add_statistic(ndice_document *document,
+                                                        ndice_statistic statistic);
+NDICE_CHECKED ndice_status ndice_document_add_quantile(ndice_document *document, const mpq_t q,
+                                                       bool is_upper);
+
+/* Hands the rest of the text to the sink. */
+NDICE_CHECKED ndice_status ndice_document_finish(ndice_document *document);
 
 /* ---- Judging another program's numbers ------------------------------------------------------- */
 

@@ -4,7 +4,7 @@
 # _ndice_options COMMAND, where COMMAND is table, stats or verify.
 _ndice_options() {
     echo --output --format --digits --method --check --threads --max-memory --force --help --version
-    [[ $1 == verify ]] || echo --show --vs --round --header
+    [[ $1 == verify ]] || echo --show --vs --sweep --round --header
     case $1 in
     table) echo --quantity --from --to --at --at-least --at-most --shard --estimate ;;
     stats) echo --quantile --upper-quantile ;;
@@ -19,7 +19,7 @@ _ndice_options() {
 _ndice_choices() {
     case $1$2 in
     table--format) echo table tsv csv json list svg ;;
-    stats--format) echo table tsv csv json ;;
+    stats--format) echo table tsv csv json svg ;;
     verify--format) echo text json ;;
     table--show) echo count total fraction decimal percent sci log double float hex ;;
     stats--show) echo min max mean variance sd skewness kurtosis median mode ;;

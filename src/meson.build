@@ -11,6 +11,7 @@ subdir('enclose')
 subdir('notation')
 subdir('dist')
 subdir('plan')
+subdir('render')
 subdir('oracle')
 
 libndice = both_libraries(

@@ -36,6 +36,18 @@ static inline uint64_t nd_gcd(uint64_t a, uint64_t b)
     return a;
 }
 
+/* The greatest common divisor of a stride and the distance between two outcomes in either order. */
+static inline uint64_t nd_common_stride(uint64_t stride, int64_t one, int64_t other)
+{
+    return nd_gcd(stride, nd_distance(ND_MIN(one, other), ND_MAX(one, other)));
+}
+
+/* Whether a JSON reader's doubles keep the integer. Any other is written as a string. */
+static inline bool nd_json_holds(int64_t value)
+{
+    return value >= -(INT64_C(1) << 53) && value <= INT64_C(1) << 53;
+}
+
 static inline nd_int128 nd_floor_divide(nd_int128 a, nd_int128 b)
 {
     return a / b - (a % b != 0 && (a < 0) != (b < 0));

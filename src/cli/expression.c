@@ -1,3 +1,4 @@
+/* Reads an expression from a word or a file, where a bare number means so many d6. */
 #include "expression.h"
 
 #include <errno.h>
@@ -82,15 +83,4 @@ exit_code read_expression_text(ndice_buffer *text, const char *word)
 {
     return word[0] == '@' ? read_file(text, word + 1)
                           : report_status(ndice_buffer_append(text, word, strlen(word)), NULL);
-}
-
-exit_code read_expression(ndice_expr **out, const char *word, ndice_ctx *ctx)
-{
-    ndice_buffer *text = ndice_buffer_new();
-    exit_code code =
-        text ? read_expression_text(text, word) : report_status(NDICE_ERROR_MEMORY, NULL);
-    if (code == EXIT_DONE)
-        code = parse_expression(out, ndice_buffer_text(text), ctx);
-    ndice_buffer_free(text);
-    return code;
 }

@@ -4,9 +4,7 @@
 
 #include "report.h"
 
-exit_code read_expression(ndice_expr **out, const char *word, ndice_ctx *ctx);
-
-/* Its two steps, for an expression that has blanks to fill in between them. */
+/* Two steps, so that a sweep can fill in its n between them. */
 exit_code read_expression_text(ndice_buffer *text, const char *word);
 exit_code parse_expression(ndice_expr **out, const char *text, ndice_ctx *ctx);
 

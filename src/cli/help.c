@@ -1,3 +1,4 @@
+/* --help and --version. */
 #include "help.h"
 
 #include <stdio.h>
@@ -40,8 +41,8 @@ static const char stats_introduction[] =
     "Usage: ndice stats [OPTION]... EXPR\n"
     "Print statistics of a roll of dice: the name, the exact value and a decimal.\n"
     "\n"
-    "The exact value is - if it is irrational, unbounded or undefined. Q is read\n"
-    "exactly, as in 0.99, 1/3 or 1e-20. For EXPR, see ndice --help.\n";
+    "The exact value is - if it is irrational, unbounded, undefined or not known.\n"
+    "Q is read exactly, as in 0.99, 1/3 or 1e-20. For EXPR, see ndice --help.\n";
 
 static const char stats_conclusion[] =
     "\n"

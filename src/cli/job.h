@@ -1,4 +1,4 @@
-/* One question about one or more expressions. */
+/* One question about one or more rolls, asked once or for each n of a sweep. */
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
@@ -7,32 +7,25 @@
 
 /* EXPR, then those of --vs. */
 typedef struct {
-    ndice_expr *at[MAX_EXPRESSIONS];
-    char *names[MAX_EXPRESSIONS]; /* as they were read, in ASCII */
+    ndice_expr *expressions[NDICE_MAX_ROLLS];
+    ndice_roll *at[NDICE_MAX_ROLLS];
     size_t count;
 } roll_list;
 
 typedef struct {
     const options *chosen;
-    output_format format; /* never FORMAT_DEFAULT */
+    ndice_format format;
     question asked;
-    bool is_narrowed;        /* to the mass, for a chart */
-    int64_t lowest, highest; /* the ends of the table before that */
-    const roll_list *rolls;
+    roll_list rolls;
     ndice_ctx *ctx;
-    output *out;
+    ndice_document *document;
+    char note[1200]; /* for standard error, once the answer is written */
 } job;
 
-/* Reads the expressions and opens the output, has the answer written, and closes it all. */
-exit_code run_job(const options *chosen, exit_code (*answer)(job *work));
-
-/* The exit code for the status of an answer. A failed write is left for run_job to report. */
-exit_code report_answer(const job *work, ndice_status status);
-
-/* Has a chart of a vast sum ask only for the rows near its mass. */
-ndice_status narrow_to_mass(job *work);
-
-ndice_status write_estimate(const job *work);
+/* Reads the expressions and opens the output, has each section of the document filled by `answer`,
+ * and closes it all. `advise` may be NULL, and otherwise follows the message of a refusal. */
+exit_code run_job(const options *chosen, command_set command, ndice_status (*answer)(job *work),
+                  void (*advise)(const job *work));
 
 /* After a refusal, lists on standard error the changes that would get an answer. */
 void suggest_alternatives(const job *work);

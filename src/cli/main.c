@@ -1,3 +1,4 @@
+/* Picks the command, and ends cleanly if GMP runs out of memory. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

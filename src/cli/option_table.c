@@ -17,9 +17,9 @@ static const char *method_name(size_t method)
 
 static exit_code take_at(options *chosen, argument given)
 {
-    if (chosen->at.digits)
+    if (chosen->at.option)
         return fail(EXIT_BAD_INPUT, "--at takes one outcome; for several, use --from and --to");
-    return read_bound(&chosen->at, given);
+    return read_swept_bound(&chosen->at, given);
 }
 
 static exit_code take_output(options *chosen, argument given)
@@ -98,7 +98,7 @@ static exit_code take_report_format(options *chosen, argument given)
 static exit_code take_rival(options *chosen, argument given)
 {
     if (chosen->rival_count == LENGTH(chosen->rivals))
-        return fail(EXIT_PAST_LIMIT, "--vs is past the limit of %d expressions", MAX_EXPRESSIONS);
+        return fail(EXIT_PAST_LIMIT, "--vs is past the limit of %d expressions", NDICE_MAX_ROLLS);
     chosen->rivals[chosen->rival_count++] = given.text;
     return EXIT_DONE;
 }
@@ -135,7 +135,7 @@ static exit_code take_upper_quantile(options *chosen, argument given)
 
 static const char *stats_format_name(size_t format)
 {
-    return format <= FORMAT_JSON ? format_name(format) : NULL;
+    return format == FORMAT_LIST ? "" : format_name(format);
 }
 
 static exit_code take_stats_format(options *chosen, argument given)
@@ -170,10 +170,11 @@ static exit_code take_stats_format(options *chosen, argument given)
         return EXIT_DONE;                                                                          \
     }
 
-VALUE(from, read_bound)
-VALUE(to, read_bound)
-VALUE(at_least, read_bound)
-VALUE(at_most, read_bound)
+VALUE(from, read_swept_bound)
+VALUE(to, read_swept_bound)
+VALUE(at_least, read_swept_bound)
+VALUE(at_most, read_swept_bound)
+VALUE_AT(values, sweep, read_sweep_list)
 VALUE(piece, read_shard)
 VALUE(threads, read_threads)
 VALUE(show, read_columns)
@@ -215,6 +216,8 @@ const option_spec option_table[] = {
     {"to", "B", 0, COMMAND_DISTRIBUTION, take_to, "only the rows up to outcome B", NULL},
     {"vs", "EXPR", 0, ANSWERING_COMMANDS, take_rival, "another expression beside it; repeatable",
      NULL},
+    {"sweep", "LIST", 0, ANSWERING_COMMANDS, take_values,
+     "answer for each n of 1..10 or 10,100,1000, with n for {n}\nin any expression or bound", NULL},
     {"at", "S", 0, COMMAND_DISTRIBUTION, take_at, "one event, X=S", NULL},
     {"at-least", "A", 0, COMMAND_DISTRIBUTION, take_at_least, "one event, X>=A", NULL},
     {"at-most", "B", 0, COMMAND_DISTRIBUTION, take_at_most,
@@ -266,7 +269,9 @@ const option_spec option_table[] = {
      "table (default on a terminal), tsv (default otherwise),\ncsv, json, list, svg (a chart)",
      NULL},
     {"format", "NAME", 0, COMMAND_STATS, take_stats_format,
-     "table (default on a terminal), tsv (default otherwise),\ncsv, json", NULL},
+     "table (default on a terminal), tsv (default otherwise),\ncsv, json; with --sweep, svg (a "
+     "chart)",
+     NULL},
     {"header", NULL, 0, ANSWERING_COMMANDS, take_header, "begin tsv with the names of the columns",
      NULL},
     {"output", "FILE", 'o', ANSWERING_COMMANDS, take_output,

@@ -1,3 +1,4 @@
+/* Reads the words of the command line, by the table of options. */
 #include "options.h"
 
 #include <ctype.h>
@@ -165,6 +166,40 @@ void options_clear(options *chosen)
                             chosen->at_most};
     for (size_t i = 0; i < LENGTH(bounds); i++)
         ndice_text_free(bounds[i].digits);
+}
+
+const bound *lower_bound(const options *chosen)
+{
+    if (chosen->at.option)
+        return &chosen->at;
+    return chosen->at_least.option ? &chosen->at_least : &chosen->from;
+}
+
+const bound *upper_bound(const options *chosen)
+{
+    if (chosen->at.option)
+        return &chosen->at;
+    return chosen->at_most.option ? &chosen->at_most : &chosen->to;
+}
+
+question question_for(const options *chosen, const bound *lower, const bound *upper)
+{
+    column_list columns = chosen->show;
+    if (chosen->format == FORMAT_SVG)
+        columns = (column_list){{NDICE_COLUMN_DOUBLE}, 1};
+    else if (columns.count == 0)
+        columns = (column_list){{NDICE_COLUMN_FRACTION, NDICE_COLUMN_DECIMAL},
+                                chosen->format == FORMAT_LIST ? 1 : 2};
+    return (question){
+        .is_event = chosen->at.option || chosen->at_least.option || chosen->at_most.option,
+        .low = lower->digits ? lower->value : INT64_MIN,
+        .high = upper->digits ? upper->value : INT64_MAX,
+        .piece = chosen->piece,
+        .quantity = chosen->quantity,
+        .columns = columns,
+        .digits = chosen->digits,
+        .rounding = chosen->rounding,
+    };
 }
 
 ndice_ctx *options_context(const options *chosen)

@@ -25,7 +25,6 @@ typedef enum {
 
 enum {
     MEASURES = NDICE_MEASURE_ABSOLUTE + 1,
-    MAX_EXPRESSIONS = 64, /* EXPR and those of --vs */
     MAX_QUANTILES = 256
 };
 
@@ -57,8 +56,9 @@ typedef struct {
 
 typedef struct {
     const char *expression;
-    const char *rivals[MAX_EXPRESSIONS - 1];
+    const char *rivals[NDICE_MAX_ROLLS - 1];
     size_t rival_count;
+    const char *sweep; /* the values of n as they were written, or NULL */
 
     bool has_quantity;
     ndice_quantity quantity;
@@ -103,6 +103,13 @@ extern const option_spec option_table[];
 /* Call options_clear afterwards, whatever the result. */
 exit_code options_read(options *chosen, command_set command, int argc, char **argv);
 void options_clear(options *chosen);
+
+/* The ends of the event, or else of the rows. */
+const bound *lower_bound(const options *chosen);
+const bound *upper_bound(const options *chosen);
+
+/* With these values for those two ends. */
+question question_for(const options *chosen, const bound *lower, const bound *upper);
 
 /* A context with the chosen method, threads, check and limits; NULL if memory ran out. */
 ndice_ctx *options_context(const options *chosen);

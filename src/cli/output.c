@@ -1,3 +1,4 @@
+/* Writes through a temporary file, which no error or signal leaves behind. */
 #include "output.h"
 
 #include <errno.h>
@@ -18,7 +19,8 @@ enum {
     PIPE_BYTES = 1 << 20 /* the most that Linux grants by default */
 };
 
-static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGABRT};
+static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,  SIGXCPU,
+                                    SIGABRT, SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM};
 
 /* Static, because signal handlers must reach them. */
 static char temporary[PATH_MAX];
@@ -220,6 +222,11 @@ void output_format_text(output *out, const char *format, ...)
 
 exit_code output_close(output *out, exit_code work)
 {
+    /* The text reaches the disk before the name does, so a file that exists is whole even after a
+     * crash. A file system that cannot sync says EINVAL. */
+    if (has_temporary && work == EXIT_DONE && out->error == 0 && fsync(out->descriptor) != 0 &&
+        errno != EINVAL)
+        out->error = errno;
     if (close(out->descriptor) != 0 && out->error == 0)
         out->error = errno;
     if (has_temporary && work == EXIT_DONE && out->error == 0) {

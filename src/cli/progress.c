@@ -1,3 +1,4 @@
+/* Draws and erases the line of progress, in turn with output to the same screen. */
 #include "progress.h"
 
 #include <math.h>
@@ -17,6 +18,7 @@ static const double REDRAW_SECONDS = 0.25;
 /* The lock guards the screen and next_draw. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static double start, next_draw;
+static double parts_done, part_count = 1;
 static atomic_bool is_drawn;
 
 static double seconds_now(void)
@@ -79,7 +81,7 @@ static bool show(double done, void *data)
     if (now >= next_draw) {
         next_draw = now + REDRAW_SECONDS;
         if (!is_in_background())
-            draw(done, now - start);
+            draw((parts_done + done) / part_count, now - start);
     }
     pthread_mutex_unlock(&lock);
     return true;
@@ -93,6 +95,14 @@ bool progress_watch(ndice_ctx *ctx)
     next_draw = start + QUIET_SECONDS;
     ndice_ctx_set_progress(ctx, show, NULL);
     return true;
+}
+
+void progress_set_part(double done, double count)
+{
+    parts_done = done;
+    part_count = count;
+    if (start > 0)
+        show(0, NULL);
 }
 
 void progress_give_way(void)

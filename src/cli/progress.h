@@ -7,6 +7,9 @@
 /* Starts the clock and follows the context's work. False if standard error cannot show it. */
 bool progress_watch(ndice_ctx *ctx);
 
+/* Between jobs: the next is one of `count` equal parts of the work, after `done` others. */
+void progress_set_part(double done, double count);
+
 /* Any thread puts these around a write of some text to a terminal. The line is taken away, and
  * stays away while text keeps coming or its last line is unfinished. */
 void progress_give_way(void);

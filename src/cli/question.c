@@ -1,19 +1,7 @@
+/* Names for the parts of a question, and its query. */
 #include "question.h"
 
 #include "report.h"
-
-bool has_column(const column_list *columns, ndice_column column)
-{
-    for (size_t i = 0; i < columns->count; i++)
-        if (columns->at[i] == column)
-            return true;
-    return false;
-}
-
-bool is_exact_column(ndice_column column)
-{
-    return column <= NDICE_COLUMN_DENOMINATOR;
-}
 
 const char *quantity_name(size_t quantity)
 {
@@ -57,8 +45,9 @@ const char *float_type_name(size_t type)
     return type < LENGTH(names) ? names[type] : NULL;
 }
 
-static ndice_status fill_query(ndice_query *query, const question *asked)
+ndice_status question_query(ndice_query **out, const question *asked)
 {
+    ndice_query *query = *out = ndice_query_new();
     if (!query)
         return NDICE_ERROR_MEMORY;
     (asked->is_event ? ndice_query_set_event : ndice_query_set_range)(query, asked->low,
@@ -77,8 +66,8 @@ ndice_status question_rows(ndice_rows **out, const question *asked, const ndice_
                            ndice_ctx *ctx)
 {
     *out = NULL;
-    ndice_query *query = ndice_query_new();
-    ndice_status status = fill_query(query, asked);
+    ndice_query *query = NULL;
+    ndice_status status = question_query(&query, asked);
     if (status == NDICE_OK)
         status = ndice_rows_new(out, expr, query, ctx);
     ndice_query_free(query);
@@ -89,8 +78,8 @@ ndice_status question_estimate(ndice_estimate **out, const question *asked, cons
                                ndice_ctx *ctx)
 {
     *out = NULL;
-    ndice_query *query = ndice_query_new();
-    ndice_status status = fill_query(query, asked);
+    ndice_query *query = NULL;
+    ndice_status status = question_query(&query, asked);
     if (status == NDICE_OK)
         status = ndice_estimate_new(out, expr, query, ctx);
     ndice_query_free(query);

@@ -1,4 +1,4 @@
-/* A query in the open, so that formats can read it and a refusal can try variants of it. */
+/* A query in the open, so that a refusal can try variants of it. */
 #ifndef CLI_QUESTION_H
 #define CLI_QUESTION_H
 
@@ -28,15 +28,14 @@ typedef struct {
     ndice_rounding rounding;
 } question;
 
-bool has_column(const column_list *columns, ndice_column column);
-bool is_exact_column(ndice_column column);
-
 /* The names that options and JSON use; NULL past the last. */
 const char *quantity_name(size_t quantity);
 const char *rounding_name(size_t rounding);
 const char *meaning_name(size_t meaning);
 const char *float_type_name(size_t type);
 
+/* Release the query whatever the result. */
+ndice_status question_query(ndice_query **out, const question *asked);
 ndice_status question_rows(ndice_rows **out, const question *asked, const ndice_expr *expr,
                            ndice_ctx *ctx);
 ndice_status question_estimate(ndice_estimate **out, const question *asked, const ndice_expr *expr,

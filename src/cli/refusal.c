@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,12 +18,15 @@ enum {
     WINDOW_WIDTH = 10
 };
 
-static ndice_estimate *probe(const ndice_expr *expr, const question *variant, ndice_ctx *ctx)
+static ndice_estimate *probe(ndice_roll *roll, const question *variant, ndice_ctx *ctx)
 {
     ndice_estimate *estimate = NULL;
-    if (!ctx || clock() > MAX_PROBING)
-        return NULL;
-    return question_estimate(&estimate, variant, expr, ctx) == NDICE_OK ? estimate : NULL;
+    ndice_query *query = NULL;
+    const bool is_found = ctx && clock() <= MAX_PROBING &&
+                          question_query(&query, variant) == NDICE_OK &&
+                          ndice_roll_estimate(&estimate, roll, query, ctx) == NDICE_OK;
+    ndice_query_free(query);
+    return is_found ? estimate : NULL;
 }
 
 static bool is_admitted(const job *work, const question *variant, const options *limits)
@@ -33,8 +35,8 @@ static bool is_admitted(const job *work, const question *variant, const options 
     if (ctx && limits->force && !work->chosen->force)
         ndice_ctx_set_max_work(ctx, MAX_FORCED_SECONDS);
     bool admitted = true;
-    for (size_t i = 0; i < work->rolls->count && admitted; i++) {
-        ndice_estimate *estimate = probe(work->rolls->at[i], variant, ctx);
+    for (size_t i = 0; i < work->rolls.count && admitted; i++) {
+        ndice_estimate *estimate = probe(work->rolls.at[i], variant, ctx);
         admitted = estimate && ndice_estimate_admit(estimate, ctx) == NDICE_OK;
         ndice_estimate_free(estimate);
     }
@@ -46,8 +48,8 @@ static bool may_have_rows(const job *work, int64_t low, int64_t high)
 {
     const question window = {.low = low, .high = high, .digits = 1};
     bool may = false;
-    for (size_t i = 0; i < work->rolls->count && !may; i++) {
-        ndice_estimate *estimate = probe(work->rolls->at[i], &window, work->ctx);
+    for (size_t i = 0; i < work->rolls.count && !may; i++) {
+        ndice_estimate *estimate = probe(work->rolls.at[i], &window, work->ctx);
         may = !estimate || ndice_estimate_rows(estimate) > 0;
         ndice_estimate_free(estimate);
     }
@@ -81,7 +83,7 @@ static void suggest(const char *flags, const char *more_flags, const char *effec
 
 static question rounded(const job *work, question asked)
 {
-    if (work->format != FORMAT_SVG) /* where --show has no effect */
+    if (work->format != NDICE_FORMAT_SVG) /* where --show has no effect */
         asked.columns = (column_list){{NDICE_COLUMN_DECIMAL}, 1};
     return asked;
 }
@@ -132,13 +134,18 @@ static void suggest_fewer_rows(const job *work)
         suggest_window(work, first);
 }
 
+static bool has_endless_roll(const job *work)
+{
+    for (size_t i = 0; i < work->rolls.count; i++)
+        if (ndice_roll_is_endless(work->rolls.at[i]))
+            return true;
+    return false;
+}
+
 /* An explosion is worked out as far as --to, so the greatest power of ten that fits is offered. */
 static void suggest_nearer_end(const job *work)
 {
-    bool explodes = false;
-    for (size_t i = 0; i < work->rolls->count; i++)
-        explodes |= strchr(work->rolls->names[i], '!') != NULL;
-    if (!explodes || !work->chosen->to.digits)
+    if (!has_endless_roll(work) || !work->chosen->to.option)
         return;
     question shorter = work->asked;
     int64_t best = 0;
@@ -166,8 +173,8 @@ static double reachable_bytes(void)
 static void suggest_higher_limits(const job *work)
 {
     double mebibytes = 0;
-    for (size_t i = 0; i < work->rolls->count; i++) {
-        ndice_estimate *estimate = probe(work->rolls->at[i], &work->asked, work->ctx);
+    for (size_t i = 0; i < work->rolls.count; i++) {
+        ndice_estimate *estimate = probe(work->rolls.at[i], &work->asked, work->ctx);
         if (!estimate)
             return;
         mebibytes = fmax(mebibytes, ceil(ndice_estimate_memory_bytes(estimate) / 0x1p20));
@@ -192,11 +199,8 @@ static void suggest_higher_limits(const job *work)
             "if that much is free");
 }
 
-void suggest_alternatives(const job *work)
+static void suggest_other_means(const job *work)
 {
-    /* The estimate did not foresee this refusal, so it cannot vouch for a variant either. */
-    if (is_admitted(work, &work->asked, work->chosen))
-        return;
     options any_method = *work->chosen;
     any_method.method = NDICE_METHOD_AUTO;
     if (work->chosen->method != NDICE_METHOD_AUTO && is_admitted(work, &work->asked, &any_method))
@@ -205,6 +209,17 @@ void suggest_alternatives(const job *work)
     if (is_admitted(work, &decimals, work->chosen))
         suggest("--show decimal", "", "rounded figures only");
     suggest_higher_limits(work);
+}
+
+void suggest_alternatives(const job *work)
+{
+    /* The estimate did not foresee this refusal, so it cannot vouch for a variant either. */
+    if (is_admitted(work, &work->asked, work->chosen))
+        return;
+    /* Nor can it for an endless table that must go as far as the others beside it. */
+    if (work->rolls.count == 1 || work->asked.is_event || work->asked.high < INT64_MAX ||
+        !has_endless_roll(work))
+        suggest_other_means(work);
     if (work->asked.is_event)
         return;
     suggest_nearer_end(work);

@@ -1,3 +1,4 @@
+/* Asks the environment and the terminal what they can show. */
 #include "terminal.h"
 
 #include <langinfo.h>

@@ -1,3 +1,4 @@
+/* Reads the argument of each kind of option. */
 #include "values.h"
 
 #include <ctype.h>
@@ -6,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "sweep.h"
 
 static exit_code reject(argument given, const char *wanted)
 {
@@ -104,6 +107,48 @@ exit_code read_bound(bound *out, argument given)
     }
     mpq_clear(number);
     return code;
+}
+
+exit_code read_swept_bound(bound *out, argument given)
+{
+    ndice_text_free(out->digits);
+    *out = (bound){.option = given.option, .formula = mentions_n(given.text) ? given.text : NULL};
+    return out->formula ? EXIT_DONE : read_bound(out, given);
+}
+
+exit_code evaluate_bound(bound *out, argument given)
+{
+    mpq_t number;
+    mpq_init(number);
+    const bool is_number =
+        ndice_number_parse(number, given.text + (*given.text == '+'), NULL) != NDICE_ERROR_INPUT;
+    mpq_clear(number);
+    if (is_number)
+        return read_bound(out, given);
+    ndice_ctx *ctx = ndice_ctx_new();
+    ndice_expr *expr = NULL;
+    int64_t value = 0;
+    uint64_t count = 0;
+    exit_code code = report_status(ndice_expr_parse(&expr, given.text, ctx), ctx);
+    if (code == EXIT_DONE && ndice_expr_has_dice(expr))
+        code = fail(EXIT_BAD_INPUT, "a bound cannot hold dice");
+    if (code == EXIT_DONE)
+        code = report_status(ndice_expr_support(&value, &(int64_t){0}, &count, expr, ctx), ctx);
+    ndice_expr_free(expr);
+    ndice_ctx_free(ctx);
+    if (code != EXIT_DONE)
+        return fail(code, "that is in --%s %s", given.option, quote(given.text).text);
+    char digits[24];
+    (void)snprintf(digits, sizeof digits, "%lld", (long long)value);
+    return read_bound(out, (argument){given.option, digits});
+}
+
+exit_code read_sweep_list(const char **list, argument given)
+{
+    *list = given.text;
+    if (sweep_length(given.text) > 0)
+        return EXIT_DONE;
+    return reject(given, "A..B with A at most B, such as 1..50, or a list, such as 10,100,1000");
 }
 
 exit_code read_digits(size_t *digits, argument given)

@@ -11,8 +11,10 @@ typedef struct {
 } argument;
 
 typedef struct {
-    char *digits;  /* the integer in full, for ndice_text_free; NULL if none was given */
-    int64_t value; /* held to just outside the range of outcomes */
+    const char *option;  /* that gave it; NULL if none did */
+    const char *formula; /* if it has {n}, and then the rest is empty */
+    char *digits;        /* the integer in full, for ndice_text_free */
+    int64_t value;       /* held to just outside the range of outcomes */
 } bound;
 
 typedef struct {
@@ -33,6 +35,11 @@ exit_code read_choice(size_t *index, argument given, name_fn name);
 exit_code read_choices(choice_list *list, argument given, name_fn name);
 exit_code read_columns(column_list *columns, argument given);
 exit_code read_bound(bound *out, argument given);
+/* The same, but one with {n} is only kept. */
+exit_code read_swept_bound(bound *out, argument given);
+/* An integer, or any expression without dice. */
+exit_code evaluate_bound(bound *out, argument given);
+exit_code read_sweep_list(const char **list, argument given);
 exit_code read_digits(size_t *digits, argument given);
 exit_code read_threads(unsigned *threads, argument given);
 exit_code read_shard(shard *piece, argument given);

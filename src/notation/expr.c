@@ -9,6 +9,11 @@
 #include "notation/printer.h"
 #include "notation/storage.h"
 
+bool ndice_expr_has_dice(const ndice_expr *expr)
+{
+    return expr->root->has_dice;
+}
+
 void ndice_expr_free(ndice_expr *expr)
 {
     if (!expr)

@@ -236,4 +236,29 @@ FUNCTION(ndice_roll_estimate, ndice_status, ndice_estimate **, ndice_roll *, con
 FUNCTION(ndice_roll_support, ndice_status, int64_t *, int64_t *, uint64_t *, ndice_roll *,
          ndice_ctx *);
 FUNCTION(ndice_roll_dist, ndice_status, const ndice_dist **, ndice_roll *, ndice_ctx *);
+LIMIT(NDICE_MAX_ROLLS, 64);
+VALUE(NDICE_FORMAT_TABLE, 0);
+VALUE(NDICE_FORMAT_TSV, 1);
+VALUE(NDICE_FORMAT_CSV, 2);
+VALUE(NDICE_FORMAT_JSON, 3);
+VALUE(NDICE_FORMAT_LIST, 4);
+VALUE(NDICE_FORMAT_SVG, 5);
+VALUE(NDICE_DOCUMENT_HEADER, 1);
+VALUE(NDICE_DOCUMENT_SWEEP, 2);
+VALUE(NDICE_DOCUMENT_SHORTEN, 4);
+VALUE(NDICE_DOCUMENT_COLOUR, 8);
+VALUE(NDICE_DOCUMENT_UNICODE, 16);
+VALUE(NDICE_DOCUMENT_ESTIMATE, 32);
+FUNCTION(ndice_expr_has_dice, bool, const ndice_expr *);
+FUNCTION(ndice_document_new, ndice_status, ndice_document **, ndice_format, unsigned, size_t,
+         ndice_sink_fn, void *, ndice_ctx *);
+FUNCTION(ndice_document_free, void, ndice_document *);
+FUNCTION(ndice_document_begin, ndice_status, ndice_document *, int64_t, ndice_roll *const *,
+         const char *const *, size_t, const ndice_query *);
+FUNCTION(ndice_document_name_bound, ndice_status, ndice_document *, bool, const mpz_t,
+         const char *);
+FUNCTION(ndice_document_add_rows, ndice_status, ndice_document *, const ndice_column *, size_t);
+FUNCTION(ndice_document_add_statistic, ndice_status, ndice_document *, ndice_statistic);
+FUNCTION(ndice_document_add_quantile, ndice_status, ndice_document *, const mpq_t, bool);
+FUNCTION(ndice_document_finish, ndice_status, ndice_document *);
 /* NOLINTEND(bugprone-macro-parentheses,misc-redundant-expression) */

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "../curve.h"
+#include "base/integers.h"
 #include "causes.h"
 #include "checks.h"
 #include "input.h"
@@ -282,9 +282,9 @@ static ndice_status reach_every_value(question *asked, const table *self)
         if (status != NDICE_OK || count == self->values->count || asked->high == NDICE_MAX_OUTCOME)
             return status;
         const int64_t end = asked->high == INT64_MAX ? last : asked->high;
-        const uint64_t span = distance(lowest, end) + 1;
+        const uint64_t span = nd_distance(lowest, end) + 1;
         asked->high =
-            span < distance(end, NDICE_MAX_OUTCOME) ? end + (int64_t)span : NDICE_MAX_OUTCOME;
+            span < nd_distance(end, NDICE_MAX_OUTCOME) ? end + (int64_t)span : NDICE_MAX_OUTCOME;
     }
 }
 
