@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/pool.h"
+#include "base/workers.h"
 #include "plan/rows.h"
 
 enum {

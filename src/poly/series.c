@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "base/pool.h"
+#include "base/workers.h"
 #include "poly/primes.h"
 #include "poly/sliding_window.h"
 #include "poly/sum.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/pool.h"
+#include "base/workers.h"
 
 enum {
     MAX_STRETCHES = 64

@@ -172,6 +172,29 @@ static ndice_status statistics(const job *asked, const ndice_expr *expr, ndice_c
     return status;
 }
 
+/* One roll is asked the same event often, and then for its table. */
+static ndice_status prepared(const job *asked, const ndice_expr *expr, ndice_ctx *ctx)
+{
+    ndice_query *query = ndice_query_new();
+    if (!query)
+        return NDICE_ERROR_MEMORY;
+    ndice_query_set_event(query, asked->from, asked->to);
+    ndice_roll *roll = NULL;
+    const ndice_dist *dist = NULL;
+    ndice_status status = ndice_roll_new(&roll, expr, ctx);
+    for (int i = 0; i < 8 && status == NDICE_OK; i++) {
+        ndice_rows *answer = NULL;
+        ndice_ctx_set_check(ctx, i == 0);
+        status = ndice_roll_rows(&answer, roll, query, ctx);
+        ndice_rows_free(answer);
+    }
+    if (status == NDICE_OK)
+        status = ndice_roll_dist(&dist, roll, ctx);
+    ndice_roll_free(roll);
+    ndice_query_free(query);
+    return status;
+}
+
 static ndice_status judging(const job *asked, const ndice_expr *expr, ndice_ctx *ctx)
 {
     (void)asked;
@@ -238,6 +261,8 @@ static const job jobs[] = {
     {"1000000d6", .run = event, .column = NDICE_COLUMN_SCI, .from = 3499000, .to = 3502000},
     {"3d6!+(d3)d{1,2,2}", .run = statistics},
     {"9d{1,2,2,5}+4d6kh3", .run = statistics},
+    {"20d6", .run = prepared, .from = 30, .to = 90},
+    {"d6!", .run = prepared, .from = 30, .to = 90},
     {"2d2", .run = judging},
     {"d6>=d4", .run = building},
 };

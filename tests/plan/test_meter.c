@@ -4,7 +4,7 @@
 #include <mpfr.h>
 #include <string.h>
 
-#include "base/pool.h"
+#include "base/workers.h"
 
 static ndice_ctx *ctx;
 

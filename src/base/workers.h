@@ -1,7 +1,7 @@
-/* The ordered worker pool: independent tasks on several threads, and gates that put their steps
+/* Workers: independent tasks on several threads, and gates that put their steps
  * back in order. The planner decides how many threads a job gets. */
-#ifndef ND_BASE_POOL_H
-#define ND_BASE_POOL_H
+#ifndef ND_BASE_WORKERS_H
+#define ND_BASE_WORKERS_H
 
 #include <pthread.h>
 

@@ -1,5 +1,5 @@
 /* Worker threads, and the gates that order their steps. */
-#include "base/pool.h"
+#include "base/workers.h"
 
 #include <mpfr.h>
 #include <stdlib.h>
