@@ -7,6 +7,7 @@
 
 /* What planning one more question of a sum costs, beyond its estimate. */
 static const double PLANNING_NS = 2000;
+static const double FEW_ROWS = 16;
 
 ndice_status nd_rows_open(ndice_rows *rows)
 {
@@ -49,7 +50,10 @@ static ndice_status start(ndice_rows **out, ndice_roll *roll, const ndice_query 
         ndice_rows_free(rows);
         return status;
     }
-    roll->spent_ns += PLANNING_NS + rows->job.estimate.cost.nanoseconds;
+    /* Many rows are streamed in small memory however often they are asked for. */
+    roll->spent_ns += PLANNING_NS;
+    if (rows->job.estimate.rows <= FEW_ROWS)
+        roll->spent_ns += rows->job.estimate.cost.nanoseconds;
     *out = rows;
     return NDICE_OK;
 }

@@ -16,16 +16,21 @@ static ndice_status prepare(nd_job *job, ndice_roll *roll, nd_progress *progress
     return nd_job_prepare(job, roll, &nd_default_query, need, progress);
 }
 
+static void price_whole_sum(nd_job *job, ndice_ctx *ctx)
+{
+    nd_route_whole_table(job, ctx);
+    job->thread_bytes = nd_thread_bytes(job);
+    nd_job_complete(job, ctx);
+}
+
 ndice_status nd_plan_whole_sum(nd_job *job, ndice_roll *roll, nd_progress *progress)
 {
     ndice_ctx *ctx = progress->ctx;
     ND_TRY(prepare(job, roll, progress));
-    nd_route_whole_table(job, ctx);
-    if (!nd_is_possible(job->estimate.cost) || ctx->method == NDICE_METHOD_ENCLOSE)
-        return nd_refuse_method(ctx);
-    job->thread_bytes = nd_thread_bytes(job);
-    nd_job_complete(job, ctx);
-    return NDICE_OK;
+    price_whole_sum(job, ctx);
+    return nd_is_possible(job->estimate.cost) && ctx->method != NDICE_METHOD_ENCLOSE
+               ? NDICE_OK
+               : nd_refuse_method(ctx);
 }
 
 static ndice_status build_whole_sum(const nd_job *job, nd_progress *progress)
@@ -53,7 +58,8 @@ ndice_status nd_keep_table_if_due(ndice_roll *roll, const ndice_query *query, nd
         !nd_sum_may_read_table(roll, query, progress->ctx))
         return NDICE_OK;
     nd_job job;
-    ND_TRY(nd_plan_whole_sum(&job, roll, progress));
+    ND_TRY(prepare(&job, roll, progress));
+    price_whole_sum(&job, progress->ctx);
     const nd_cost cost = job.estimate.cost;
     roll->table_ns = cost.bytes <= MAX_UNASKED_BYTES ? cost.nanoseconds : INFINITY;
     /* It must leave most of either limit to the questions. */
