@@ -1,0 +1,216 @@
+/* Adds vertices, and finds those that are already there. */
+#include "graph/graph.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/integers.h"
+#include "base/memory.h"
+
+enum {
+    KEY_WORDS = 6,
+    FIRST_SLOTS = 16
+};
+
+/* With the kind and the operands, what tells two vertices apart. */
+typedef struct {
+    int64_t words[KEY_WORDS];
+    const nd_die *faces;
+    const nd_keep *steps;
+} vertex_key;
+
+static vertex_key with_counted(vertex_key key, const nd_condition *counted)
+{
+    key.words[KEY_WORDS - 2] = counted ? (int64_t)counted->relation + 1 : 0;
+    key.words[KEY_WORDS - 1] = counted ? counted->value : 0;
+    return key;
+}
+
+static vertex_key key_of(const nd_vertex *vertex)
+{
+    const nd_explosion_rule *rule = &vertex->explosion;
+    switch (vertex->kind) {
+    case ND_CONSTANT:
+        return (vertex_key){.words = {vertex->constant}};
+    case ND_NAME:
+    case ND_INDEXED:
+    case ND_LET:
+        return (vertex_key){.words = {(int64_t)vertex->slot}};
+    case ND_DIE:
+        return (vertex_key){
+            .words = {vertex->die.faces ? nd_die_highest(vertex->die.faces) : vertex->die.sides},
+            .faces = vertex->die.faces};
+    case ND_FACES:
+        return (vertex_key){.words = {(intptr_t)vertex->runs}};
+    case ND_COPIES:
+        return (vertex_key){.words = {vertex->drops_scale}};
+    case ND_COMPARISON:
+        return (vertex_key){.words = {vertex->relation}};
+    case ND_REROLL:
+        return (vertex_key){.words = {vertex->reroll.once, vertex->reroll.condition.relation,
+                                      vertex->reroll.condition.value}};
+    case ND_CAPPED:
+    case ND_ENDLESS:
+        return with_counted(
+            (vertex_key){.words = {2 * rule->on_highest + rule->is_cut, rule->cap,
+                                   rule->condition.relation, rule->condition.value}},
+            rule->counted);
+    case ND_KEEP:
+        return with_counted(
+            (vertex_key){.words = {vertex->keep.steps->count}, .steps = vertex->keep.steps},
+            vertex->keep.counted);
+    case ND_SIDES:
+    case ND_SUM:
+    case ND_MULTIPLE:
+    case ND_PRODUCT:
+    case ND_QUOTIENT:
+    case ND_GREATEST:
+    case ND_LEAST:
+    case ND_ABS:
+    case ND_IF:
+        break;
+    }
+    return (vertex_key){0};
+}
+
+static uint64_t hash_of(const nd_vertex *vertex, const vertex_key *key)
+{
+    uint64_t hash = vertex->kind;
+    for (size_t i = 0; i < KEY_WORDS; i++)
+        hash = nd_hash(hash, (uint64_t)key->words[i]);
+    for (size_t i = 0; i < vertex->operand_count; i++)
+        hash = nd_hash(hash, vertex->operands[i]->index);
+    for (size_t i = 0; key->faces && i < key->faces->run_count; i++)
+        hash = nd_hash(nd_hash(hash, (uint64_t)key->faces->runs[i].first),
+                       mpz_fdiv_ui(key->faces->runs[i].weight, UINT64_MAX - 58));
+    for (const nd_keep *step = key->steps; step; step = step->next)
+        hash = nd_hash(nd_hash(hash, step->kind), (uint64_t)step->count);
+    return hash;
+}
+
+static bool same_steps(const nd_keep *a, const nd_keep *b)
+{
+    while (a && b && a->kind == b->kind && a->count == b->count) {
+        a = a->next;
+        b = b->next;
+    }
+    return a == b;
+}
+
+static bool is_equal(const nd_vertex *vertex, const nd_vertex *model, const vertex_key *key)
+{
+    bool same = vertex->kind == model->kind && vertex->operand_count == model->operand_count;
+    for (size_t i = 0; same && i < vertex->operand_count; i++)
+        same = vertex->operands[i] == model->operands[i];
+    if (!same)
+        return false;
+    const vertex_key own = key_of(vertex);
+    return memcmp(own.words, key->words, sizeof own.words) == 0 &&
+           same_steps(own.steps, key->steps) &&
+           (own.faces && key->faces ? nd_die_compare(own.faces, key->faces) == 0
+                                    : own.faces == key->faces);
+}
+
+static nd_vertex **find_slot(const nd_graph *graph, const nd_vertex *model)
+{
+    const vertex_key key = key_of(model);
+    const size_t mask = graph->slot_count - 1;
+    size_t slot = hash_of(model, &key) & mask;
+    while (graph->slots[slot] && !is_equal(graph->slots[slot], model, &key))
+        slot = (slot + 1) & mask;
+    return &graph->slots[slot];
+}
+
+static bool make_room(nd_graph *graph)
+{
+    if (2 * (size_t)graph->vertex_count < graph->slot_count)
+        return true;
+    nd_graph larger = *graph;
+    larger.slot_count = ND_MAX(2 * graph->slot_count, FIRST_SLOTS);
+    larger.slots = (nd_vertex **)nd_allocate(larger.slot_count, sizeof(nd_vertex *));
+    if (!larger.slots)
+        return false;
+    for (size_t slot = 0; slot < graph->slot_count; slot++)
+        if (graph->slots[slot])
+            *find_slot(&larger, graph->slots[slot]) = graph->slots[slot];
+    free((void *)graph->slots);
+    *graph = larger;
+    return true;
+}
+
+/* What a vertex inherits. One that binds a name does so for its last operand. */
+static void derive(nd_vertex *vertex)
+{
+    const nd_kind kind = vertex->kind;
+    vertex->free_names = (nd_names){0};
+    vertex->has_dice = kind == ND_DIE || kind == ND_SIDES || kind == ND_FACES;
+    vertex->has_endless = kind == ND_ENDLESS;
+    vertex->is_shared = false;
+    if (kind == ND_NAME)
+        nd_names_set(&vertex->free_names, vertex->slot, true);
+    for (size_t i = 0; i < vertex->operand_count; i++) {
+        const nd_vertex *operand = vertex->operands[i];
+        nd_names names = operand->free_names;
+        if ((kind == ND_LET || kind == ND_INDEXED) && i + 1 == vertex->operand_count)
+            nd_names_set(&names, vertex->slot, false);
+        for (size_t word = 0; word < ND_NAME_WORDS; word++)
+            vertex->free_names.words[word] |= names.words[word];
+        vertex->has_dice |= operand->has_dice;
+        vertex->has_endless |= operand->has_endless;
+    }
+}
+
+const nd_vertex *nd_graph_add(nd_graph *graph, const nd_vertex *model)
+{
+    for (size_t i = 0; i < model->operand_count; i++)
+        if (!model->operands[i])
+            return NULL;
+    if (!make_room(graph))
+        return NULL;
+    nd_vertex **slot = find_slot(graph, model);
+    if (*slot) {
+        (*slot)->is_shared = true;
+        return *slot;
+    }
+    nd_vertex *vertex = malloc(sizeof *vertex + model->operand_count * sizeof(nd_vertex *));
+    if (!vertex)
+        return NULL;
+    const nd_vertex **operands = (const nd_vertex **)(vertex + 1);
+    for (size_t i = 0; i < model->operand_count; i++)
+        operands[i] = model->operands[i];
+    *vertex = *model;
+    vertex->operands = operands;
+    vertex->index = graph->vertex_count++;
+    derive(vertex);
+    *slot = vertex;
+    return vertex;
+}
+
+const nd_vertex *nd_graph_add_unary(nd_graph *graph, nd_vertex model, const nd_vertex *operand)
+{
+    model.operands = &operand;
+    model.operand_count = 1;
+    return nd_graph_add(graph, &model);
+}
+
+const nd_vertex *nd_graph_add_binary(nd_graph *graph, nd_vertex model, const nd_vertex *first,
+                                     const nd_vertex *second)
+{
+    const nd_vertex *const operands[] = {first, second};
+    model.operands = operands;
+    model.operand_count = 2;
+    return nd_graph_add(graph, &model);
+}
+
+const nd_vertex *nd_graph_add_constant(nd_graph *graph, int64_t value, uint32_t offset)
+{
+    return nd_graph_add(graph, &(nd_vertex){ND_CONSTANT, offset, .constant = value});
+}
+
+void nd_graph_release(nd_graph *graph)
+{
+    for (size_t slot = 0; slot < graph->slot_count; slot++)
+        free(graph->slots[slot]);
+    free((void *)graph->slots);
+    *graph = (nd_graph){0};
+}

@@ -1,0 +1,126 @@
+/* An expression as a graph, in which equal parts are one vertex.
+ *
+ * A vertex stands for a distribution, not for a roll: each use of it is rolled on its own, and only
+ * a name repeats a roll. A part is "fixed" if it has no dice, and so has one value once its free
+ * names have theirs.
+ */
+#ifndef ND_GRAPH_GRAPH_H
+#define ND_GRAPH_GRAPH_H
+
+#include "graph/names.h"
+#include "notation/tree.h"
+
+/* Each kind, with its operands and the member of the union that it uses. */
+typedef enum {
+    /* The kinds that a sum is made of. */
+    ND_CONSTANT, /* `constant` */
+    ND_NAME,     /* `slot` */
+    ND_DIE,      /* `die` */
+    ND_SIDES,    /* a fair die: its fixed number of sides */
+    ND_FACES,    /* a listed die: the fixed first and last face of each run; `runs` */
+    ND_SUM,      /* any number of terms */
+    ND_MULTIPLE, /* a roll, and a fixed factor */
+    ND_COPIES,   /* a roll, and the fixed number of them to add up; `drops_scale` */
+    ND_INDEXED,  /* the fixed first and last index, and the term, which sees `slot` */
+
+    /* Functions of independent rolls. */
+    ND_PRODUCT,    /* two factors */
+    ND_QUOTIENT,   /* dividend, divisor */
+    ND_COMPARISON, /* two sides; `relation`. A die under "cs" is compared with a constant. */
+    ND_GREATEST,   /* two rolls */
+    ND_LEAST,      /* two rolls */
+    ND_ABS,        /* one roll */
+
+    /* Mixtures. A rolled number of dice is a let around the copies, the explosion or the keep. */
+    ND_IF,  /* condition, then, else */
+    ND_LET, /* the value, and the body, which sees `slot` */
+
+    /* Modifiers. */
+    ND_REROLL,  /* a die; `reroll` */
+    ND_CAPPED,  /* a die; `explosion` */
+    ND_ENDLESS, /* a die, and the fixed number of them to add up; `explosion` */
+    ND_KEEP     /* a die and its fixed number, for each group of the pool; `keep` */
+} nd_kind;
+
+typedef struct {
+    bool on_highest;
+    bool is_cut;                 /* if capped: a roll that would explode again is thrown out */
+    nd_condition condition;      /* unless on_highest */
+    const nd_condition *counted; /* if set, each roll adds 1 if it matches, and else 0 */
+    int64_t cap;                 /* if capped: the most extra rolls */
+} nd_explosion_rule;
+
+typedef struct nd_vertex {
+    nd_kind kind;
+    uint32_t offset; /* of its first place in the text, for errors */
+    size_t operand_count;
+    const struct nd_vertex *const *operands;
+    union {
+        int64_t constant;
+        size_t slot;
+        struct {
+            int64_t sides; /* faces 1..sides, each of weight 1, when `faces` is NULL */
+            const nd_die *faces;
+        } die;
+        const nd_node *runs; /* the first ND_NODE_RUN, for the weights */
+        bool drops_scale;    /* whether the weights of its dice count only as chances */
+        nd_relation relation;
+        struct {
+            nd_condition condition;
+            bool once;
+        } reroll;
+        nd_explosion_rule explosion;
+        struct {
+            const nd_keep *steps;
+            const nd_condition *counted; /* or NULL, to add the kept dice up */
+        } keep;
+    };
+
+    /* The graph fills in the rest. */
+    nd_names free_names;
+    uint32_t index; /* in order of creation, so greater than its operands' */
+    bool has_dice;
+    bool has_endless; /* an ND_ENDLESS, in itself or below it */
+    bool is_shared;   /* it was added more than once */
+} nd_vertex;
+
+typedef struct {
+    const ndice_expr *expr; /* which must outlive the graph */
+    const nd_vertex *root;
+    nd_vertex **slots; /* a hash table of the vertices, at most half full */
+    size_t slot_count;
+    uint32_t vertex_count;
+} nd_graph;
+
+/* Fails only for lack of memory. The graph must be released even then. Time O(nodes log nodes). */
+ndice_status nd_lower(nd_graph *graph, const ndice_expr *expr);
+void nd_graph_release(nd_graph *graph);
+
+/* The vertex equal to the model, which is added if it is new. The array of operands is copied, and
+ * whatever else the model points to must outlive the graph. NULL if memory ran out or an operand is
+ * NULL, so that only the last of a series of calls needs a check. */
+const nd_vertex *nd_graph_add(nd_graph *graph, const nd_vertex *model);
+
+/* The same, for a model without its operands. */
+const nd_vertex *nd_graph_add_unary(nd_graph *graph, nd_vertex model, const nd_vertex *operand);
+const nd_vertex *nd_graph_add_binary(nd_graph *graph, nd_vertex model, const nd_vertex *first,
+                                     const nd_vertex *second);
+const nd_vertex *nd_graph_add_constant(nd_graph *graph, int64_t value, uint32_t offset);
+
+/* Stirs a word into a hash. */
+static inline uint64_t nd_hash(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 32;
+}
+
+/* Whether a stands in the relation to b, given the sign of a - b. */
+static inline bool nd_relation_holds(nd_relation relation, int order)
+{
+    static const bool holds[][3] = {
+        [ND_EQUAL] = {0, 1, 0},   [ND_NOT_EQUAL] = {1, 0, 1}, [ND_LESS] = {1, 0, 0},
+        [ND_AT_MOST] = {1, 1, 0}, [ND_GREATER] = {0, 0, 1},   [ND_AT_LEAST] = {0, 1, 1}};
+    return holds[relation][order + 1];
+}
+
+#endif

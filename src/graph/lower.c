@@ -1,0 +1,330 @@
+/* From the syntax tree to the graph. This alone decides what is a sum, and it gives the spellings
+ * of one roll one vertex: d6!+d6!, pool(2,d6!) and 2d6! are all an ND_ENDLESS of two dice. */
+#include <stdlib.h>
+
+#include "base/integers.h"
+#include "base/memory.h"
+#include "graph/graph.h"
+
+/* A list that grows. A NULL item, or `failed`, means that memory ran out. */
+typedef struct {
+    const nd_vertex **items;
+    size_t count;
+    size_t capacity;
+    bool failed;
+} vertex_list;
+
+static void append(vertex_list *list, const nd_vertex *vertex)
+{
+    const nd_vertex **items = (const nd_vertex **)nd_grow((void *)list->items, &list->capacity,
+                                                          list->count + 1, sizeof(nd_vertex *));
+    list->failed |= !items || !vertex;
+    if (items) {
+        list->items = items;
+        items[list->count++] = vertex;
+    }
+}
+
+/* Releases the list. */
+static const nd_vertex *add_with(nd_graph *graph, nd_vertex model, vertex_list *operands)
+{
+    model.operands = operands->items;
+    model.operand_count = operands->count;
+    const nd_vertex *vertex = operands->failed ? NULL : nd_graph_add(graph, &model);
+    free((void *)operands->items);
+    return vertex;
+}
+
+static bool is_constant(const nd_vertex *vertex, int64_t least)
+{
+    return vertex->kind == ND_CONSTANT && vertex->constant >= least;
+}
+
+static const nd_vertex *copies_of(nd_graph *graph, const nd_vertex *roll, const nd_vertex *count,
+                                  nd_vertex model);
+
+/* n copies of an endless roll, with the n moved in to its explosions, which are far cheaper
+ * together than one by one. The roll itself if that cannot be done. */
+static const nd_vertex *copies_within(nd_graph *graph, const nd_vertex *roll,
+                                      const nd_vertex *count, nd_vertex model)
+{
+    if (roll->kind == ND_ENDLESS && is_constant(roll->operands[1], 1)) {
+        const nd_int128 each = roll->operands[1]->constant;
+        if (each == 1)
+            return nd_graph_add_binary(graph, *roll, roll->operands[0], count);
+        if (is_constant(count, 0) && nd_is_outcome(each * count->constant))
+            return nd_graph_add_binary(
+                graph, *roll, roll->operands[0],
+                nd_graph_add_constant(graph, (int64_t)each * count->constant, count->offset));
+    }
+    if (!roll->has_endless || !is_constant(count, 1))
+        return roll;
+    if (roll->kind == ND_MULTIPLE)
+        return nd_graph_add_binary(graph, *roll, copies_of(graph, roll->operands[0], count, model),
+                                   roll->operands[1]);
+    if (roll->kind != ND_SUM)
+        return roll;
+    vertex_list terms = {0};
+    for (size_t i = 0; i < roll->operand_count; i++)
+        append(&terms, copies_of(graph, roll->operands[i], count, model));
+    return add_with(graph, *roll, &terms);
+}
+
+static const nd_vertex *copies_of(nd_graph *graph, const nd_vertex *roll, const nd_vertex *count,
+                                  nd_vertex model)
+{
+    if (!roll || !count)
+        return NULL;
+    model.kind = ND_COPIES;
+    model.drops_scale &= roll->kind != ND_ENDLESS && (roll->kind != ND_DIE || roll->die.faces);
+    if (is_constant(count, 1) && count->constant == 1 && !model.drops_scale)
+        return roll;
+    const nd_vertex *within = copies_within(graph, roll, count, model);
+    return within != roll ? within : nd_graph_add_binary(graph, model, roll, count);
+}
+
+static int compare_vertices(const void *a, const void *b)
+{
+    return ND_COMPARE((*(const nd_vertex *const *)a)->index, (*(const nd_vertex *const *)b)->index);
+}
+
+/* Equal endless terms become copies of one. Releases the list. */
+static const nd_vertex *sum_of(nd_graph *graph, vertex_list *terms, uint32_t offset)
+{
+    vertex_list unlike = {.failed = terms->failed};
+    if (!terms->failed && terms->count > 1)
+        qsort((void *)terms->items, terms->count, sizeof(nd_vertex *), compare_vertices);
+    for (size_t first = 0, end = 0; !unlike.failed && first < terms->count; first = end) {
+        const nd_vertex *term = terms->items[first];
+        end = first + 1;
+        while (term->has_endless && end < terms->count && terms->items[end] == term)
+            end++;
+        append(&unlike,
+               end - first == 1
+                   ? term
+                   : copies_of(graph, term,
+                               nd_graph_add_constant(graph, (int64_t)(end - first), offset),
+                               (nd_vertex){.offset = offset}));
+    }
+    free((void *)terms->items);
+    if (unlike.count != 1)
+        return add_with(graph, (nd_vertex){.kind = ND_SUM, .offset = offset}, &unlike);
+    const nd_vertex *only = unlike.items[0];
+    free((void *)unlike.items);
+    return only;
+}
+
+static const nd_vertex *lower(nd_graph *graph, const nd_node *node);
+
+static vertex_list lower_children(nd_graph *graph, const nd_node *node)
+{
+    vertex_list list = {0};
+    for (const nd_node *child = node->child; child && !list.failed; child = child->next)
+        append(&list, lower(graph, child));
+    return list;
+}
+
+static const nd_vertex *lower_as(nd_graph *graph, const nd_node *node, nd_vertex model)
+{
+    vertex_list operands = lower_children(graph, node);
+    model.offset = node->offset;
+    return add_with(graph, model, &operands);
+}
+
+static const nd_vertex *lower_dice(nd_graph *graph, const nd_node *node)
+{
+    const nd_vertex *die = nd_graph_add(
+        graph,
+        &(nd_vertex){ND_DIE, node->offset,
+                     .die = {node->dice.sides, node->dice.faces ? &node->dice.faces->die : NULL}});
+    if (node->dice.count == 1)
+        return die;
+    return copies_of(graph, die, nd_graph_add_constant(graph, node->dice.count, node->offset),
+                     (nd_vertex){.offset = node->offset});
+}
+
+static const nd_vertex *lower_faces(nd_graph *graph, const nd_node *node)
+{
+    vertex_list ends = {0};
+    for (const nd_node *run = node->child; run; run = run->next) {
+        const nd_vertex *first = lower(graph, run->child);
+        append(&ends, first);
+        append(&ends, run->child->next ? lower(graph, run->child->next) : first);
+    }
+    return add_with(graph, (nd_vertex){ND_FACES, node->offset, .runs = node->child}, &ends);
+}
+
+static const nd_vertex *lower_product(nd_graph *graph, const nd_node *node)
+{
+    const nd_vertex *left = lower(graph, node->child);
+    const nd_vertex *right = lower(graph, node->child->next);
+    if (!left || !right)
+        return NULL;
+    const nd_vertex model = {.kind = left->has_dice && right->has_dice ? ND_PRODUCT : ND_MULTIPLE,
+                             .offset = node->offset};
+    const bool factor_is_first = !left->has_dice && (right->has_dice || left->kind == ND_CONSTANT);
+    return factor_is_first ? nd_graph_add_binary(graph, model, right, left)
+                           : nd_graph_add_binary(graph, model, left, right);
+}
+
+/* By halves, so that the graph stays shallow however many there are. */
+static const nd_vertex *extreme_of(nd_graph *graph, const nd_vertex *const *rolls, size_t count,
+                                   const nd_vertex *model)
+{
+    if (count == 1)
+        return rolls[0];
+    const nd_vertex *first = extreme_of(graph, rolls, count / 2, model);
+    return nd_graph_add_binary(graph, *model, first,
+                               extreme_of(graph, rolls + count / 2, count - count / 2, model));
+}
+
+static const nd_vertex *lower_extreme(nd_graph *graph, const nd_node *node, nd_kind kind)
+{
+    vertex_list rolls = lower_children(graph, node);
+    const nd_vertex *vertex = rolls.failed || rolls.count == 0
+                                  ? NULL
+                                  : extreme_of(graph, rolls.items, rolls.count,
+                                               &(nd_vertex){.kind = kind, .offset = node->offset});
+    free((void *)rolls.items);
+    return vertex;
+}
+
+/* A term that does not use its index is only repeated. */
+static const nd_vertex *lower_indexed(nd_graph *graph, const nd_node *node)
+{
+    const nd_vertex *sum = lower_as(graph, node, (nd_vertex){ND_INDEXED, .slot = node->name.depth});
+    if (!sum || !sum->has_endless || nd_names_have(&sum->operands[2]->free_names, sum->slot) ||
+        !is_constant(sum->operands[0], 0) ||
+        !is_constant(sum->operands[1], sum->operands[0]->constant))
+        return sum;
+    const int64_t further = sum->operands[1]->constant - sum->operands[0]->constant;
+    if (further >= NDICE_MAX_INDEXED_TERMS)
+        return sum;
+    return copies_of(graph, sum->operands[2],
+                     nd_graph_add_constant(graph, further + 1, node->offset),
+                     (nd_vertex){.offset = node->offset});
+}
+
+static const nd_vertex *lower_explosion(nd_graph *graph, const nd_node *node,
+                                        const nd_condition *counted)
+{
+    nd_vertex model = {ND_ENDLESS, node->offset,
+                       .explosion = {.on_highest = node->explode.on_highest, .counted = counted}};
+    const nd_vertex *die = lower(graph, node->child);
+    if (node->explode.kind == ND_EXPLODE_CAPPED) {
+        model.kind = ND_CAPPED;
+        model.explosion.cap = node->explode.cap;
+        return nd_graph_add_unary(graph, model, die);
+    }
+    if (!node->explode.on_highest)
+        model.explosion.condition = node->explode.condition;
+    return nd_graph_add_binary(graph, model, die, nd_graph_add_constant(graph, 1, node->offset));
+}
+
+/* What one die adds to a pool that keeps them all. */
+static const nd_vertex *lower_score(nd_graph *graph, const nd_node *die,
+                                    const nd_condition *counted)
+{
+    if (!counted)
+        return lower(graph, die);
+    if (die->kind == ND_NODE_EXPLODE && die->explode.kind == ND_EXPLODE_SEPARATE)
+        return lower_explosion(graph, die, counted);
+    const nd_vertex *roll = lower(graph, die);
+    return nd_graph_add_binary(
+        graph, (nd_vertex){ND_COMPARISON, die->offset, .relation = counted->relation}, roll,
+        nd_graph_add_constant(graph, counted->value, die->offset));
+}
+
+/* A pool, or copies as a pool of one group. Only a lone group may roll its number of dice. */
+static const nd_vertex *lower_pool(nd_graph *graph, const nd_node *node)
+{
+    const bool is_pool = node->kind == ND_NODE_POOL;
+    const nd_node *first = is_pool ? node->child : node;
+    const nd_keep *steps = is_pool ? node->pool.keeps : NULL;
+    const nd_condition *counted = is_pool ? node->pool.counted : NULL;
+    const nd_vertex *rolled = first->child->has_dice ? lower(graph, first->child) : NULL;
+    vertex_list parts = {0};
+    for (const nd_node *group = first; group; group = is_pool ? group->next : NULL) {
+        const nd_vertex *count =
+            group->child->has_dice
+                ? nd_graph_add(graph, &(nd_vertex){ND_NAME, group->offset, .slot = ND_COUNT_SLOT})
+                : lower(graph, group->child);
+        const nd_vertex *die = lower_score(graph, group->child->next, steps ? NULL : counted);
+        const nd_vertex copies = {ND_COPIES, group->offset,
+                                  .drops_scale = group->is_bracketed && !counted};
+        append(&parts, steps ? die : copies_of(graph, die, count, copies));
+        if (steps)
+            append(&parts, count);
+    }
+    const nd_vertex *whole =
+        steps
+            ? add_with(graph, (nd_vertex){ND_KEEP, first->offset, .keep = {steps, counted}}, &parts)
+            : sum_of(graph, &parts, node->offset);
+    if (!first->child->has_dice)
+        return whole;
+    return nd_graph_add_binary(graph, (nd_vertex){ND_LET, node->offset, .slot = ND_COUNT_SLOT},
+                               rolled, whole);
+}
+
+static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
+{
+    switch (node->kind) {
+    case ND_NODE_CONSTANT:
+        return nd_graph_add_constant(graph, node->constant, node->offset);
+    case ND_NODE_NAME:
+        return lower_as(graph, node, (nd_vertex){ND_NAME, .slot = node->name.depth});
+    case ND_NODE_DICE:
+        return lower_dice(graph, node);
+    case ND_NODE_SIDES:
+        return lower_as(graph, node, (nd_vertex){.kind = ND_SIDES});
+    case ND_NODE_FACES:
+        return lower_faces(graph, node);
+    case ND_NODE_SUM: {
+        vertex_list terms = lower_children(graph, node);
+        return sum_of(graph, &terms, node->offset);
+    }
+    case ND_NODE_NEGATE: {
+        const nd_vertex *roll = lower(graph, node->child);
+        return nd_graph_add_binary(graph, (nd_vertex){.kind = ND_MULTIPLE, .offset = node->offset},
+                                   roll, nd_graph_add_constant(graph, -1, node->offset));
+    }
+    case ND_NODE_PRODUCT:
+        return lower_product(graph, node);
+    case ND_NODE_INDEXED:
+        return lower_indexed(graph, node);
+    case ND_NODE_QUOTIENT:
+        return lower_as(graph, node, (nd_vertex){.kind = ND_QUOTIENT});
+    case ND_NODE_COMPARE:
+        return lower_as(graph, node, (nd_vertex){ND_COMPARISON, .relation = node->relation});
+    case ND_NODE_MAX:
+        return lower_extreme(graph, node, ND_GREATEST);
+    case ND_NODE_MIN:
+        return lower_extreme(graph, node, ND_LEAST);
+    case ND_NODE_ABS:
+        return lower_as(graph, node, (nd_vertex){.kind = ND_ABS});
+    case ND_NODE_IF:
+        return lower_as(graph, node, (nd_vertex){.kind = ND_IF});
+    case ND_NODE_LET:
+        return lower_as(graph, node, (nd_vertex){ND_LET, .slot = node->name.depth});
+    case ND_NODE_REROLL:
+        return lower_as(
+            graph, node,
+            (nd_vertex){ND_REROLL, .reroll = {node->reroll.condition, node->reroll.once}});
+    case ND_NODE_EXPLODE:
+        return lower_explosion(graph, node, NULL);
+    case ND_NODE_COPIES:
+    case ND_NODE_POOL:
+        return lower_pool(graph, node);
+    case ND_NODE_RUN: /* only within ND_NODE_FACES */
+        break;
+    }
+    return NULL;
+}
+
+ndice_status nd_lower(nd_graph *graph, const ndice_expr *expr)
+{
+    *graph = (nd_graph){.expr = expr};
+    const nd_vertex *root = lower(graph, expr->root);
+    graph->root = root;
+    return root ? NDICE_OK : NDICE_ERROR_MEMORY;
+}
