@@ -1,9 +1,11 @@
+/* A table's own arithmetic, and the public calls that read one. */
 #include "dist/dist.h"
 
 #include <stdlib.h>
 
 #include "base/context.h"
 #include "number/reduce.h"
+#include "poly/tuning.h"
 
 void nd_dist_init(ndice_dist *dist)
 {
@@ -51,19 +53,78 @@ ndice_status nd_dist_fold(ndice_dist *dist, nd_int128 unknown_from)
     return status;
 }
 
-void nd_dist_normalise(ndice_dist *dist)
+ndice_status nd_dist_normalise(ndice_dist *dist, nd_progress *progress)
 {
+    const double limbs = (double)mpz_size(dist->total);
+    ndice_status status = NDICE_OK;
     mpz_t divisor;
     mpz_init_set(divisor, dist->total);
-    for (size_t row = 0; row < dist->rows.length && mpz_cmp_ui(divisor, 1) > 0; row++)
+    for (size_t row = 0;
+         status == NDICE_OK && row < dist->rows.length && mpz_cmp_ui(divisor, 1) > 0; row++) {
+        status = nd_progress_add(progress, nd_product_ns(limbs, (double)mpz_size(divisor)));
         mpz_gcd(divisor, divisor, dist->rows.counts[row]);
-    if (mpz_cmp_ui(divisor, 1) > 0) {
+    }
+    if (status == NDICE_OK && mpz_cmp_ui(divisor, 1) > 0) {
         nd_poly_own(&dist->rows);
-        for (size_t row = 0; row < dist->rows.length; row++)
+        for (size_t row = 0; status == NDICE_OK && row < dist->rows.length; row++) {
             mpz_divexact(dist->rows.counts[row], dist->rows.counts[row], divisor);
+            status = nd_progress_add(progress, nd_product_ns(limbs, (double)mpz_size(divisor)));
+        }
         mpz_divexact(dist->total, dist->total, divisor);
     }
     mpz_clear(divisor);
+    return status;
+}
+
+ndice_status nd_dist_from_tally(ndice_dist *dist, nd_tally *tally, nd_int128 unknown_from,
+                                ndice_status status)
+{
+    if (status != NDICE_OK) {
+        nd_tally_release(tally);
+        return status;
+    }
+    ND_TRY(nd_tally_finish(&dist->rows, tally));
+    return nd_dist_fold(dist, unknown_from);
+}
+
+ndice_status nd_dist_copy(ndice_dist *out, const ndice_dist *dist, uint64_t offset,
+                          nd_multiplier multiplier)
+{
+    nd_poly *rows = &out->rows;
+    ND_TRY(nd_poly_reserve(rows, dist->rows.length));
+    for (; rows->length < dist->rows.length; rows->length++) {
+        rows->outcomes[rows->length] = dist->rows.outcomes[rows->length];
+        mpz_init_set(rows->counts[rows->length], dist->rows.counts[rows->length]);
+    }
+    if (multiplier.negative)
+        nd_poly_reverse(rows, 0);
+    nd_poly_place(rows, (int64_t)offset, multiplier.magnitude);
+    mpz_set(out->total, dist->total);
+    out->is_open = dist->is_open;
+    return NDICE_OK;
+}
+
+static double limb_bytes(const ndice_dist *dist)
+{
+    size_t limbs = mpz_size(dist->total);
+    for (size_t row = 0; row < dist->rows.length; row++)
+        limbs += mpz_size(dist->rows.counts[row]);
+    return (double)(limbs * sizeof(mp_limb_t));
+}
+
+double nd_dist_copy_bytes(const ndice_dist *dist)
+{
+    return limb_bytes(dist) + (double)dist->rows.length * (ND_ROW_BYTES + ND_ALLOCATION_BYTES);
+}
+
+double nd_dist_bytes(const ndice_dist *dist)
+{
+    const nd_poly *rows = &dist->rows;
+    if (!rows->slab)
+        return nd_dist_copy_bytes(dist);
+    const bool is_mirrored = rows->length > 1 && mpz_limbs_read(rows->counts[0]) ==
+                                                     mpz_limbs_read(rows->counts[rows->length - 1]);
+    return limb_bytes(dist) / (is_mirrored ? 2 : 1) + (double)rows->length * ND_ROW_BYTES;
 }
 
 nd_extent nd_dist_extent(const ndice_dist *dist)

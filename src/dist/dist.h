@@ -7,7 +7,9 @@
 #ifndef ND_DIST_DIST_H
 #define ND_DIST_DIST_H
 
+#include "base/progress.h"
 #include "poly/sum.h"
+#include "poly/tally.h"
 
 struct ndice_dist {
     nd_poly rows;
@@ -47,7 +49,19 @@ static inline int64_t nd_dist_unknown_from(const ndice_dist *dist)
 ndice_status nd_dist_fold(ndice_dist *dist, nd_int128 unknown_from);
 
 /* Divides the counts and the total by their gcd. */
-void nd_dist_normalise(ndice_dist *dist);
+ndice_status nd_dist_normalise(ndice_dist *dist, nd_progress *progress);
+
+/* Takes the tally's rows and folds them, unless `status` is a failure. It releases the tally. */
+ndice_status nd_dist_from_tally(ndice_dist *dist, nd_tally *tally, nd_int128 unknown_from,
+                                ndice_status status);
+
+/* Into a new distribution, with each outcome times the multiplier, plus the offset modulo 2^64. */
+ndice_status nd_dist_copy(ndice_dist *out, const ndice_dist *dist, uint64_t offset,
+                          nd_multiplier multiplier);
+
+/* The memory that it holds, and that a copy would. Both are whole numbers. */
+double nd_dist_bytes(const ndice_dist *dist);
+double nd_dist_copy_bytes(const ndice_dist *dist);
 
 nd_extent nd_dist_extent(const ndice_dist *dist);
 

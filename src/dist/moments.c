@@ -1,8 +1,7 @@
 #include "dist/moments.h"
 
-#include "dist/operations.h"
-#include "dist/reach.h"
-#include "dist/shape.h"
+#include "dist/operation.h"
+#include "dist/split_die.h"
 
 void nd_derivatives_init(nd_derivatives *derivatives)
 {
@@ -120,17 +119,13 @@ static void add_die(nd_derivatives *out, const nd_die *die)
 }
 
 /* The die's generating function is S(t) / (W - E(t)), for its stopping and exploding faces. */
-static ndice_status add_endless(nd_derivatives *out, const nd_node *node,
-                                const nd_condition *counted, nd_scope *scope)
+static ndice_status add_endless(nd_derivatives *out, const nd_vertex *vertex,
+                                nd_evaluator *evaluator)
 {
-    const nd_shape shape = nd_shape_of(node->child, scope);
-    ND_TRY(nd_admit(nd_shape_table_cost(&shape), scope->progress->ctx));
     nd_split_die split;
     nd_die stopping = {0};
     nd_die exploding = {0};
-    ndice_status status = nd_split_exploding(&split, node, counted, scope);
-    if (status == ND_REACH_FARTHER)
-        status = ND_FAIL_ENDLESS(scope, node, "the moments of an explosion within another");
+    ndice_status status = nd_split_exploding(&split, vertex, evaluator);
     if (status == NDICE_OK)
         status = nd_die_from_poly(&stopping, &split.stopping);
     if (status == NDICE_OK)
@@ -146,38 +141,33 @@ static ndice_status add_endless(nd_derivatives *out, const nd_node *node,
     return status;
 }
 
-static ndice_status cumulants_of(nd_derivatives *out, const nd_node *node, nd_use use,
-                                 nd_scope *scope);
-
-static ndice_status add_random_count(nd_derivatives *out, const nd_node *group,
-                                     const nd_condition *counted, nd_scope *scope)
+/* `dice` is an ND_COPIES or an ND_ENDLESS, of which only the die counts. */
+static ndice_status add_counted_dice(nd_derivatives *out, const nd_vertex *number,
+                                     const nd_vertex *dice, nd_evaluator *evaluator)
 {
     nd_derivatives count;
     nd_derivatives die;
     nd_derivatives_init(&count);
     nd_derivatives_init(&die);
-    nd_use use = ND_USE_ONCE;
-    ndice_status status = cumulants_of(&count, group->child, use, scope);
-    use.counted = counted;
+    ndice_status status = nd_cumulants(&count, number, evaluator);
     if (status == NDICE_OK)
-        status = cumulants_of(&die, group->child->next, use, scope);
+        status = dice->kind == ND_ENDLESS ? add_endless(&die, dice, evaluator)
+                                          : nd_cumulants(&die, dice->operands[0], evaluator);
     add_composition(out, &count, &die);
     nd_derivatives_clear(&count);
     nd_derivatives_clear(&die);
     return status;
 }
 
-static ndice_status add_table(nd_derivatives *out, const nd_node *node, const nd_condition *counted,
-                              nd_scope *scope)
+static ndice_status add_table(nd_derivatives *out, const nd_vertex *vertex, nd_evaluator *evaluator)
 {
-    if (!counted && nd_shape_of(node, scope).is_unbounded)
-        return ND_FAIL_ENDLESS(scope, node, "the moments of this function of an endless roll");
+    if (nd_bound_of(vertex, evaluator).is_unbounded)
+        return ND_FAIL_ENDLESS(evaluator, vertex,
+                               "the moments of this function of an endless roll");
     ndice_dist table;
     nd_dist_init(&table);
     nd_die die = {0};
-    nd_use use = ND_USE_ONCE;
-    use.counted = counted;
-    ndice_status status = nd_evaluate_enough(&table, node, use, (nd_need){INT64_MAX, NULL}, scope);
+    ndice_status status = nd_find_table(&table, vertex, ND_NEED_ALL, evaluator);
     if (status == NDICE_OK)
         status = nd_die_from_poly(&die, &table.rows);
     if (status == NDICE_OK)
@@ -187,44 +177,41 @@ static ndice_status add_table(nd_derivatives *out, const nd_node *node, const nd
     return status;
 }
 
-/* The group of a term that is a random, and surely valid, number of dice; or NULL. */
-static const nd_node *random_group(const nd_node *term, nd_scope *scope)
+/* Whether the term is a rolled, and surely valid, number of dice. */
+static bool is_rolled_count(const nd_vertex *term, const nd_evaluator *evaluator)
 {
-    const nd_node *group = term->kind == ND_NODE_POOL && !term->pool.keeps ? term->child : term;
-    if (group->kind != ND_NODE_COPIES)
-        return NULL;
-    return nd_shape_of(group->child, scope).range.low >= 0 ? group : NULL;
+    return term->kind == ND_LET && term->slot == ND_COUNT_SLOT &&
+           term->operands[1]->kind != ND_KEEP &&
+           nd_bound_of(term->operands[0], evaluator).range.low >= 0;
 }
 
-static ndice_status add_other(nd_terms *terms, const nd_node *term, nd_use use)
+static ndice_status add_other(nd_terms *terms, const nd_vertex *term, nd_use use)
 {
-    nd_scope *scope = terms->scope;
-    const nd_node *group = use.counted ? NULL : random_group(term, scope);
+    nd_evaluator *evaluator = terms->evaluator;
     nd_derivatives one;
     nd_derivatives_init(&one);
     ndice_status status = NDICE_OK;
-    if (nd_explodes_together(term, use.counted != NULL))
-        status = add_endless(&one, term, use.counted, scope);
-    else if (group)
-        status = add_random_count(&one, group, group == term ? NULL : term->pool.counted, scope);
+    if (term->kind == ND_ENDLESS && nd_bound_of(term->operands[1], evaluator).range.low >= 0)
+        status = add_counted_dice(&one, term->operands[1], term, evaluator);
+    else if (is_rolled_count(term, evaluator))
+        status = add_counted_dice(&one, term->operands[0], term->operands[1], evaluator);
     else
-        status = add_table(&one, term, use.counted, scope);
+        status = add_table(&one, term, evaluator);
     add_scaled(terms->data, &one, use);
     nd_derivatives_clear(&one);
     return status;
 }
 
-static ndice_status cumulants_of(nd_derivatives *out, const nd_node *node, nd_use use,
-                                 nd_scope *scope)
+ndice_status nd_cumulants(nd_derivatives *out, const nd_vertex *vertex, nd_evaluator *evaluator)
 {
-    nd_terms terms = {.scope = scope, .add_other = add_other, .data = out};
-    const ndice_status status = nd_gather(&terms, node, use);
+    nd_terms terms = {evaluator, vertex, add_other, .data = out};
+    const ndice_status status = nd_gather(&terms, vertex, ND_USE_ONCE);
     for (size_t i = 0; status == NDICE_OK && i < terms.sum.factors.count; i++) {
         const nd_factor *factor = &terms.sum.factors.items[i];
         nd_derivatives one;
         nd_derivatives_init(&one);
         add_die(&one, &factor->die);
-        add_scaled(out, &one, (nd_use){{.magnitude = factor->step}, factor->copies, NULL});
+        add_scaled(out, &one, (nd_use){{.magnitude = factor->step}, factor->copies});
         nd_derivatives_clear(&one);
     }
     mpq_t lowest;
@@ -234,9 +221,4 @@ static ndice_status cumulants_of(nd_derivatives *out, const nd_node *node, nd_us
     mpq_clear(lowest);
     nd_sum_release(&terms.sum);
     return status;
-}
-
-ndice_status nd_cumulants(nd_derivatives *out, const nd_node *node, nd_scope *scope)
-{
-    return cumulants_of(out, node, ND_USE_ONCE, scope);
 }

@@ -6,7 +6,7 @@
 #ifndef ND_DIST_MOMENTS_H
 #define ND_DIST_MOMENTS_H
 
-#include "dist/scope.h"
+#include "dist/evaluator.h"
 
 enum {
     ND_CUMULANTS = 4
@@ -20,7 +20,7 @@ typedef struct {
 void nd_derivatives_init(nd_derivatives *derivatives);
 void nd_derivatives_clear(nd_derivatives *derivatives);
 
-/* Into zeros, for an expression whose shape was admitted. */
-ndice_status nd_cumulants(nd_derivatives *out, const nd_node *node, nd_scope *scope);
+/* Into zeros, for an expression whose bound was admitted. */
+ndice_status nd_cumulants(nd_derivatives *out, const nd_vertex *vertex, nd_evaluator *evaluator);
 
 #endif

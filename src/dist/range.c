@@ -1,3 +1,4 @@
+/* Each result holds every outcome that the operands allow, or is marked as overflowed. */
 #include "dist/range.h"
 
 static const nd_range OVERFLOWED = {.overflowed = true};

@@ -1,22 +1,19 @@
+/* Chooses the reach of each attempt, and cuts off the last one's table. */
 #include "dist/reach.h"
 
 #include <float.h>
-#include <math.h>
 
-#include "dist/shape.h"
+#include "dist/admission.h"
 #include "number/reduce.h"
-
-enum {
-    FIRST_REACH = 32
-};
+#include "poly/tuning.h"
 
 /* A prediction that falls just short would cost a whole further attempt. */
 static const double MARGIN = 1.1;
 
-void nd_scope_init(nd_scope *scope, const ndice_expr *expr, nd_progress *progress)
-{
-    *scope = (nd_scope){.expr = expr, .progress = progress, .reach = FIRST_REACH};
-}
+/* Each attempt goes at least so many times as far as the one before. */
+static const double LEAST_GROWTH = 1.5;
+
+static const double MOST_REACH = 0x1p61;
 
 static bool is_less(const mpz_t count, const mpz_t total, const mpq_t chance)
 {
@@ -30,60 +27,105 @@ static bool is_enough(const ndice_dist *dist, nd_need need)
                                                           dist->total, need.remainder)));
 }
 
-static ndice_status attempt(ndice_dist *out, const nd_node *node, nd_use use, nd_scope *scope)
+static double bits_wanted(mpq_srcptr remainder)
 {
-    ndice_ctx *ctx = scope->progress->ctx;
-    const nd_shape shape = nd_shape_of(node, scope);
-    const nd_cost cost = nd_shape_table_cost(&shape);
-    ND_TRY(nd_shape_admit(&shape, scope->expr, ctx));
-    ND_TRY(nd_admit(cost, ctx));
-    nd_progress_expect(scope->progress, cost.nanoseconds);
-    scope->reached = INT64_MAX;
-    return use.counted ? nd_evaluate_use(out, node, use, scope) : nd_evaluate(out, node, scope);
+    return nd_log2(mpq_denref(remainder)) - nd_log2(mpq_numref(remainder));
 }
 
 /* The reach at which the remainder will be small enough, at the rate that it has fallen so far. A
  * sum's falls late and then fast, so the slowest of its dice caps the figure. */
 static double predicted_reach(const ndice_dist *so_far, mpq_srcptr remainder, double reached,
-                              const nd_scope *scope)
+                              const nd_evaluator *evaluator)
 {
-    const double wanted = nd_log2(mpq_denref(remainder)) - nd_log2(mpq_numref(remainder));
     const double fallen =
         nd_log2(so_far->total) - nd_log2(so_far->rows.counts[so_far->rows.length - 1]);
-    return MARGIN * wanted * fmin(reached / fmax(fallen, DBL_EPSILON), scope->reach_per_bit);
+    return MARGIN * bits_wanted(remainder) *
+           fmin(reached / fmax(fallen, DBL_EPSILON), evaluator->reach_per_bit);
 }
 
-/* At least half as far again. As a rule the exact outcomes grow in proportion to the reach. */
-static double next_reach(const ndice_dist *so_far, nd_need need, const nd_scope *scope)
+/* As a rule the exact outcomes grow in proportion to the reach. */
+static double next_reach(const ndice_dist *so_far, nd_need need, const nd_evaluator *evaluator)
 {
-    const double reached =
-        (double)ND_MAX(scope->reached < INT64_MAX ? scope->reached : 0, scope->reach);
-    double growth = 1.5;
+    const double reached = (double)ND_MAX(evaluator->reached < INT64_MAX ? evaluator->reached : 0,
+                                          nd_reach(evaluator));
+    double growth = LEAST_GROWTH;
     if (so_far && so_far->rows.length > 1 && need.exact_through < INT64_MAX) {
         const double lowest = (double)nd_dist_lowest(so_far);
         growth = fmax(growth, ((double)need.exact_through + 1 - lowest) /
                                   ((double)nd_dist_highest(so_far) - lowest));
     }
     const double predicted =
-        so_far && need.remainder ? predicted_reach(so_far, need.remainder, reached, scope) : 0;
+        so_far && need.remainder ? predicted_reach(so_far, need.remainder, reached, evaluator) : 0;
     return ceil(fmax(reached * growth, predicted));
 }
 
-ndice_status nd_evaluate_enough(ndice_dist *out, const nd_node *node, nd_use use, nd_need need,
-                                nd_scope *scope)
+static ndice_status attempt(ndice_dist *out, const nd_vertex *vertex, nd_need *need,
+                            nd_evaluator *evaluator)
+{
+    const nd_bound bound = nd_bound_of(vertex, evaluator);
+    if (!bound.is_unbounded)
+        *need = ND_NEED_ALL;
+    else if (need->exact_through == INT64_MAX)
+        return ND_FAIL_ENDLESS(evaluator, vertex, "every outcome of an endless roll");
+    evaluator->reached = INT64_MAX;
+    ndice_status status = nd_begin_question(vertex, &bound, true, evaluator);
+    if (status == NDICE_OK)
+        status = nd_evaluate_own(out, vertex, evaluator);
+    nd_end_question(evaluator);
+    return status;
+}
+
+static ndice_status attempt_until_enough(ndice_dist *out, const nd_vertex *vertex, nd_need *need,
+                                         nd_evaluator *evaluator)
 {
     for (;;) {
-        const ndice_status status = attempt(out, node, use, scope);
-        if (status == NDICE_OK ? is_enough(out, need) : status != ND_REACH_FARTHER)
+        evaluator->needs_reach = false;
+        const ndice_status status = attempt(out, vertex, need, evaluator);
+        if (status == NDICE_OK ? is_enough(out, *need) : !evaluator->needs_reach)
             return status;
-        const double reach = next_reach(status == NDICE_OK ? out : NULL, need, scope);
-        if (reach > 0x1p61)
-            return ND_FAIL_IN(scope, node->offset, NDICE_ERROR_LIMIT,
+        const double reach = next_reach(status == NDICE_OK ? out : NULL, *need, evaluator);
+        if (reach > MOST_REACH)
+            return ND_FAIL_IN(evaluator, vertex->offset, NDICE_ERROR_LIMIT,
                               "the explosion would have to be followed beyond 2^61");
-        scope->reach = (int64_t)reach;
+        evaluator->reach = (int64_t)reach;
         nd_dist_clear(out);
         nd_dist_init(out);
     }
+}
+
+ndice_status nd_find_table(ndice_dist *out, const nd_vertex *vertex, nd_need need,
+                           nd_evaluator *evaluator)
+{
+    evaluator->reach_per_bit = 0;
+    const ndice_status status = attempt_until_enough(out, vertex, &need, evaluator);
+    evaluator->reach = 0;
+    evaluator->needs_reach = false;
+    if (status != NDICE_OK || !out->is_open)
+        return status;
+    const int64_t last = need.remainder ? nd_dist_last_before(out, need.remainder) : INT64_MIN;
+    return nd_dist_fold(out, ND_MAX(ND_MAX(last, need.exact_through), nd_dist_lowest(out) - 1) + 1);
+}
+
+/* The remainder is small once the reach covers the range with each explosion at its mean depth, and
+ * then the tail of the slowest die. */
+nd_bound nd_bound_for_need(const nd_vertex *vertex, nd_need need, const nd_evaluator *evaluator)
+{
+    if (!vertex->has_endless)
+        return nd_bound_of(vertex, evaluator);
+    nd_estimator typical = {.evaluator = evaluator};
+    const nd_bound bulk = nd_bound_walk(vertex, &typical);
+    double reach = 0;
+    if (need.exact_through < INT64_MAX)
+        reach = fmax(reach, ((double)need.exact_through + 1 - (double)bulk.range.low) /
+                                fmax((double)bulk.range.stride, 1));
+    if (bulk.is_unbounded && need.remainder)
+        reach = fmax(reach, nd_range_span(bulk.range) +
+                                MARGIN * bits_wanted(need.remainder) * typical.reach_per_bit);
+    reach = fmin(fmax(reach, ND_FIRST_REACH), MOST_REACH);
+    nd_bound bound =
+        nd_bound_walk(vertex, &(nd_estimator){.evaluator = evaluator, .reach = (int64_t)reach});
+    bound.cost.nanoseconds *= LEAST_GROWTH;
+    return bound;
 }
 
 int64_t nd_dist_last_before(const ndice_dist *dist, const mpq_t remainder)

@@ -1,23 +1,52 @@
-/* Works an expression out far enough for a question: its endless explosions are followed ever
- * farther until the answer is exact. */
+/* Remainders: works a vertex out far enough for a question, by following its endless explosions
+ * ever farther until the answer is exact. dist.h says how a table holds what remains. */
 #ifndef ND_DIST_REACH_H
 #define ND_DIST_REACH_H
 
-#include "dist/evaluate.h"
+#include "dist/bound.h"
 
 typedef struct {
     int64_t exact_through; /* every outcome up to this; INT64_MAX for a closed table */
     mpq_srcptr remainder;  /* if set, less than this chance may be left, which is positive */
 } nd_need;
 
-/* A scope at the reach that is tried first. */
-void nd_scope_init(nd_scope *scope, const ndice_expr *expr, nd_progress *progress);
+#define ND_NEED_ALL ((nd_need){INT64_MAX, NULL})
 
-/* Admits each attempt before it is made. */
-ndice_status nd_evaluate_enough(ndice_dist *out, const nd_node *node, nd_use use, nd_need need,
-                                nd_scope *scope);
+/* The start of a question: the table of any vertex, into a new distribution that is cleared even
+ * after a failure. It admits its own work. If the table is open, its remainder starts at a place
+ * that depends on the need alone. */
+ndice_status nd_find_table(ndice_dist *out, const nd_vertex *vertex, nd_need need,
+                           nd_evaluator *evaluator);
+
+/* The bound of that call: at the reach that the need is likely to take, with all the attempts. */
+nd_bound nd_bound_for_need(const nd_vertex *vertex, nd_need need, const nd_evaluator *evaluator);
 
 /* The first outcome beyond which less than that chance remains, in a table that meets the need. */
 int64_t nd_dist_last_before(const ndice_dist *dist, const mpq_t remainder);
+
+/* ---- For the operations ---- */
+
+enum {
+    ND_FIRST_REACH = 32
+};
+
+/* The answer depends on a remainder as it stands: nd_find_table will try again, farther. */
+static inline ndice_status nd_reach_farther(nd_evaluator *evaluator)
+{
+    evaluator->needs_reach = true;
+    return ND_FAIL(evaluator->progress->ctx, NDICE_ERROR_NO_METHOD,
+                   "there is no exact answer at hand for an explosion within another");
+}
+
+static inline int64_t nd_reach(const nd_evaluator *evaluator)
+{
+    return ND_MAX(evaluator->reach, ND_FIRST_REACH);
+}
+
+/* It depends on the remainder at every reach. */
+#define ND_FAIL_ENDLESS(evaluator, vertex, what)                                                   \
+    ND_FAIL_IN(evaluator, (vertex)->offset, NDICE_ERROR_NO_METHOD,                                 \
+               "there is no exact answer at hand for %s; cap the explosion, as in explode(d6,20)", \
+               what)
 
 #endif

@@ -111,30 +111,29 @@ static bool is_equal(const nd_vertex *vertex, const nd_vertex *model, const vert
                                     : own.faces == key->faces);
 }
 
-static nd_vertex **find_slot(const nd_graph *graph, const nd_vertex *model)
+static nd_vertex **find_slot(nd_vertex **slots, size_t count, const nd_vertex *model)
 {
     const vertex_key key = key_of(model);
-    const size_t mask = graph->slot_count - 1;
-    size_t slot = hash_of(model, &key) & mask;
-    while (graph->slots[slot] && !is_equal(graph->slots[slot], model, &key))
-        slot = (slot + 1) & mask;
-    return &graph->slots[slot];
+    size_t slot = hash_of(model, &key) & (count - 1);
+    while (slots[slot] && !is_equal(slots[slot], model, &key))
+        slot = (slot + 1) & (count - 1);
+    return &slots[slot];
 }
 
 static bool make_room(nd_graph *graph)
 {
     if (2 * (size_t)graph->vertex_count < graph->slot_count)
         return true;
-    nd_graph larger = *graph;
-    larger.slot_count = ND_MAX(2 * graph->slot_count, FIRST_SLOTS);
-    larger.slots = (nd_vertex **)nd_allocate(larger.slot_count, sizeof(nd_vertex *));
-    if (!larger.slots)
+    const size_t count = ND_MAX(2 * graph->slot_count, FIRST_SLOTS);
+    nd_vertex **slots = (nd_vertex **)nd_allocate(count, sizeof(nd_vertex *));
+    if (!slots)
         return false;
     for (size_t slot = 0; slot < graph->slot_count; slot++)
         if (graph->slots[slot])
-            *find_slot(&larger, graph->slots[slot]) = graph->slots[slot];
+            *find_slot(slots, count, graph->slots[slot]) = graph->slots[slot];
     free((void *)graph->slots);
-    *graph = larger;
+    graph->slots = slots;
+    graph->slot_count = count;
     return true;
 }
 
@@ -167,7 +166,7 @@ const nd_vertex *nd_graph_add(nd_graph *graph, const nd_vertex *model)
             return NULL;
     if (!make_room(graph))
         return NULL;
-    nd_vertex **slot = find_slot(graph, model);
+    nd_vertex **slot = find_slot(graph->slots, graph->slot_count, model);
     if (*slot) {
         (*slot)->is_shared = true;
         return *slot;

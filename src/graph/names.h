@@ -58,4 +58,8 @@ static inline size_t nd_names_next(const nd_names *names, size_t slot)
     return ND_SLOTS;
 }
 
+#define ND_FOR_EACH_NAME(slot, names)                                                              \
+    for (size_t slot = nd_names_next(names, 0); (slot) < ND_SLOTS;                                 \
+         (slot) = nd_names_next(names, (slot) + 1))
+
 #endif

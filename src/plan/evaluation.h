@@ -3,7 +3,6 @@
 #define ND_PLAN_EVALUATION_H
 
 #include "dist/reach.h"
-#include "dist/shape.h"
 
 /* The outcomes at_least..at_most. */
 typedef struct {
@@ -13,10 +12,11 @@ typedef struct {
 
 typedef struct {
     const ndice_expr *expr;
+    nd_evaluator evaluator;
     bool is_endless;     /* it holds an endless explosion, even if its outcomes are bounded */
     bool is_sum;         /* finite, and a sum of dice once its other terms are worked out */
     bool has_operations; /* on dice, other than those of a sum */
-    nd_shape shape;
+    nd_bound bound;
 } nd_evaluation;
 
 /* Does no long work, and refuses no size. It must be released even after a failure. */

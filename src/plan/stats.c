@@ -86,26 +86,20 @@ ndice_status nd_stats_plan(ndice_rows *rows, ndice_stats *stats, const ndice_que
     return nd_job_route(&rows->job, stats->ctx);
 }
 
-static ndice_status admitted_shape(nd_shape *shape, const ndice_expr *expr, nd_progress *progress)
-{
-    nd_scope scope;
-    nd_scope_init(&scope, expr, progress);
-    *shape = nd_shape_of(expr->root, &scope);
-    return nd_shape_admit(shape, expr, progress->ctx);
-}
-
-static ndice_status need_cumulants(ndice_stats *stats, nd_scope *scope)
+static ndice_status need_cumulants(ndice_stats *stats)
 {
     if (stats->has_cumulants)
         return NDICE_OK;
-    nd_shape shape;
-    ND_TRY(admitted_shape(&shape, stats->expr, scope->progress));
+    nd_evaluation *evaluation = &stats->roll->evaluation;
+    nd_evaluator *evaluator = &evaluation->evaluator;
+    evaluator->progress = &stats->progress;
+    ND_TRY(nd_evaluation_admit(evaluation, stats->ctx));
     /* The terms of an indexed sum are admitted one by one, so their whole is admitted here. */
-    if (shape.indexed_terms > 0)
-        ND_TRY(nd_admit(shape.terms_cost, stats->ctx));
+    if (evaluation->bound.indexed_terms > 0)
+        ND_TRY(nd_admit(evaluation->bound.terms_cost, stats->ctx));
     for (size_t i = 0; i < ND_CUMULANTS; i++)
         mpq_set_ui(stats->cumulants.of[i], 0, 1);
-    ND_TRY(nd_cumulants(&stats->cumulants, stats->expr->root, scope));
+    ND_TRY(nd_cumulants(&stats->cumulants, evaluator->graph.root, evaluator));
     stats->has_cumulants = true;
     return NDICE_OK;
 }
@@ -148,15 +142,16 @@ static ndice_status find_end(mpq_t value, value_kind *kind, ndice_stats *stats, 
 {
     const nd_node *root = stats->expr->root;
     const nd_node *first = root->child;
-    nd_progress progress = {.ctx = stats->ctx};
-    nd_shape shape;
-    ND_TRY(admitted_shape(&shape, stats->expr, &progress));
-    if (shape.is_tight) {
-        mpq_set_si(value, (int64_t)(greatest ? shape.range.high : shape.range.low), 1);
-    } else if (shape.has_endless && (root->kind == ND_NODE_SUM || root->kind == ND_NODE_NEGATE)) {
+    const nd_evaluation *evaluation = &stats->roll->evaluation;
+    const nd_bound *bound = &evaluation->bound;
+    ND_TRY(nd_evaluation_admit(evaluation, stats->ctx));
+    if (bound->is_tight && !bound->too_far) {
+        mpq_set_si(value, (int64_t)(greatest ? bound->range.high : bound->range.low), 1);
+    } else if (evaluation->is_endless &&
+               (root->kind == ND_NODE_SUM || root->kind == ND_NODE_NEGATE)) {
         for (const nd_node *term = first; term; term = term->next)
             ND_TRY(add_end(value, kind, stats, term, root->kind == ND_NODE_SUM ? 1 : -1, greatest));
-    } else if (shape.has_endless && root->kind == ND_NODE_PRODUCT &&
+    } else if (evaluation->is_endless && root->kind == ND_NODE_PRODUCT &&
                (is_factor(first) || is_factor(first->next))) {
         const nd_node *factor = is_factor(first) ? first : first->next;
         return add_end(value, kind, stats, factor == first ? first->next : first, factor->constant,
@@ -215,13 +210,11 @@ static ndice_status find(mpq_t value, value_kind *kind, ndice_stats *stats,
     if (!ndice_statistic_name(statistic))
         return ND_FAIL(stats->ctx, NDICE_ERROR_INPUT, "there is no statistic %d", (int)statistic);
     nd_stats_begin(stats);
-    nd_scope scope;
-    nd_scope_init(&scope, stats->expr, &stats->progress);
     *kind = RATIONAL;
     if (statistic <= NDICE_STATISTIC_MAX)
         return find_end(value, kind, stats, statistic == NDICE_STATISTIC_MAX);
     if (statistic <= NDICE_STATISTIC_KURTOSIS) {
-        ND_TRY(nd_explain(need_cumulants(stats, &scope), stats->ctx));
+        ND_TRY(nd_explain(need_cumulants(stats), stats->ctx));
         from_cumulants(value, kind, &stats->cumulants, statistic);
         return NDICE_OK;
     }

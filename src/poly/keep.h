@@ -1,5 +1,5 @@
-/* The dice of a pool that are left after dropping some from each end, added up. Neither method
- * visits rolls; docs/algorithms.md derives both. */
+/* The dice of a pool that are left after dropping some from each end, added up. No method
+ * visits rolls; docs/algorithms.md derives them. */
 #ifndef ND_POLY_KEEP_H
 #define ND_POLY_KEEP_H
 
@@ -49,14 +49,19 @@ nd_cost nd_keep_horner_cost(nd_pool_size size); /* ND_IMPOSSIBLE for any other p
 ndice_status nd_keep_ranked(nd_poly *out, const nd_pool *pool, nd_progress *progress);
 nd_cost nd_keep_ranked_cost(nd_pool_size size);
 
-static inline bool nd_keep_prefers_horner(nd_pool_size size, ndice_ctx *ctx)
-{
-    return nd_is_cheaper(nd_keep_horner_cost(size), nd_keep_ranked_cost(size), ctx);
-}
+/* Any pool, by conditioning on the values at the ends of the kept ranks. Time O(faces * dice *
+ * rows) products for each rank dropped from one end, or kept if those are fewer; and with drops
+ * from both ends, for each pair of faces and of dropped ranks. */
+ndice_status nd_keep_threshold(nd_poly *out, const nd_pool *pool, nd_progress *progress);
+nd_cost nd_keep_threshold_cost(nd_pool_size size);
 
-static inline nd_cost nd_keep_cost(nd_pool_size size, ndice_ctx *ctx)
-{
-    return (nd_keep_prefers_horner(size, ctx) ? nd_keep_horner_cost : nd_keep_ranked_cost)(size);
-}
+typedef struct {
+    ndice_status (*run)(nd_poly *out, const nd_pool *pool, nd_progress *progress);
+    nd_cost (*cost)(nd_pool_size size);
+} nd_keep_method;
+
+/* Among those above, but for `excluded`, which may be NULL. */
+const nd_keep_method *nd_keep_cheapest(nd_pool_size size, const nd_keep_method *excluded,
+                                       ndice_ctx *ctx);
 
 #endif

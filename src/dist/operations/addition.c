@@ -1,0 +1,78 @@
+/* Sums of terms that are written out, and of a term for each value of an index. */
+#include "dist/operation.h"
+
+static nd_bound sum_bound(const nd_vertex *vertex, nd_estimator *estimator)
+{
+    nd_bound sum = nd_bound_number(0, 0);
+    for (size_t i = 0; i < vertex->operand_count; i++) {
+        const nd_bound term = nd_bound_term(vertex->operands[i], estimator);
+        nd_bound_add(&sum, &term);
+    }
+    return sum;
+}
+
+static ndice_status gather_sum(nd_terms *terms, const nd_vertex *vertex, nd_use use)
+{
+    for (size_t i = 0; i < vertex->operand_count; i++)
+        ND_TRY(nd_gather(terms, vertex->operands[i], use));
+    return NDICE_OK;
+}
+
+const nd_operation nd_addition = {
+    .bound = sum_bound, .evaluate = nd_evaluate_sum, .value = nd_sum_value, .gather = gather_sum};
+
+static nd_bound indexed_bound(const nd_vertex *vertex, nd_estimator *estimator)
+{
+    const nd_bound first = nd_bound_table(vertex->operands[0], estimator);
+    const nd_bound last = nd_bound_table(vertex->operands[1], estimator);
+    const nd_range count = nd_range_between(ND_MAX(last.range.low - first.range.high + 1, 0),
+                                            ND_MAX(last.range.high - first.range.low + 1, 0));
+    const double terms = (double)count.high;
+    nd_name_bound index = {vertex->slot, nd_bound_number(first.range.low, last.range.high), terms,
+                           false, estimator->names};
+    index.value.is_partial = first.is_partial || last.is_partial;
+    const double visits = estimator->visits;
+    estimator->names = &index;
+    estimator->visits *= terms;
+    const nd_bound term = nd_bound_term(vertex->operands[2], estimator);
+    estimator->names = index.outer;
+    estimator->visits = visits;
+
+    nd_bound sum = nd_bound_copies(term, count);
+    sum.rows = pow(term.rows, terms);
+    nd_bound_cap_rows(&sum);
+    sum.is_tight = false;
+    sum.is_partial |= index.value.is_partial;
+    sum.is_unbounded |= last.is_unbounded;
+    sum.faces *= terms;
+    sum.held_bytes *= terms;
+    sum.indexed_terms = terms * fmax(term.indexed_terms, 1);
+    sum.terms_cost.nanoseconds += visits * terms * ND_VISIT_NS;
+    nd_bound_include(&sum, &first);
+    nd_bound_include(&sum, &last);
+    return sum;
+}
+
+static ndice_status gather_indexed(nd_terms *terms, const nd_vertex *vertex, nd_use use)
+{
+    nd_evaluator *evaluator = terms->evaluator;
+    int64_t first = 0;
+    int64_t last = 0;
+    ND_TRY(nd_fixed_value(&first, vertex->operands[0], evaluator));
+    ND_TRY(nd_fixed_value(&last, vertex->operands[1], evaluator));
+    ndice_status status = NDICE_OK;
+    for (int64_t index = first; status == NDICE_OK && index <= last; index++) {
+        const nd_binding former =
+            nd_bind(evaluator, (nd_binding){vertex->slot, index, false, true});
+        status = nd_count_work(ND_VISIT_NS, evaluator);
+        if (status == NDICE_OK)
+            status = nd_gather(terms, vertex->operands[2], use);
+        (void)nd_bind(evaluator, former);
+    }
+    return status;
+}
+
+const nd_operation nd_indexed_sum = {.bound = indexed_bound,
+                                     .evaluate = nd_evaluate_sum,
+                                     .value = nd_sum_value,
+                                     .gather = gather_indexed};
