@@ -107,7 +107,7 @@ static const nd_vertex *sum_of(nd_graph *graph, vertex_list *terms, uint32_t off
                                (nd_vertex){.offset = offset}));
     }
     free((void *)terms->items);
-    if (unlike.count != 1)
+    if (unlike.failed || unlike.count != 1)
         return add_with(graph, (nd_vertex){.kind = ND_SUM, .offset = offset}, &unlike);
     const nd_vertex *only = unlike.items[0];
     free((void *)unlike.items);
