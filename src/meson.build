@@ -14,6 +14,7 @@ subdir('dist')
 subdir('plan')
 subdir('render')
 subdir('oracle')
+subdir('verify/read')
 
 libndice = both_libraries(
   'ndice',

@@ -1,6 +1,6 @@
 /* Any file is refused with a clean message, or gives numbers in order of outcome. */
-#include "cli/read/reading.h"
 #include "fuzz/target.h"
+#include "verify/read/reading.h"
 
 /* Longer ones can have exponents that are slow to write out. */
 static bool is_quick_to_parse(const char *text)
@@ -9,7 +9,7 @@ static bool is_quick_to_parse(const char *text)
     return !exponent || strlen(exponent) < 6;
 }
 
-static void check_value(const read_value *value)
+static void check_value(const nd_read_value *value)
 {
     if (!value->text || !is_quick_to_parse(value->text))
         return;
@@ -19,11 +19,11 @@ static void check_value(const read_value *value)
     mpq_clear(number);
 }
 
-static void try_values(const char *bytes, size_t size, const reading_hints *hints)
+static void try_values(const char *bytes, size_t size, const nd_read_hints *hints)
 {
-    reading values;
-    reading_error error = {0};
-    if (read_values(&values, bytes, size, hints, &error)) {
+    nd_reading values;
+    ndice_ctx *ctx = ndice_ctx_new();
+    if (nd_read_values(&values, bytes, size, hints, ctx) == NDICE_OK) {
         REQUIRE(is_printable(values.shape));
         for (size_t i = 0; i < values.count; i++) {
             check_value(&values.values[i]);
@@ -31,27 +31,29 @@ static void try_values(const char *bytes, size_t size, const reading_hints *hint
                 REQUIRE(values.values[i - 1].outcome < values.values[i].outcome);
         }
     } else {
-        REQUIRE(error.message[0] != '\0' && is_printable(error.message));
+        REQUIRE(ndice_ctx_error(ctx)[0] != '\0' && is_printable(ndice_ctx_error(ctx)));
     }
-    reading_release(&values);
+    nd_reading_release(&values);
+    ndice_ctx_free(ctx);
 }
 
 static void try_cases(const char *bytes, size_t size)
 {
-    case_table table;
-    reading_error error = {0};
-    if (read_cases(&table, bytes, size, &error)) {
+    nd_case_table table;
+    ndice_ctx *ctx = ndice_ctx_new();
+    if (nd_read_cases(&table, bytes, size, &(nd_read_hints){0}, ctx) == NDICE_OK) {
         for (size_t i = 0; i < table.row_count * table.column_count; i++)
             check_value(&table.cells[i]);
     } else {
-        REQUIRE(error.message[0] != '\0' && is_printable(error.message));
+        REQUIRE(ndice_ctx_error(ctx)[0] != '\0' && is_printable(ndice_ctx_error(ctx)));
     }
-    case_table_release(&table);
+    nd_case_table_release(&table);
+    ndice_ctx_free(ctx);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const reading_hints hints[] = {
+    static const nd_read_hints hints[] = {
         {.lowest = 3, .highest = 18, .outcome_count = 16},
         {.lowest = 0, .highest = 2, .outcome_count = 3, .expects_counts = true},
         {.lowest = -1,

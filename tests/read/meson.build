@@ -1,2 +1,1 @@
-support_sources += reader_sources
 test_programs += ['read/reading']

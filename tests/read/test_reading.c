@@ -1,6 +1,6 @@
 /* Small files, each with the values that a person reads in it. Outcomes 2 to 4 can occur. */
-#include "cli/read/reading.h"
 #include "support/harness.h"
+#include "verify/read/reading.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -128,12 +128,12 @@ static const example refused[] = {
     {"x,p\n2,0.25\n3.5,0.5\n", "line 3: the outcome 3.5", NULL},
     {"2 1 0.25\n3 2 0.5\n4 1 0.25\n", "--column", NULL},
     {"x,p\n2,0.25\n", "--column", "q"},
-    {"sum,p\n2,\n3,\n4,\n", "line 2: column 'p' is empty", NULL},
+    {"sum,p\n2,\n3,\n4,\n", "line 2: a cell is empty", NULL},
     {"0,1\n2,0.25\n3,0.5\n4,0.25\n", "line 1: 0 and 1 could be", NULL},
-    {"[2, 3, 4] [0.25, 0.5, 0.25]\n", "line 1: some of these numbers could be outcomes", NULL},
+    {"2 3 4 0.25 0.5 0.25\n", "line 1: some of these numbers could be outcomes", NULL},
     {"0.25,,0.25\n", "line 1: a cell is empty", NULL},
     {"0.25 oops\n0.5\n0.25\n", "line 1: these numbers could be data", NULL},
-    {"2 <0.001\n3 0.5\n4 0.25\n", "line 1: these numbers could be data", NULL},
+    {"2 <0.001\n3 0.5\n4 0.25\n", "line 1: this row has a < or >", NULL},
     {"0.25\nagain\n0.5\n", "line 2: this line interrupts", NULL},
     {"[0.25, 0.5, 0.25]\n[0.25, 0.75, 1.0]\n", "--column", NULL},
     {"[0.25, 0.5, 0.2", "never closed", NULL},
@@ -149,12 +149,12 @@ static const example refused[] = {
     {"\x93NUMPY\x01", "cut short", NULL},
 };
 
-static const reading_hints hints_2d2 = {.lowest = 2, .highest = 4, .outcome_count = 3};
+static const nd_read_hints hints_2d2 = {.lowest = 2, .highest = 4, .outcome_count = 3};
 
-static void write_values(FILE *out, const reading *got)
+static void write_values(FILE *out, const nd_reading *got)
 {
     for (size_t i = 0; i < got->count; i++) {
-        const read_value *value = got->values + i;
+        const nd_read_value *value = got->values + i;
         fprintf(out, "%s%s", i ? " " : "", got->has_remainder && i + 1 == got->count ? ">" : "");
         if (got->has_outcomes)
             fprintf(out, "%lld:", (long long)value->outcome);
@@ -170,19 +170,21 @@ static void write_values(FILE *out, const reading *got)
 /* The values as text, or the refusal. */
 static bool summarise(char text[512], const char *file, size_t length, const char *column)
 {
-    reading_hints hints = hints_2d2;
+    nd_read_hints hints = hints_2d2;
     hints.column = column;
-    reading got;
-    reading_error error;
-    bool read = read_values(&got, file, length, &hints, &error);
+    nd_reading got;
+    ndice_ctx *ctx = ndice_ctx_new();
+    const ndice_status status = nd_read_values(&got, file, length, &hints, ctx);
+    bool read = status == NDICE_OK;
     text[0] = 0;
     FILE *out = fmemopen(text, 512, "w");
     if (read)
         write_values(out, &got);
     else
-        fprintf(out, "%s%s", error.past_limit ? "limit: " : "", error.message);
+        fprintf(out, "%s%s", status == NDICE_ERROR_LIMIT ? "limit: " : "", ndice_ctx_error(ctx));
     ck_assert_int_eq(fclose(out), 0);
-    reading_release(&got);
+    nd_reading_release(&got);
+    ndice_ctx_free(ctx);
     return read;
 }
 
@@ -252,56 +254,61 @@ END_TEST
 START_TEST(measures_printed_precision)
 {
     static const char file[] = "1.5e-7 0.012500 0x1.0000001p-40";
-    reading got;
-    reading_error error;
-    ck_assert(read_values(&got, file, sizeof file - 1, &hints_2d2, &error));
+    nd_reading got;
+    ndice_ctx *ctx = ndice_ctx_new();
+    ck_assert(nd_read_values(&got, file, sizeof file - 1, &hints_2d2, ctx) == NDICE_OK);
     ck_assert_int_eq(got.most_places, 8);
     ck_assert_uint_eq(got.most_digits, 5);
     ck_assert(!got.all_zero);
-    reading_release(&got);
+    nd_reading_release(&got);
+    ndice_ctx_free(ctx);
 }
 END_TEST
 
 static const char *const fixtures[] = {
-    "Binomial cases\nname,n,value\nfirst,2,0.25\n\n# next\nsecond,3,0.125\n",
-    "# name n value\nfirst 2 0.25\nsecond 3 0.125\n",
-    "name;n;value\r\na;2;0,25\r\nb;3;0,125\r\n",
-    "[{\"name\": \"a\", \"n\": 2, \"value\": 0.25}, {\"value\": 0.125, \"name\": \"b\", \"n\": 3}]",
+    "Binomial cases\nname,x,value\nfirst,2,0.25\n\n# next\nsecond,3,0.125\n",
+    "# name x value\nfirst 2 0.25\nsecond 3 0.125\n",
+    "name;x;value\r\na;2;0,25\r\nb;3;0,125\r\n",
+    "[{\"name\": \"a\", \"x\": 2, \"value\": 0.25}, {\"value\": 0.125, \"name\": \"b\", \"x\": 3}]",
 };
 
 START_TEST(reads_cases)
 {
-    case_table table;
-    reading_error error;
-    ck_assert_msg(read_cases(&table, fixtures[_i], strlen(fixtures[_i]), &error), "%s",
-                  error.message);
+    nd_case_table table;
+    ndice_ctx *ctx = ndice_ctx_new();
+    ck_assert_msg(nd_read_cases(&table, fixtures[_i], strlen(fixtures[_i]), &hints_2d2, ctx) ==
+                      NDICE_OK,
+                  "%s", ndice_ctx_error(ctx));
     ck_assert_uint_eq(table.column_count, 3);
     ck_assert_uint_eq(table.row_count, 2);
     ck_assert_str_eq(table.names[2], "value");
     ck_assert_ptr_null(table.cells[3].text);
     ck_assert_str_eq(table.cells[4].text, "3");
     ck_assert_str_eq(table.cells[5].text, "0.125");
-    case_table_release(&table);
+    nd_case_table_release(&table);
+    ndice_ctx_free(ctx);
 }
 END_TEST
 
 static void check_damaged(const char *file, size_t length)
 {
-    reading got;
-    reading_error error;
+    nd_reading got;
+    ndice_ctx *ctx = ndice_ctx_new();
     mpq_t number;
     mpq_init(number);
-    bool read = read_values(&got, file, length, &hints_2d2, &error);
-    ck_assert(read || error.message[0]);
+    bool read = nd_read_values(&got, file, length, &hints_2d2, ctx) == NDICE_OK;
+    ck_assert(read || ndice_ctx_error(ctx)[0]);
     for (size_t i = 0; read && i < got.count; i++)
         if (got.values[i].text && !strpbrk(got.values[i].text, "ep"))
             ck_assert_msg(ndice_number_parse(number, got.values[i].text, NULL) == NDICE_OK, "%s",
                           file);
     mpq_clear(number);
-    reading_release(&got);
-    case_table table;
-    ck_assert(read_cases(&table, file, length, &error) || error.message[0]);
-    case_table_release(&table);
+    nd_reading_release(&got);
+    nd_case_table table;
+    ck_assert(nd_read_cases(&table, file, length, &hints_2d2, ctx) == NDICE_OK ||
+              ndice_ctx_error(ctx)[0]);
+    nd_case_table_release(&table);
+    ndice_ctx_free(ctx);
 }
 
 START_TEST(damaged_files_give_numbers_or_a_reason)

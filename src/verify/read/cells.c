@@ -1,0 +1,182 @@
+/* From a line of tokens to its cells, and the choice of the delimiter that parts them. */
+#include "verify/read/reader.h"
+
+enum {
+    LINES_SURVEYED = 1000
+};
+
+nd_span nd_line_at(const nd_token *first, const nd_token *end)
+{
+    nd_span line = {first, first < end ? first + 1 : first};
+    while (line.end < end && !line.end->starts_line)
+        line.end++;
+    return line;
+}
+
+size_t nd_count_kind(nd_span tokens, nd_token_kind kind)
+{
+    size_t count = 0;
+    for (const nd_token *t = tokens.begin; t < tokens.end; t++)
+        count += t->kind == kind;
+    return count;
+}
+
+const nd_token *nd_find_mark(nd_span tokens, const char *marks)
+{
+    for (const nd_token *t = tokens.begin; t < tokens.end; t++)
+        if (nd_is_among(t->mark, marks))
+            return t;
+    return NULL;
+}
+
+static nd_token text_between(const nd_token *first, const nd_token *last)
+{
+    return (nd_token){.kind = ND_TOKEN_TEXT,
+                      .text = first->text,
+                      .length = (uint32_t)(last->text + last->length - first->text),
+                      .line = first->line};
+}
+
+/* A number may wear brackets, a spreadsheet's = or ', or the > of a remainder. All else is text. */
+static nd_token cell_of(nd_span field, size_t line)
+{
+    if (field.begin == field.end || (field.begin + 1 == field.end && !field.begin->length))
+        return (nd_token){.line = line};
+    if (field.begin + 1 == field.end && !field.begin->mark)
+        return *field.begin;
+    const bool is_beyond = field.begin->mark == '>';
+    const nd_token *number = NULL;
+    for (const nd_token *t = field.begin + is_beyond; t < field.end; t++) {
+        if (!number && nd_is_numeric(t))
+            number = t;
+        else if (!nd_is_among(t->mark, "()[]{}:='\"`$~\t\\"))
+            return text_between(field.begin, field.end - 1);
+    }
+    nd_token cell = number ? *number : text_between(field.begin, field.end - 1);
+    cell.is_beyond |= is_beyond && number;
+    return cell;
+}
+
+static bool split_fields(nd_reader *r, nd_span line, char delimiter, nd_tokens *cells)
+{
+    const size_t number = line.begin->line;
+    if (delimiter == '|' && line.begin->mark == '|') {
+        line.begin++;
+        line.end -= line.begin < line.end && line.end[-1].mark == '|';
+    }
+    for (nd_span field = {line.begin, line.begin};; field.begin = ++field.end) {
+        while (field.end < line.end && field.end->mark != delimiter)
+            field.end++;
+        const nd_token cell = cell_of(field, number);
+        if (!nd_push(r, cells, &cell))
+            return false;
+        if (field.end == line.end)
+            return true;
+    }
+}
+
+/* The digits of "7-9", "10+" and "tier-2". */
+static bool is_in_label(const nd_token *t, nd_span line)
+{
+    return nd_is_integer(t) && !t->is_quoted &&
+           ((t + 1 < line.end && nd_is_among(t[1].mark, "+-") && nd_touch(t, t + 1)) ||
+            (t > line.begin + 1 && t[-1].mark == '-' && nd_touch(t - 2, t - 1) &&
+             nd_touch(t - 1, t)));
+}
+
+/* Without a delimiter, each number is a cell, and so are all the words between two numbers. */
+static bool split_words(nd_reader *r, nd_span line, nd_tokens *cells)
+{
+    const bool has_numbers_to_spare = nd_count_kind(line, ND_TOKEN_NUMBER) > 2;
+    bool in_text = false;
+    unsigned relation = 0;
+    for (const nd_token *t = line.begin; t < line.end; t++) {
+        if (nd_is_among(t->mark, ",;") && t > line.begin && t[-1].mark == t->mark &&
+            t + 1 < line.end && nd_is_numeric(t + 1) && !in_text &&
+            !nd_push(r, cells, &(nd_token){.line = t->line}))
+            return false;
+        if (t->mark) {
+            relation |= t->mark == '<' ? 1U : t->mark == '>' ? 2U : 0U;
+            relation |= t->mark == '=' && relation ? 4U : 0U;
+            continue;
+        }
+        nd_token cell = *t;
+        cell.relation = relation & 7;
+        relation = 0;
+        if (has_numbers_to_spare && is_in_label(t, line))
+            cell = text_between(t, t);
+        const bool is_word = cell.kind == ND_TOKEN_TEXT && !cell.is_quoted;
+        if (is_word && in_text)
+            cells->at[cells->count - 1] = text_between(cells->at + cells->count - 1, t);
+        else if (!nd_push(r, cells, &cell))
+            return false;
+        in_text = is_word;
+    }
+    return true;
+}
+
+/* Appends the line's cells. */
+bool nd_split_line(nd_reader *r, nd_span line, char delimiter, nd_tokens *cells)
+{
+    line.end -= line.begin < line.end && line.end[-1].kind == ND_TOKEN_COMMENT;
+    return line.begin == line.end ||
+           (delimiter ? split_fields(r, line, delimiter, cells) : split_words(r, line, cells));
+}
+
+/* "pmf: 0.25, 0.5" has a value in what would be its first cell. */
+static bool starts_with_label(nd_span line, const nd_token *delimiter)
+{
+    const nd_token *last = delimiter - 1;
+    return delimiter - line.begin > 1 && line.begin->kind == ND_TOKEN_TEXT && nd_is_numeric(last) &&
+           (!nd_is_integer(last) || nd_is_among(last[-1].mark, ":="));
+}
+
+/* The count of the cells that are numbers, or 0 if most lines are not rows with this delimiter. */
+static bool weigh_delimiter(nd_reader *r, char delimiter, size_t *weight)
+{
+    const nd_span all = nd_span_of(&r->tokens);
+    size_t lines = 0, rows = 0, labelled = 0;
+    bool has_header = false;
+    for (nd_span line = nd_line_at(all.begin, all.end);
+         line.begin < all.end && lines < LINES_SURVEYED; line = nd_line_at(line.end, all.end)) {
+        const nd_token *mark = nd_find_mark(line, (char[]){delimiter, 0});
+        size_t numbers = 0, inexact = 0, cells = 0;
+        for (const nd_token *t = line.begin; t < line.end; t++) {
+            numbers += nd_has_digits(t);
+            inexact += nd_has_digits(t) && !nd_is_integer(t);
+        }
+        lines += numbers > 0;
+        r->scratch.count = 0;
+        if (mark && !nd_split_line(r, line, delimiter, &r->scratch))
+            return false;
+        for (size_t i = 0; i < r->scratch.count; i++) {
+            const nd_token *cell = r->scratch.at + i;
+            cells += nd_is_numeric(cell);
+            inexact -= nd_has_digits(cell) && !nd_is_integer(cell);
+        }
+        has_header |= mark && !cells && !rows && line.begin->kind != ND_TOKEN_NUMBER &&
+                      (delimiter != '|' || mark == line.begin);
+        if (!numbers || !cells)
+            continue;
+        labelled += starts_with_label(line, mark);
+        rows += cells > 1 || cells >= numbers || (has_header && !inexact);
+        *weight += cells;
+    }
+    if (2 * rows < lines || (!has_header && (lines == 1 || labelled == 1 || labelled == 2)))
+        *weight = 0;
+    return true;
+}
+
+bool nd_choose_delimiter(nd_reader *r)
+{
+    size_t most = 0;
+    for (const char *delimiter = "|;\t,"; *delimiter; delimiter++) {
+        size_t weight = 0;
+        if (!weigh_delimiter(r, *delimiter, &weight))
+            return false;
+        if (weight > most)
+            r->delimiter = *delimiter;
+        most = ND_MAX(most, weight);
+    }
+    return true;
+}

@@ -1,0 +1,147 @@
+/* How often each outcome occurred. Rows are appended, and sorted and merged whenever the array is
+ * full. It grows only if that frees less than half, so it follows the distinct outcomes. */
+#include "verify/read/reader.h"
+
+#include <stdlib.h>
+
+#include "base/budget.h"
+#include "base/context.h"
+
+enum {
+    LEAST_CAPACITY = 1024,
+    RADIX_BITS = 11
+};
+
+/* A radix sort on the distance from the least outcome: one pass for most dice. */
+ndice_status nd_histogram_finish(nd_histogram *histogram, ndice_ctx *ctx)
+{
+    const size_t count = histogram->count, mask = (1 << RADIX_BITS) - 1;
+    if (count < 2)
+        return NDICE_OK;
+    nd_histogram_row *spare = calloc(count, sizeof *spare), *from = histogram->rows, *to = spare;
+    if (!spare)
+        return ND_OUT_OF_MEMORY(ctx);
+    int64_t least = INT64_MAX, most = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        least = ND_MIN(least, from[i].outcome);
+        most = ND_MAX(most, from[i].outcome);
+    }
+    for (int shift = 0; shift < 64 && nd_distance(least, most) >> shift; shift += RADIX_BITS) {
+        size_t starts[(1 << RADIX_BITS) + 1] = {0};
+        for (size_t i = 0; i < count; i++)
+            starts[(nd_distance(least, from[i].outcome) >> shift & mask) + 1]++;
+        for (size_t digit = 0; digit < mask; digit++)
+            starts[digit + 1] += starts[digit];
+        for (size_t i = 0; i < count; i++)
+            to[starts[nd_distance(least, from[i].outcome) >> shift & mask]++] = from[i];
+        nd_histogram_row *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    nd_histogram_row *last = histogram->rows;
+    *last = *from;
+    for (size_t i = 1; i < count; i++) {
+        if (from[i].outcome == last->outcome)
+            last->count += from[i].count;
+        else
+            *++last = from[i];
+    }
+    histogram->count = (size_t)(last - histogram->rows) + 1;
+    free(spare);
+    return NDICE_OK;
+}
+
+static ndice_status make_room(nd_histogram *histogram, ndice_ctx *ctx)
+{
+    ND_TRY(nd_histogram_finish(histogram, ctx));
+    if (2 * histogram->count < histogram->capacity)
+        return NDICE_OK;
+    const size_t capacity = ND_MAX(2 * histogram->capacity, LEAST_CAPACITY);
+    const size_t bytes = capacity * sizeof *histogram->rows;
+    ND_TRY(nd_admit((nd_cost){.bytes = 2 * (double)bytes}, ctx));
+    nd_histogram_row *moved = realloc(histogram->rows, bytes);
+    if (!moved)
+        return ND_OUT_OF_MEMORY(ctx);
+    histogram->rows = moved;
+    histogram->capacity = capacity;
+    return NDICE_OK;
+}
+
+ndice_status nd_histogram_add(nd_histogram *histogram, int64_t outcome, uint64_t times,
+                              ndice_ctx *ctx)
+{
+    if (times > INT64_MAX - histogram->total)
+        return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "the counts add up to more than 2^63 - 1");
+    if (histogram->count == histogram->capacity)
+        ND_TRY(make_room(histogram, ctx));
+    histogram->rows[histogram->count] = (nd_histogram_row){outcome, times};
+    histogram->count += times > 0;
+    histogram->total += times;
+    return NDICE_OK;
+}
+
+void nd_histogram_release(nd_histogram *histogram)
+{
+    free(histogram->rows);
+    *histogram = (nd_histogram){0};
+}
+
+/* A bare list has a count for each outcome, or for each integer from the lowest or, as from NumPy's
+ * bincount, from 0. */
+static bool find_first_outcome(nd_reader *r, const nd_reading *list, nd_histogram *out,
+                               int64_t *first)
+{
+    const nd_read_hints *hints = r->hints;
+    *first = hints->lowest;
+    if (list->has_outcomes || !list->count || hints->highest == INT64_MAX ||
+        list->count - 1 == nd_distance(hints->lowest, hints->highest))
+        return true;
+    *first = 0;
+    out->by_rank = list->count == hints->outcome_count;
+    return out->by_rank || (hints->lowest > 0 && list->count - 1 == (uint64_t)hints->highest) ||
+           nd_refuse(r, list->values->line,
+                     "a list of %zu counts does not fit the %llu outcomes; print each outcome "
+                     "beside its count",
+                     list->count, (unsigned long long)hints->outcome_count);
+}
+
+static bool take_counts(nd_reader *r, const nd_reading *table, nd_histogram *out)
+{
+    int64_t first = 0, count = 0;
+    if (table->has_remainder)
+        return nd_refuse(r, table->values[table->count - 1].line,
+                         "a histogram has no remainder; list each outcome that occurred");
+    if (!find_first_outcome(r, table, out, &first))
+        return false;
+    for (size_t i = 0; i < table->count && r->status == NDICE_OK; i++) {
+        const nd_read_value *value = table->values + i;
+        nd_token cell = {.kind = ND_TOKEN_NUMBER, .form = value->form & 7, .text = value->text};
+        cell.is_stored = !value->text;
+        if (cell.is_stored)
+            cell.binary = value->binary;
+        if (table->marked_percent || !nd_whole_value(&cell, &count) || count < 0)
+            return nd_refuse(r, value->line,
+                             "a histogram holds how often each outcome occurred: whole numbers "
+                             "from 0 to 2^63 - 1, not shares");
+        const int64_t outcome = table->has_outcomes ? value->outcome : first + (int64_t)i;
+        r->status = nd_histogram_add(out, outcome, (uint64_t)count, r->ctx);
+    }
+    memcpy(out->shape, table->shape, sizeof out->shape);
+    return r->status == NDICE_OK;
+}
+
+ndice_status nd_read_histogram(nd_histogram *out, const char *bytes, size_t length,
+                               const nd_read_hints *hints, ndice_ctx *ctx)
+{
+    nd_read_hints own = *hints;
+    own.expects_counts = true;
+    own.partial = false;
+    *out = (nd_histogram){0};
+    nd_reading table;
+    nd_reader r = {.hints = &own, .ctx = ctx};
+    r.status = nd_read_values(&table, bytes, length, &own, ctx);
+    if (r.status == NDICE_OK)
+        (void)take_counts(&r, &table, out);
+    nd_reading_release(&table);
+    return r.status;
+}

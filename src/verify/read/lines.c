@@ -1,0 +1,409 @@
+/* Which lines are rows. A model row is chosen, and a line is passed over as a title or a footer
+ * only if it is plainly unlike the model. A doubtful line is a row, so it is read or refused. */
+#include "verify/read/reader.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    nd_span tokens;
+    size_t cells;                  /* up to the last that is not empty */
+    size_t numbers, digits, texts; /* `digits` leaves out NaN and its like */
+    uint64_t pattern;              /* a hash of the order of numbers and texts */
+    nd_token first, last_text;
+    bool has_pair;    /* two numbers side by side */
+    bool has_inexact; /* a number that is not an integer */
+    bool has_series;  /* three ascending integers side by side */
+} line_facts;
+
+typedef struct {
+    nd_reader *r;
+    line_facts model, previous;
+    nd_part *parts, next;
+    size_t count, capacity;
+    bool after_row, after_gap;
+    bool may_wrap;       /* no row has a bracket or a sign, so the rows could be one wrapped list */
+    const nd_token *bar; /* of a bar chart, which no list has */
+    const nd_token *stars;
+} walk;
+
+/* Leaves the line's cells in the scratch. */
+static bool examine(nd_reader *r, nd_span line, line_facts *out)
+{
+    *out = (line_facts){.tokens = line};
+    r->scratch.count = 0;
+    if (!nd_split_line(r, line, r->delimiter, &r->scratch))
+        return false;
+    int64_t value = 0, previous = 0;
+    size_t run = 0;
+    for (size_t i = 0; i < r->scratch.count; i++, previous = value) {
+        const nd_token *t = r->scratch.at + i;
+        if (t->kind == ND_TOKEN_EMPTY)
+            continue;
+        out->first = out->cells ? out->first : *t;
+        out->cells = i + 1;
+        out->numbers += nd_is_numeric(t);
+        out->digits += nd_has_digits(t);
+        out->texts += t->kind == ND_TOKEN_TEXT;
+        out->last_text = t->kind == ND_TOKEN_TEXT ? *t : out->last_text;
+        out->pattern = out->pattern * 31 + 1 + nd_is_numeric(t);
+        out->has_pair |= i > 0 && nd_is_numeric(t) && nd_is_numeric(t - 1);
+        out->has_inexact |= nd_has_digits(t) && !nd_is_integer(t);
+        run = !nd_is_integer(t) || !nd_whole_value(t, &value) ? 0 : value > previous ? run + 1 : 1;
+        out->has_series |= run > 2;
+    }
+    return true;
+}
+
+/* The middle of the run of like lines with the most numbers. Those without text count double. */
+static bool choose_model(nd_reader *r, line_facts *model)
+{
+    const nd_span all = nd_span_of(&r->tokens);
+    line_facts line, before = {0};
+    size_t weight = 0, most = 0, length = 0;
+    for (nd_span at = nd_line_at(all.begin, all.end); at.begin < all.end && length < 100;
+         at = nd_line_at(at.end, all.end)) {
+        if (!examine(r, at, &line))
+            return false;
+        if (!line.digits || nd_is_column_range(at))
+            continue;
+        length = line.pattern == before.pattern ? length + 1 : 1;
+        weight = (length > 1 ? weight : 0) + line.digits * (line.texts ? 2 : 5);
+        if (weight >= most)
+            *model = length > 2 ? before : line;
+        most = ND_MAX(most, weight);
+        before = line;
+    }
+    return true;
+}
+
+static bool is_summary(const line_facts *line)
+{
+    const nd_token *word = line->tokens.begin;
+    while (word + 1 < line->tokens.end && word->mark)
+        word++;
+    return nd_says(word, "total totals sum all mean average avg expected variance var sd std stdev "
+                         "standard deviation median mode min max range count n dice sides seed "
+                         "time elapsed checksum name length dtype shape x k outcome roll");
+}
+
+static bool is_row(const walk *w, const line_facts *line)
+{
+    const line_facts *model = &w->model;
+    const bool is_delimited = w->r->delimiter, is_alike = line->pattern == model->pattern;
+    const bool is_as_wide = line->cells == model->cells;
+    const bool could_hold_value = line->has_inexact || !model->has_inexact;
+    const bool has_same_label = nd_same_text(&line->first, &model->first);
+    if (!line->numbers || !line->texts || line->has_series)
+        return line->numbers > 0;
+    if (!line->digits)
+        return is_alike && (has_same_label || w->after_row);
+    /* "3 dice" is a title, but "0.5 oops" is a damaged row. */
+    if (nd_has_digits(&line->first))
+        return is_delimited || is_alike || line->has_pair || !nd_is_integer(&line->first) ||
+               (line->has_inexact && model->digits > 1) ||
+               (w->after_row && line->tokens.begin->kind == ND_TOKEN_NUMBER && line->cells == 2 &&
+                nd_count_kind(line->tokens, ND_TOKEN_TEXT) == 1 && model->digits > 1);
+    if (nd_has_digits(&model->first) && is_summary(line))
+        return is_as_wide && w->r->wants_rows && line->has_pair;
+    if (nd_has_digits(&model->first))
+        return line->has_pair ? is_delimited || is_as_wide || could_hold_value
+                              : is_as_wide && could_hold_value && model->digits > 1 &&
+                                    (w->after_row || line->has_inexact) &&
+                                    (is_delimited || !nd_find_mark(line->tokens, ":="));
+    if (is_summary(line))
+        return line->digits >= model->digits &&
+               (has_same_label ||
+                (line->digits > 1 && (is_delimited || line->has_pair ||
+                                      nd_same_text(&line->last_text, &model->last_text))));
+    if (is_delimited)
+        return line->has_pair || is_as_wide || w->after_row || line->digits > 1;
+    if (model->digits == 1)
+        return line->has_pair || (is_alike && (has_same_label || could_hold_value));
+    return is_alike || has_same_label || (line->has_pair && (w->after_row || could_hold_value)) ||
+           (line->digits > 1 && line->has_inexact) ||
+           (w->after_row && model->has_pair && !line->has_inexact &&
+            !nd_find_mark(line->tokens, ":="));
+}
+
+/* AnyDice puts a name, a mean and a range above each header. */
+static bool is_above_header(const walk *w, const line_facts *line, bool *is_above)
+{
+    const nd_token *end = nd_span_of(&w->r->tokens).end;
+    line_facts next, after;
+    if (!w->r->delimiter || (line->first.kind != ND_TOKEN_TEXT && !line->first.is_quoted) ||
+        line->cells == w->previous.cells || line->numbers == w->previous.numbers)
+        return true;
+    if (!examine(w->r, nd_line_at(line->tokens.end, end), &next) ||
+        !examine(w->r, nd_line_at(next.tokens.end, end), &after))
+        return false;
+    *is_above = !next.numbers && next.texts > 1 && next.cells != line->cells && after.digits;
+    return true;
+}
+
+/* Octave's "Columns 1 through 6:", "Columns 25 and 26:" and "Column 27:". */
+bool nd_is_column_range(nd_span line)
+{
+    const size_t length = nd_span_length(line) - (line.end[-1].mark == ':');
+    return (length == 2 && nd_says(line.begin, "column") && nd_is_integer(line.begin + 1)) ||
+           (length == 4 && nd_says(line.begin, "columns") &&
+            nd_says(line.begin + 2, "through and"));
+}
+
+/* "... 2 more items", "6 rows omitted", and R's "[ reached getOption("max.print") ...". */
+static bool check_not_elided(nd_reader *r, nd_span line)
+{
+    for (const nd_token *t = line.begin; t + 1 < line.end; t++)
+        if ((t->mark == '[' && nd_says(t + 1, "reached")) ||
+            (t + 2 < line.end && nd_is_integer(t) && nd_says(t + 1, "more rows") &&
+             nd_says(t + 2, "item items row rows element elements omitted")))
+            return nd_refuse_token(r, &(nd_token){.kind = ND_TOKEN_ELLIPSIS, .line = t->line});
+    return true;
+}
+
+/* Only where a language prints the type: pandas's "dtype: float32" at the end of a Series, and
+ * Julia's "3-element Vector{Float32}". */
+static void note_type(nd_reader *r, nd_span line)
+{
+    const nd_token *last = line.end - 1;
+    if (nd_span_length(line) > 2 && nd_says(last - 2, "dtype") && last[-1].mark == ':' &&
+        nd_says(line.begin, "dtype name length")) {
+        r->is_binary32 |= nd_says(last, "float32");
+        r->grid.is_indexed = r->grid.rows > 0;
+    }
+    for (const nd_token *t = line.begin + 1; t < last; t++)
+        r->is_binary32 |= t->is_nested && t[1].mark == '}' && nd_says(t, "float32") &&
+                          last->mark == ':' && !r->grid.rows;
+}
+
+/* Passes over a title or a footer, unless it holds a list. */
+bool nd_skip_caption(nd_reader *r, nd_span line)
+{
+    size_t run = 0, inexact = 0;
+    bool has_digits = false;
+    for (const nd_token *t = line.begin; t < line.end; t++) {
+        if (t->kind == ND_TOKEN_TEXT)
+            run = inexact = 0;
+        run += nd_has_digits(t);
+        inexact += nd_has_digits(t) && !nd_is_integer(t);
+        has_digits |= run > 0;
+        if ((inexact > 3 || run > 8) && !nd_says(line.begin, "total sum"))
+            return nd_refuse(r, t->line,
+                             "these numbers could be data, but do not fit the rest; print one "
+                             "list or table, or start the line with #");
+    }
+    if (has_digits)
+        nd_note_skipped(r, line.begin->line);
+    note_type(r, line);
+    return check_not_elided(r, line);
+}
+
+/* The line of types under the header of a data frame. */
+static bool lists_types(nd_span line)
+{
+    for (const nd_token *t = line.begin; t < line.end; t++)
+        if (t->kind == ND_TOKEN_TEXT &&
+            !nd_says(t, "int dbl num chr char fct fctr lgl i32 i64 u32 f32 f64 str cat bool int64 "
+                        "float64 float32 string any bigint"))
+            return false;
+    return !nd_find_mark(line, "%");
+}
+
+static bool pass_caption(walk *w, const line_facts *line)
+{
+    nd_reader *r = w->r;
+    const nd_span header = w->count ? w->parts[w->count - 1].header : (nd_span){0};
+    bool repeats_header = nd_span_length(header) == nd_span_length(line->tokens);
+    for (size_t i = 0; repeats_header && header.begin + i < header.end; i++)
+        repeats_header = nd_same_text(header.begin + i, line->tokens.begin + i);
+    if (w->count && !repeats_header && !w->next.break_line)
+        w->next.break_line = line->tokens.begin->line;
+    if (!w->next.header.begin || !lists_types(line->tokens)) {
+        w->next.above = w->next.header;
+        w->next.header = line->tokens;
+    }
+    w->after_gap = true;
+    w->after_row = false;
+    const size_t start = r->asides.count;
+    if (line->digits > 1 && (r->delimiter || line->has_pair) && is_summary(line) &&
+        !nd_split_line(r, line->tokens, r->delimiter, &r->asides))
+        return false;
+    for (size_t i = start; i < r->asides.count; i++)
+        r->asides.at[i].starts_line = i == start;
+    return nd_is_column_range(line->tokens) || nd_skip_caption(r, line->tokens);
+}
+
+/* Asterisks and hashes after an outcome and its value are a bar chart, not an overflow. */
+static bool check_marks(walk *w, const line_facts *line)
+{
+    const nd_span all = line->tokens;
+    for (const nd_token *t = all.begin; t < all.end && !w->r->delimiter; t++) {
+        const bool is_bar = t->mark == '*' || (t->mark == '#' && !line->texts);
+        const bool is_repeat = t > all.begin && t + 1 < all.end && !t[-1].mark && !t[1].mark;
+        w->bar = is_bar ? t : w->bar;
+        if (t->kind == ND_TOKEN_ELLIPSIS || t->mark == '^' ||
+            (is_bar && !line->texts &&
+             (line->numbers < 2 || !nd_is_integer(&line->first) ||
+              (is_repeat && line->numbers > 2))) ||
+            (is_bar && line->numbers < w->model.numbers))
+            return nd_refuse_token(w->r, t);
+    }
+    w->may_wrap &= !nd_find_mark(all, "[]{}()*#/+-");
+    return !w->stars || nd_refuse_token(w->r, w->stars);
+}
+
+/* "3: 0.25, 4: 0.5" is two rows. */
+static bool is_pairs(const line_facts *line)
+{
+    size_t pairs = 0;
+    for (const nd_token *t = line->tokens.begin + 1; t + 1 < line->tokens.end; t++)
+        pairs += (t->mark == ':' || t->mark == '=') && nd_is_numeric(t - 1) && nd_is_numeric(t + 1);
+    return !line->texts && 2 * pairs == line->numbers;
+}
+
+static bool start_part(walk *w, nd_span line)
+{
+    if (w->count == w->capacity) {
+        nd_part *moved = nd_reader_grow(w->r, w->parts, &w->capacity, sizeof *moved);
+        if (!moved)
+            return false;
+        w->parts = moved;
+    }
+    w->next.first_line = line;
+    w->next.first_row = w->r->grid.rows;
+    w->parts[w->count++] = w->next;
+    return true;
+}
+
+/* The scratch holds the line's cells. A mere gap starts a part only if a table is asked for. */
+static bool take_row(walk *w, const line_facts *line)
+{
+    nd_reader *r = w->r;
+    nd_grid *g = &r->grid;
+    const bool after_gap =
+        w->after_gap || line->tokens.begin->line > line->tokens.begin[-(w->count > 0)].line + 1;
+    if (!check_marks(w, line) ||
+        ((!w->count || w->next.break_line || (after_gap && r->hints->table)) &&
+         !start_part(w, line->tokens)))
+        return false;
+    const bool has_pairs = !r->delimiter && !r->wants_rows && is_pairs(line);
+    g->is_keyed |= has_pairs;
+    for (size_t i = 0; i < r->scratch.count; i++) {
+        const bool ends_row = i + 1 == r->scratch.count || (has_pairs && i % 2);
+        if (!nd_push(r, &g->cells, r->scratch.at + i) || (ends_row && !nd_end_row(r)))
+            return false;
+    }
+    w->parts[w->count - 1].rows = g->rows - w->parts[w->count - 1].first_row;
+    w->next = (nd_part){0};
+    w->after_row = true;
+    w->after_gap = false;
+    return true;
+}
+
+/* Among rows that start with a label, "#1,12,0.9" is one more. A tibble says in a comment that it
+ * has left rows out. */
+static bool pass_comment(walk *w, const nd_token *comment)
+{
+    nd_reader *r = w->r;
+    const nd_token *end = nd_span_of(&r->tokens).end;
+    const bool has_labels = w->model.digits > 1 || !w->model.digits;
+    nd_span inside;
+    line_facts line, next;
+    if (!nd_tokenise_comment(r, comment, &inside) || !examine(r, inside, &line) ||
+        !examine(r, nd_line_at(comment + 1, end), &next))
+        return false;
+    if (w->after_row && nd_says(inside.begin, "\xE2\x84\xB9 i ...") && !check_not_elided(r, inside))
+        return false;
+    const bool is_in_table = w->after_row || next.digits || next.tokens.begin == end ||
+                             next.tokens.begin->kind == ND_TOKEN_COMMENT;
+    const bool is_attached = inside.begin < inside.end && inside.begin->text[-1] == '\n';
+    if (has_labels && is_in_table && line.digits > 1 && line.cells >= w->model.cells &&
+        (r->delimiter ? line.cells == w->model.cells && (line.texts || is_attached)
+                      : is_attached && line.has_pair) &&
+        (w->model.first.kind == ND_TOKEN_TEXT || (is_attached && w->model.digits > 2))) {
+        if (!is_attached)
+            return nd_refuse(r, comment->line,
+                             "this could be a comment or a row; delete it, or quote its label");
+        if (!examine(r, inside, &line))
+            return false;
+        r->scratch.at[0].kind = ND_TOKEN_TEXT;
+        line.tokens = (nd_span){comment, comment + 1};
+        return take_row(w, &line);
+    }
+    w->next.comment = comment;
+    w->after_gap = true;
+    return true;
+}
+
+static bool take_line(walk *w, nd_span tokens)
+{
+    nd_reader *r = w->r;
+    line_facts line;
+    bool is_title = nd_is_column_range(tokens);
+    if (tokens.begin->kind == ND_TOKEN_COMMENT)
+        return pass_comment(w, tokens.begin);
+    const size_t marks = nd_count_kind(tokens, ND_TOKEN_MARK);
+    const size_t ellipses = nd_count_kind(tokens, ND_TOKEN_ELLIPSIS);
+    if (marks + ellipses == nd_span_length(tokens) && !nd_find_mark(tokens, "%")) {
+        w->stars = nd_find_mark(tokens, "*");
+        if (ellipses && w->count)
+            return nd_refuse_token(
+                r, &(nd_token){.kind = ND_TOKEN_ELLIPSIS, .line = tokens.begin->line});
+        return !w->stars || !w->after_row || nd_refuse_token(r, w->stars);
+    }
+    if (!examine(r, tokens, &line) || !is_above_header(w, &line, &is_title) ||
+        (r->delimiter && !nd_has_digits(&line.first) && !examine(r, tokens, &line)) ||
+        (line.first.is_quoted && !examine(r, tokens, &line)))
+        return false;
+    const bool is_data = !is_title && is_row(w, &line);
+    w->previous = line;
+    w->stars = is_data ? w->stars : NULL;
+    return is_data ? take_row(w, &line) : pass_caption(w, &line);
+}
+
+/* R starts each line with the position of its first value. With one value a line, and not all [1],
+ * the positions are outcomes. */
+static bool drop_positions(nd_reader *r)
+{
+    const nd_span all = nd_span_of(&r->tokens);
+    int64_t position = 0, next = 0;
+    bool are_outcomes = false, has_wrapped = false;
+    for (nd_span line = nd_line_at(all.begin, all.end); line.begin < all.end && !are_outcomes;
+         line = nd_line_at(line.end, all.end)) {
+        if (line.begin->kind != ND_TOKEN_POSITION)
+            continue;
+        position = strtoll(line.begin->text, NULL, 10);
+        are_outcomes = position != 1 && next <= 2;
+        if (position != 1 && position != next && !are_outcomes)
+            return nd_refuse(r, line.begin->line, "[%lld] should be [%lld]; print the whole vector",
+                             (long long)position, (long long)next);
+        if (position == 1 && has_wrapped && !r->hints->table)
+            return nd_refuse(r, line.begin->line,
+                             "a second vector starts; print only one, or choose with --table");
+        has_wrapped |= position != 1;
+        next = are_outcomes ? 0 : position + (int64_t)nd_span_length(line) - 1;
+    }
+    r->tokens.count = 0;
+    for (nd_token *t = r->tokens.at; t < all.end; t++) {
+        if (t->kind == ND_TOKEN_POSITION && are_outcomes)
+            t->kind = ND_TOKEN_NUMBER;
+        if (t->kind != ND_TOKEN_POSITION)
+            r->tokens.at[r->tokens.count++] = *t;
+        else if (t + 1 < all.end)
+            t[1].starts_line = true;
+    }
+    r->grid.is_keyed = are_outcomes;
+    return true;
+}
+
+bool nd_read_lines(nd_reader *r)
+{
+    walk w = {.r = r, .may_wrap = true};
+    bool is_read = drop_positions(r) && nd_choose_delimiter(r) && choose_model(r, &w.model);
+    const nd_span all = nd_span_of(&r->tokens);
+    for (nd_span line = nd_line_at(all.begin, all.end); is_read && line.begin < all.end;
+         line = nd_line_at(line.end, all.end))
+        is_read = take_line(&w, line);
+    is_read = is_read && (!w.count || nd_choose_table(r, w.parts, w.count, w.may_wrap));
+    free(w.parts);
+    return is_read && (!w.bar || r->grid.width > 1 || nd_refuse_token(r, w.bar));
+}

@@ -1,0 +1,283 @@
+/* What the stages of the reader share. Bytes become tokens, and only the tokeniser looks at text.
+ * Lines, brackets or a .npy file then fill a grid, whose columns make the result. Every number ends
+ * in the grid or in a part that is known not to be data; any other is refused. */
+#ifndef ND_VERIFY_READ_READER_H
+#define ND_VERIFY_READ_READER_H
+
+#include <string.h>
+
+#include "base/integers.h"
+#include "base/text.h"
+#include "verify/read/reading.h"
+
+#define ND_NO_COLUMN SIZE_MAX
+#define ND_MAX_COLUMNS 1000
+
+typedef enum {
+    ND_TOKEN_EMPTY, /* a cell with nothing in it, or the end of the text */
+    ND_TOKEN_NUMBER,
+    ND_TOKEN_MALFORMED, /* starts as a number: "0.1+2j", ".125.125" */
+    ND_TOKEN_TEXT,      /* a word or a string; in a grid, a whole cell */
+    ND_TOKEN_ELLIPSIS,
+    ND_TOKEN_MARK,
+    ND_TOKEN_COMMENT,
+    ND_TOKEN_POSITION /* R's [7] at the start of a line */
+} nd_token_kind;
+
+/* A token, or a cell made of tokens. NaN, null and the infinities are ND_VALUE_BINARY. */
+typedef struct {
+    union {
+        const char *text; /* without quotes, and not terminated */
+        double binary;    /* if is_stored */
+    };
+    size_t line;
+    uint32_t length;
+    char mark;             /* 0 unless a mark; "=>" and "->" are ':' */
+    unsigned kind : 3;     /* an nd_token_kind */
+    unsigned form : 3;     /* an nd_value_form */
+    unsigned relation : 3; /* the signs before a number: 1 for <, 2 for >, and 4 more with = */
+    bool starts_line : 1, is_nested : 1, is_quoted : 1, is_stored : 1;
+    bool is_percent : 1, is_binary32 : 1, is_null : 1;
+    bool is_beyond : 1;    /* ">12" */
+    bool is_row_label : 1; /* R's [2,] */
+    bool has_commas : 1;   /* "0,25" or "1,000", not yet settled */
+} nd_token;
+
+typedef struct {
+    const nd_token *begin, *end;
+} nd_span;
+
+typedef struct {
+    nd_token *at;
+    size_t count, capacity;
+} nd_tokens;
+
+/* Rows of cells. A row ends where `ends` says, so that rows may differ in length until laid out. */
+typedef struct {
+    nd_tokens cells;
+    size_t *ends;
+    size_t rows, row_capacity;
+    size_t width;       /* once laid out */
+    const char **names; /* of each column, each perhaps NULL; or NULL */
+    bool is_indexed;    /* the first column is a row index */
+    bool is_keyed;      /* the first column is the outcomes */
+} nd_grid;
+
+typedef struct {
+    const nd_read_hints *hints;
+    bool wants_rows; /* cases or samples: the rows as they stand, never a list or turned round */
+    ndice_ctx *ctx;
+    ndice_status status;
+    size_t held; /* bytes */
+    nd_read_storage *storage;
+    nd_tokens tokens, scratch;
+    nd_tokens asides; /* the cells of skipped lines that might prove to be rows */
+    nd_grid grid;
+    char delimiter; /* 0 for spaces */
+    bool has_decimal_commas, is_binary32, has_counts_first;
+    size_t skipped, first_skipped; /* lines or members that hold numbers but are not data */
+} nd_reader;
+
+/* reader.c. The refusals return false; an allocation that fails has refused already. */
+__attribute__((format(printf, 3, 4))) bool nd_refuse(nd_reader *r, size_t line, const char *format,
+                                                     ...);
+bool nd_refuse_past_limit(nd_reader *r, size_t line, const char *what, size_t limit);
+bool nd_refuse_token(nd_reader *r, const nd_token *t);
+void *nd_reader_allocate(nd_reader *r, size_t count, size_t size); /* zeroed, in the storage */
+char *nd_reader_copy(nd_reader *r, const char *text, size_t length);
+void *nd_reader_grow(nd_reader *r, void *items, size_t *capacity, size_t size);
+void nd_tokens_release(nd_reader *r, nd_tokens *list);
+ndice_status nd_reader_finish(nd_reader *r); /* leaves the storage */
+void nd_storage_release(nd_read_storage *storage);
+void nd_note_skipped(nd_reader *r, size_t line);
+bool nd_end_row(nd_reader *r);
+
+/* clean.c. Writes at most as many bytes as it uses, and a NUL. Unless `is_last`, it leaves the last
+ * few bytes, which may be part of a character. Returns the end of what it wrote, or NULL. */
+char *nd_clean(nd_reader *r, char *to, const char **from, const char *end, bool is_last,
+               size_t line);
+
+/* tokens.c. The text is clean, and at[-1] can be read. {.at = "\n..."} is a new tokeniser. */
+typedef struct {
+    const char *at;
+    size_t line, depth;
+    bool at_line_start, line_has_number, after_value;
+    bool in_cell;          /* a delimiter has come on this line, and no ':' or '=' since */
+    bool closes_with_line; /* the outermost bracket is part of a label, as in "miss :(" */
+    bool in_message;       /* R's [1] "...", whose quotes mean nothing */
+} nd_tokeniser;
+
+bool nd_next_token(nd_tokeniser *s, nd_token *t); /* false at the end */
+bool nd_tokenise(nd_reader *r, const char *text, nd_tokens *out);
+bool nd_tokenise_comment(nd_reader *r, const nd_token *comment, nd_span *out);
+
+/* numeral.c. Returns the number's end, or `at` if there is none. */
+const char *nd_scan_number(const char *at, bool with_commas, nd_token *out);
+bool nd_whole_value(const nd_token *t, int64_t *value);
+bool nd_take_value(nd_reader *r, const nd_token *cell, nd_read_value *out);
+
+/* commas.c */
+void nd_join_commas(nd_reader *r);
+bool nd_settle_commas(nd_reader *r);
+
+/* names.c */
+bool nd_is_one_of(const char *word, const char *choices);
+bool nd_says(const nd_token *t, const char *choices);
+bool nd_names_outcomes(const char *name);
+bool nd_names_values(const char *name);
+bool nd_names_counts(const char *name);
+bool nd_names_percent(const char *name);
+bool nd_names_index(const char *name);
+bool nd_names_labels(const char *name);
+bool nd_has_known_name(const char *const *names, size_t count);
+char *nd_name_of(nd_reader *r, const nd_token *t);
+
+/* cells.c */
+nd_span nd_line_at(const nd_token *first, const nd_token *end);
+size_t nd_count_kind(nd_span tokens, nd_token_kind kind);
+const nd_token *nd_find_mark(nd_span tokens, const char *marks);
+bool nd_split_line(nd_reader *r, nd_span line, char delimiter, nd_tokens *cells);
+bool nd_choose_delimiter(nd_reader *r);
+
+/* lines.c, tables.c and header.c: data in lines. A part is a run of rows under one header. */
+typedef struct {
+    nd_span header, above; /* the last two lines of text before the rows */
+    const nd_token *comment;
+    nd_span first_line;
+    size_t first_row, rows;
+    size_t break_line; /* of the text that ends the part before; 0 if only a gap does */
+    bool is_wrapped;   /* more columns of the part before */
+} nd_part;
+
+bool nd_read_lines(nd_reader *r);
+bool nd_skip_caption(nd_reader *r, nd_span line);
+bool nd_is_column_range(nd_span line);
+size_t nd_column_of(const nd_token *t);
+bool nd_choose_table(nd_reader *r, nd_part *parts, size_t count, bool may_wrap);
+bool nd_name_columns(nd_reader *r, const nd_part *part, size_t width, const char ***names,
+                     size_t *count);
+
+/* nested.c and tree.c: data in brackets. */
+typedef struct nd_item {
+    const nd_token *key;   /* or NULL */
+    const nd_token *token; /* a leaf's own, or a group's opening bracket */
+    struct nd_item *first, *next;
+    uint32_t length, numbers; /* of a group; numbers at any depth */
+} nd_item;
+
+bool nd_parse_brackets(nd_reader *r, const nd_item **root); /* NULL if the data are in lines */
+bool nd_read_nested(nd_reader *r, const nd_item *root);
+
+/* npy.c */
+typedef struct {
+    bool is_big_endian, is_by_columns;
+    char kind;
+    size_t size, rows, columns;
+    size_t start; /* of the elements */
+} nd_npy;
+
+bool nd_is_npy(const char *bytes, size_t length);
+bool nd_npy_header(nd_reader *r, const char *bytes, size_t length, nd_npy *array);
+nd_token nd_npy_element(const nd_npy *array, const char *bytes, char text[24]);
+bool nd_read_npy(nd_reader *r, const char *bytes, size_t length, nd_reading *out);
+
+/* layout.c: gives the grid its width. A list has width 1. */
+bool nd_lay_out(nd_reader *r, bool may_wrap);
+bool nd_is_wide(nd_reader *r); /* whether it will be turned upright */
+bool nd_pair_within_list(nd_reader *r);
+
+/* columns.c */
+typedef struct {
+    size_t index, outcomes, values, denominators;
+} nd_roles;
+
+bool nd_find_column(nd_reader *r, const char *request, const char *option, size_t *column);
+bool nd_assign_roles(nd_reader *r, nd_roles *role);
+bool nd_find_samples(nd_reader *r, size_t *column); /* ND_NO_COLUMN if every number is one */
+
+static inline bool nd_push(nd_reader *r, nd_tokens *list, const nd_token *t)
+{
+    if (list->count == list->capacity) {
+        nd_token *moved = nd_reader_grow(r, list->at, &list->capacity, sizeof *moved);
+        if (!moved)
+            return false;
+        list->at = moved;
+    }
+    list->at[list->count++] = *t;
+    return true;
+}
+
+static inline nd_span nd_span_of(const nd_tokens *list)
+{
+    return (nd_span){list->at, list->count ? list->at + list->count : list->at};
+}
+
+static inline size_t nd_span_length(nd_span s)
+{
+    return (size_t)(s.end - s.begin);
+}
+
+static inline nd_span nd_grid_row(const nd_grid *g, size_t row)
+{
+    return (nd_span){g->cells.at + (row ? g->ends[row - 1] : 0), g->cells.at + g->ends[row]};
+}
+
+static inline nd_token *nd_grid_cell(const nd_grid *g, size_t row, size_t column)
+{
+    return g->cells.at + row * g->width + column;
+}
+
+static inline const char *nd_column_name(const nd_grid *g, size_t column)
+{
+    return g->names ? g->names[column] : NULL;
+}
+
+static inline bool nd_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* Any byte of a character beyond ASCII counts as a letter. */
+static inline bool nd_is_letter(char c)
+{
+    return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_' || (unsigned char)c >= 0x80;
+}
+
+static inline bool nd_is_among(char c, const char *characters)
+{
+    return c && strchr(characters, c);
+}
+
+/* A number or a damaged one. */
+static inline bool nd_is_numeric(const nd_token *t)
+{
+    return t->kind == ND_TOKEN_NUMBER || t->kind == ND_TOKEN_MALFORMED;
+}
+
+static inline bool nd_is_integer(const nd_token *t)
+{
+    return t->kind == ND_TOKEN_NUMBER && t->form == ND_VALUE_INTEGER && !t->is_percent;
+}
+
+/* Not spelled as a word, as NaN and None are. */
+static inline bool nd_has_digits(const nd_token *t)
+{
+    return nd_is_numeric(t) && (t->form != ND_VALUE_BINARY || t->is_stored);
+}
+
+static inline bool nd_touch(const nd_token *left, const nd_token *right)
+{
+    return left->text + left->length == right->text;
+}
+
+static inline bool nd_same_text(const nd_token *a, const nd_token *b)
+{
+    return a->length == b->length && (!a->length || memcmp(a->text, b->text, a->length) == 0);
+}
+
+static inline bool nd_can_occur(const nd_reader *r, int64_t outcome)
+{
+    return outcome >= r->hints->lowest && outcome <= r->hints->highest;
+}
+
+#endif

@@ -1,0 +1,274 @@
+/* From a file's bytes to a grid, and from the grid to values or cases. */
+#include "verify/read/reader.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool read_grid(nd_reader *r, const char *bytes, size_t length, nd_reading *out)
+{
+    if (length > ND_READ_MAX_BYTES)
+        return nd_refuse_past_limit(r, 0, "the file's size in bytes", ND_READ_MAX_BYTES);
+    r->held = length;
+    if (length == 0 || nd_is_npy(bytes, length))
+        return length == 0 || nd_read_npy(r, bytes, length, out);
+    char *text = nd_reader_allocate(r, length + 2, 1);
+    if (!text || !nd_clean(r, text + 1, &bytes, bytes + length, true, 1))
+        return false;
+    *text = '\n';
+    const nd_item *root = NULL;
+    if (!nd_tokenise(r, text, &r->tokens))
+        return false;
+    nd_join_commas(r);
+    const bool is_read =
+        nd_parse_brackets(r, &root) && (root ? nd_read_nested(r, root) : nd_read_lines(r));
+    nd_tokens_release(r, &r->tokens);
+    nd_tokens_release(r, &r->scratch);
+    r->asides.count = r->wants_rows && !root ? 0 : r->asides.count;
+    return is_read;
+}
+
+static int compare_outcomes(const void *a, const void *b)
+{
+    const nd_read_value *x = a, *y = b;
+    return x->outcome != y->outcome ? ND_COMPARE(x->outcome, y->outcome)
+                                    : ND_COMPARE(x->line, y->line);
+}
+
+static bool sort_rows(nd_reader *r, nd_reading *out)
+{
+    const nd_read_value *values = out->values;
+    const size_t count = out->count - out->has_remainder;
+    size_t sorted = 1;
+    while (sorted < count && values[sorted - 1].outcome <= values[sorted].outcome)
+        sorted++;
+    if (sorted < count)
+        qsort(out->values, count, sizeof *values, compare_outcomes);
+    for (size_t i = 1; i < count; i++)
+        if (values[i].outcome == values[i - 1].outcome)
+            return nd_refuse(r, values[i].line,
+                             "%s %lld is also on line %zu; give each once, or choose with "
+                             "--argument or --table",
+                             out->has_outcomes ? "outcome" : "index", (long long)values[i].outcome,
+                             values[i - 1].line);
+    return !out->has_remainder || !count || values[count].outcome >= values[count - 1].outcome ||
+           nd_refuse(r, values[count].line, "the remainder overlaps line %zu",
+                     values[count - 1].line);
+}
+
+/* "P(X<=3)" will do on every row, but "<0.001" on one row is a bound, and no value. */
+static bool check_number(nd_reader *r, size_t row, size_t column)
+{
+    const nd_token *cell = nd_grid_cell(&r->grid, row, column),
+                   *first = nd_grid_cell(&r->grid, 0, column);
+    if (cell->kind != ND_TOKEN_NUMBER)
+        return nd_refuse_token(r, cell);
+    return cell->relation == first->relation ||
+           nd_refuse(r, (cell->relation ? cell : first)->line,
+                     "this row has a < or > that others lack; print plain numbers");
+}
+
+static bool take_outcome(nd_reader *r, size_t row, size_t column, nd_reading *out)
+{
+    const nd_token *key = nd_grid_cell(&r->grid, row, column);
+    if (!check_number(r, row, column))
+        return false;
+    if (!nd_whole_value(key, &out->values[row].outcome))
+        return nd_refuse(r, key->line, "the outcome %.*s is not a whole number of 64 bits",
+                         (int)ND_MIN(key->length, 40), key->is_stored ? "" : key->text);
+    out->has_remainder = key->is_beyond;
+    return !key->is_beyond || row + 1 == out->count ||
+           nd_refuse(r, key->line, "a remainder must be the last row");
+}
+
+/* A zero, a NaN or an infinity is the same with a percent sign and without. */
+static bool take_values(nd_reader *r, const nd_roles *role, nd_reading *out)
+{
+    const size_t keys = out->has_outcomes ? role->outcomes : role->index;
+    const nd_token *bare = NULL;
+    int64_t value = 0;
+    for (size_t row = 0; row < out->count; row++) {
+        const nd_token *cell = nd_grid_cell(&r->grid, row, role->values);
+        if (cell->is_beyond)
+            return nd_refuse_token(r, cell);
+        if (!check_number(r, row, role->values) || !nd_take_value(r, cell, out->values + row) ||
+            (keys != ND_NO_COLUMN && !take_outcome(r, row, keys, out)))
+            return false;
+        out->marked_percent |= cell->is_percent;
+        r->is_binary32 |= cell->is_binary32;
+        if (!bare && !cell->is_percent && nd_has_digits(cell) &&
+            !(nd_whole_value(cell, &value) && value == 0))
+            bare = cell;
+    }
+    if (out->marked_percent && bare)
+        return nd_refuse(r, bare->line,
+                         "this value has no %% sign, but others do; write them all alike");
+    return keys == ND_NO_COLUMN || sort_rows(r, out);
+}
+
+/* A line that was skipped for its first word, as "Total" is, must not hold an outcome and a value.
+ */
+static bool check_asides(nd_reader *r, const nd_roles *role)
+{
+    const nd_span all = nd_span_of(&r->asides);
+    int64_t outcome = 0;
+    for (nd_span row = nd_line_at(all.begin, all.end); row.begin < all.end;
+         row = nd_line_at(row.end, all.end))
+        if (ND_MAX(role->outcomes, role->values) < nd_span_length(row) &&
+            nd_whole_value(row.begin + role->outcomes, &outcome) && nd_can_occur(r, outcome) &&
+            nd_is_numeric(row.begin + role->values))
+            return nd_refuse(r, row.begin->line,
+                             "this could be a row or a summary; start the line with #, or give "
+                             "it another label");
+    return true;
+}
+
+static void describe(const nd_reader *r, const nd_roles *role, nd_reading *out)
+{
+    char text[80] = "a list", named[40] = "", skipped[64] = "";
+    const char *name = nd_column_name(&r->grid, role->values);
+    if (r->grid.width > 1 && out->has_outcomes)
+        (void)snprintf(text, sizeof text, "outcomes in column %zu, values in column %zu",
+                       role->outcomes + 1, role->values + 1);
+    else if (r->grid.width > 1)
+        (void)snprintf(text, sizeof text, "a list in column %zu", role->values + 1);
+    int shown = name ? (int)strnlen(name, 36) : 0;
+    while (shown && nd_utf8_is_continuation(name[shown]))
+        shown--;
+    if (shown)
+        (void)snprintf(named, sizeof named, " (%.*s)", shown, name);
+    if (r->skipped)
+        (void)snprintf(skipped, sizeof skipped, "; numbers on line %zu%s are not data",
+                       r->first_skipped, r->skipped > 1 ? " and others" : "");
+    (void)snprintf(out->shape, sizeof out->shape, "%s%s%s%s", text, named,
+                   r->has_decimal_commas ? ", decimal commas" : "", skipped);
+    (void)nd_make_visible(out->shape);
+}
+
+static bool take_table(nd_reader *r, nd_reading *out)
+{
+    nd_roles role;
+    if (!nd_pair_within_list(r) || !nd_assign_roles(r, &role) || !check_asides(r, &role))
+        return false;
+    const size_t count = r->grid.cells.count / r->grid.width;
+    out->has_outcomes = role.outcomes != ND_NO_COLUMN;
+    out->values = nd_reader_allocate(r, count, sizeof *out->values);
+    out->count = out->values ? count : 0;
+    if (!out->values || !take_values(r, &role, out))
+        return false;
+    out->marked_percent |= nd_names_percent(nd_column_name(&r->grid, role.values));
+    out->marked_counts |= nd_names_counts(nd_column_name(&r->grid, role.values));
+    out->marked_binary32 = r->is_binary32;
+    describe(r, &role, out);
+    nd_reading_measure(out);
+    return true;
+}
+
+ndice_status nd_read_values(nd_reading *out, const char *bytes, size_t length,
+                            const nd_read_hints *hints, ndice_ctx *ctx)
+{
+    *out = (nd_reading){.shape = "no numbers", .all_zero = true};
+    nd_reader r = {.hints = hints, .ctx = ctx};
+    if (read_grid(&r, bytes, length, out) && r.grid.cells.count)
+        (void)take_table(&r, out);
+    out->storage = r.storage;
+    return nd_reader_finish(&r);
+}
+
+void nd_reading_release(nd_reading *reading)
+{
+    nd_storage_release(reading->storage);
+    *reading = (nd_reading){0};
+}
+
+void nd_reading_measure(nd_reading *reading)
+{
+    bool is_first = true;
+    reading->most_places = 0;
+    reading->most_digits = 0;
+    for (size_t i = 0; i < reading->count; i++) {
+        const char *text = reading->values[i].text;
+        if (!text || reading->values[i].form > ND_VALUE_DECIMAL)
+            continue;
+        const char *end = text + strcspn(text, "e"), *point = strchr(text, '.');
+        const char *lead = text + strspn(text, "-0.");
+        const size_t digits = (size_t)(end - lead) - (point && point > lead);
+        const int64_t places =
+            (point ? end - point - 1 : 0) - (*end ? strtol(end + 1, NULL, 10) : 0);
+        reading->most_places = is_first ? places : ND_MAX(places, reading->most_places);
+        reading->most_digits = ND_MAX(digits, reading->most_digits);
+        is_first = false;
+    }
+    reading->all_zero = reading->most_digits == 0;
+}
+
+/* The scalars of a JSON object, which wait among the asides, follow the columns. */
+static bool take_cases(nd_reader *r, nd_case_table *out)
+{
+    nd_grid *g = &r->grid;
+    if (!g->names)
+        return nd_refuse(r, g->cells.at->line,
+                         "no header with a name for each column comes first; name the columns");
+    const size_t own = g->width, width = own + r->asides.count / 2, rows = g->cells.count / own;
+    if (width > ND_MAX_COLUMNS)
+        return nd_refuse_past_limit(r, g->cells.at->line, "the number of columns", ND_MAX_COLUMNS);
+    if (!(out->names = (const char **)nd_reader_allocate(r, width, sizeof *out->names)) ||
+        !(out->cells = nd_reader_allocate(r, rows * width, sizeof *out->cells)) ||
+        !(out->percent_columns = nd_reader_allocate(r, 2 * width, sizeof(bool))))
+        return false;
+    out->count_columns = out->percent_columns + width;
+    for (size_t column = 0; column < width; column++) {
+        const nd_token *scalar = column < own ? NULL : r->asides.at + 2 * (column - own);
+        const char *name = scalar ? nd_name_of(r, scalar) : g->names[column];
+        for (size_t i = 0; scalar && name && i < own; i++)
+            name = strcmp(name, out->names[i]) == 0 ? NULL : name;
+        out->names[column] = name ? name : "";
+        out->percent_columns[column] = nd_names_percent(name);
+        out->count_columns[column] = nd_names_counts(name);
+        for (size_t row = 0; row < rows && r->status == NDICE_OK; row++) {
+            const nd_token *cell = scalar ? scalar + 1 : nd_grid_cell(g, row, column);
+            out->percent_columns[column] |= cell->is_percent;
+            (void)nd_take_value(
+                r, cell->is_beyond || cell->relation ? &(nd_token){.line = cell->line} : cell,
+                out->cells + row * width + column);
+        }
+    }
+    g->names = out->names;
+    g->width = width;
+    const char *argument = r->hints->argument, *column = r->hints->column;
+    if (r->status != NDICE_OK ||
+        !nd_find_column(r, argument ? argument : "x", "--argument", &out->argument_column) ||
+        !nd_find_column(r, column ? column : "value", "--column", &out->value_column))
+        return false;
+    for (size_t row = 0; row < rows; row++) {
+        const nd_read_value *value = out->cells + row * width + out->value_column;
+        if (!value->text && value->form != ND_VALUE_BINARY)
+            return nd_refuse(r, value->line, "column %s does not hold a number",
+                             nd_quote(out->names[out->value_column], SIZE_MAX).text);
+    }
+    out->column_count = width;
+    out->row_count = rows;
+    return true;
+}
+
+ndice_status nd_read_cases(nd_case_table *out, const char *bytes, size_t length,
+                           const nd_read_hints *hints, ndice_ctx *ctx)
+{
+    nd_read_hints own = *hints;
+    own.lowest = INT64_MIN;
+    own.highest = INT64_MAX;
+    own.outcome_count = 0;
+    *out = (nd_case_table){0};
+    nd_reader r = {.hints = &own, .ctx = ctx, .wants_rows = true};
+    if (read_grid(&r, bytes, length, &(nd_reading){0}) && r.grid.cells.count)
+        (void)take_cases(&r, out);
+    (void)snprintf(out->shape, sizeof out->shape, "a table of cases with %zu columns%s",
+                   out->column_count, r.has_decimal_commas ? ", decimal commas" : "");
+    out->storage = r.storage;
+    return nd_reader_finish(&r);
+}
+
+void nd_case_table_release(nd_case_table *table)
+{
+    nd_storage_release(table->storage);
+    *table = (nd_case_table){0};
+}

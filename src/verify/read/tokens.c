@@ -1,0 +1,241 @@
+/* The tokeniser. A string, a quoted field and a comment are each one token, and so is a number in
+ * quotes or in a constructor, such as np.float64(0.5) or Fraction(1, 2). */
+#include "verify/read/reader.h"
+
+static bool is_word_part(char c)
+{
+    return nd_is_letter(c) || nd_is_digit(c);
+}
+
+static const char *skip_spaces(const char *at)
+{
+    while (*at == ' ')
+        at++;
+    return at;
+}
+
+static void take(nd_tokeniser *s, nd_token *t, nd_token_kind kind, const char *end)
+{
+    t->kind = kind & 7;
+    t->text = s->at;
+    t->length = (uint32_t)(end - s->at);
+    s->at = end;
+}
+
+/* The quote that closes a string with backslash escapes, or NULL. */
+static const char *end_of_string(const char *open)
+{
+    const char *at = open + 1;
+    for (; *at && *at != '\n' && *at != *open; at++)
+        at += *at == '\\' && at[1] && at[1] != '\n';
+    return *at == *open && !is_word_part(at[1]) ? at : NULL;
+}
+
+/* The quote that closes a field of RFC 4180, or NULL. */
+static const char *end_of_field(const char *open)
+{
+    const char *at = strchr(open + 1, '"');
+    while (at && at[1] == '"')
+        at = strchr(at + 2, '"');
+    return at && !is_word_part(at[1]) ? at : NULL;
+}
+
+/* Within brackets, a backslash escapes. Outside them it does only where the quote after it cannot
+ * end a field, as in R's write.table. A quote that opens nothing is a mark: 6" or 'tis. */
+static const char *closing_quote(const nd_tokeniser *s)
+{
+    const char *open = s->at;
+    if (s->in_message || is_word_part(open[-1]) || open[-1] == '\\' || open[-1] == *open)
+        return NULL;
+    const char *string = end_of_string(open);
+    if (s->depth > 0 && !s->closes_with_line)
+        return string;
+    if (*open != '"')
+        return string && open + 1 + strcspn(open + 1, ",;|\t'`") >= string ? string : NULL;
+    const char *field = end_of_field(open);
+    if (field && (!field[1] || strchr(",;|\t\n", field[1]) || field[-1] != '\\'))
+        return field;
+    return string && (!string[1] || strchr(",;|\t\n ", string[1])) ? string : field;
+}
+
+static void scan_quoted(nd_tokeniser *s, nd_token *t, const char *close)
+{
+    const char *inside = skip_spaces(s->at + 1), *start = inside + (*inside == '>');
+    nd_token number = *t;
+    const char *end = nd_scan_number(start, true, &number);
+    if (end > start && skip_spaces(end) == close) {
+        *t = number;
+        t->is_beyond = start > inside;
+    } else {
+        s->at = inside;
+        take(s, t, ND_TOKEN_TEXT, close);
+        t->kind = nd_says(t, "...") ? ND_TOKEN_ELLIPSIS : ND_TOKEN_TEXT;
+    }
+    t->is_quoted = true;
+    for (s->at = close + 1; inside < close; inside++)
+        s->line += *inside == '\n';
+}
+
+/* Turns the name of a constructor into the number in the brackets after it. */
+static void fold_constructor(nd_tokeniser *s, nd_token *t)
+{
+    nd_token name = *t, number = *t, denominator = {0};
+    for (const char *at = t->text; at < s->at; at++)
+        if (*at == '.')
+            name =
+                (nd_token){.kind = t->kind, .text = at + 1, .length = (uint32_t)(s->at - at - 1)};
+    if (!nd_says(&name, "float float16 float32 float64 float128 longdouble double int int32 int64 "
+                        "uint32 uint64 decimal mpf mpfr mpz some tensor fraction rational mpq"))
+        return;
+    const char *start = skip_spaces(s->at + 1);
+    start += nd_is_among(*start, "'\"");
+    const char *end = nd_scan_number(start, false, &number);
+    if (end > start && *end == ',' && nd_says(&name, "fraction rational mpq")) {
+        end = nd_scan_number(skip_spaces(end + 1), false, &denominator);
+        if (!nd_is_integer(&number) || !nd_is_integer(&denominator) || *denominator.text == '-')
+            return;
+        number.form = ND_VALUE_FRACTION;
+        number.length = (uint32_t)(end - start);
+    }
+    end = skip_spaces(end + nd_is_among(*end, "'\""));
+    if (number.kind != ND_TOKEN_NUMBER || *end != ')')
+        return;
+    *t = number;
+    t->is_binary32 = nd_says(&name, "float32");
+    s->at = end + 1;
+}
+
+static void scan_word(nd_tokeniser *s, nd_token *t)
+{
+    const char *end = s->at;
+    while (is_word_part(*end) || *end == '.' || (*end == '\'' && nd_is_letter(end[1])))
+        end++;
+    take(s, t, ND_TOKEN_TEXT, end);
+    if (*end == '(')
+        fold_constructor(s, t);
+}
+
+/* R's labels: [,2] for a column, [2,] for a row, [2] for a position, and [[2]] for an element. */
+static bool scan_label(nd_tokeniser *s, nd_token *t)
+{
+    const char *at = s->at, *digits = at + 1 + nd_is_among(at[1], ",[");
+    const char *end = digits + strspn(digits, "0123456789");
+    if (end == digits || s->depth > 0 || (at[1] != ',' && !t->starts_line))
+        return false;
+    if (at[1] == ',' ? *end == ']' : at[1] == '[' && !strncmp(end, "]]\n", 3) && end[3]) {
+        take(s, t, at[1] == ',' ? ND_TOKEN_TEXT : ND_TOKEN_COMMENT, end + 1 + (at[1] == '['));
+        return true;
+    }
+    t->is_row_label = digits == at + 1 && !strncmp(end, ",]", 2);
+    const char *after = end + (*end == ']');
+    if (!t->is_row_label && (digits > at + 1 || *end != ']' || !nd_is_among(*after, " \t") ||
+                             (unsigned char)after[strspn(after, " \t")] < ' '))
+        return false;
+    s->at = digits;
+    take(s, t, t->is_row_label ? ND_TOKEN_NUMBER : ND_TOKEN_POSITION, end);
+    s->at += t->is_row_label ? 2 : 1;
+    s->in_message = nd_says(t, "1") && !strncmp(s->at, " \"", 2) && !t->is_row_label;
+    return true;
+}
+
+/* A comment fills a line, or follows a value. "#,%" and "# of ways" in a header are cells. */
+static bool starts_comment(const nd_tokeniser *s)
+{
+    const char *at = s->at;
+    if (*at != '#' && (*at != '/' || at[1] != '/'))
+        return s->at_line_start && (*at == '!' || (*at == '%' && at[1] == ' '));
+    if (s->at_line_start)
+        return !nd_is_among(at[1], ",;\t");
+    return at[-1] == ' ' && at[*at == '#' ? 1 : 2] == ' ' &&
+           ((s->depth > 0 && !s->closes_with_line) ||
+            (s->line_has_number && (s->after_value || at[strcspn(at, ",;|\t\n")] <= '\n')));
+}
+
+static void scan_mark(nd_tokeniser *s, nd_token *t)
+{
+    const char *at = s->at;
+    const bool is_arrow = (*at == '=' || *at == '-') && at[1] == '>';
+    t->mark = (char)(is_arrow ? ':' : *at);
+    take(s, t, ND_TOKEN_MARK, at + 1 + is_arrow);
+    if (*at == '[' || *at == '{' || *at == '(') {
+        if (s->depth++ == 0)
+            s->closes_with_line =
+                s->in_cell || (*at == '(' && !t->starts_line && !is_word_part(at[-1]));
+    } else if (*at == ']' || *at == '}' || *at == ')') {
+        s->depth -= s->depth > 0;
+        s->after_value = true;
+    } else if (s->depth == 0 && strchr(",;|\t:=", t->mark) && !t->starts_line) {
+        s->in_cell = t->mark != ':' && t->mark != '=';
+    }
+}
+
+static void scan_token(nd_tokeniser *s, nd_token *t)
+{
+    const char *at = s->at, *start = at + (*at == '>' && t->starts_line), *end = NULL;
+    const bool is_hyphen = *at == '-' && is_word_part(at[-1]);
+    if (*at != ',' && !is_hyphen && (end = nd_scan_number(start, false, t)) > start) {
+        t->is_beyond = start > at;
+        s->at = end;
+    } else if (starts_comment(s)) {
+        take(s, t, ND_TOKEN_COMMENT, at + strcspn(at, "\n"));
+    } else if ((*at == '"' || *at == '\'' || *at == '`') && (end = closing_quote(s))) {
+        scan_quoted(s, t, end);
+    } else if (*at == '.' && at[1] == '.') {
+        take(s, t, ND_TOKEN_ELLIPSIS, at + strspn(at, "."));
+    } else if (nd_is_letter(*at) || (*at == '.' && nd_is_letter(at[1]))) {
+        scan_word(s, t);
+    } else if (*at != '[' || !scan_label(s, t)) {
+        s->after_value = false;
+        scan_mark(s, t);
+        return;
+    }
+    s->after_value = t->kind == ND_TOKEN_NUMBER;
+    s->line_has_number |= s->after_value;
+}
+
+bool nd_next_token(nd_tokeniser *s, nd_token *t)
+{
+    for (; *s->at == ' ' || *s->at == '\n' || (*s->at == '"' && s->in_message); s->at++)
+        if (*s->at == '\n')
+            *s = (nd_tokeniser){.at = s->at,
+                                .line = s->line + 1,
+                                .depth = s->closes_with_line ? 0 : s->depth,
+                                .at_line_start = true};
+    *t = (nd_token){.line = s->line, .starts_line = s->at_line_start, .is_nested = s->depth > 0};
+    if (!*s->at)
+        return false;
+    scan_token(s, t);
+    s->at_line_start = false;
+    return true;
+}
+
+/* The text starts with a line break of its own. */
+bool nd_tokenise(nd_reader *r, const char *text, nd_tokens *out)
+{
+    nd_tokeniser s = {.at = text};
+    for (nd_token t; nd_next_token(&s, &t);)
+        if (!nd_push(r, out, &t))
+            return false;
+    return true;
+}
+
+/* What a comment says, for one that may be a header or a row. */
+bool nd_tokenise_comment(nd_reader *r, const nd_token *comment, nd_span *out)
+{
+    char *text = nd_reader_copy(r, comment->text, comment->length);
+    if (!text)
+        return false;
+    text += strspn(text + 1, "#!%/");
+    *text = '\n';
+    const nd_tokeniser start = {.at = text, .line = comment->line - 1};
+    nd_tokeniser s = start;
+    size_t count = 0;
+    for (nd_token t; nd_next_token(&s, &t);)
+        count++;
+    nd_token *tokens = nd_reader_allocate(r, count + 1, sizeof *tokens);
+    s = start;
+    for (size_t i = 0; tokens && i < count; i++)
+        (void)nd_next_token(&s, tokens + i);
+    *out = (nd_span){tokens, tokens ? tokens + count : NULL};
+    return tokens != NULL;
+}
