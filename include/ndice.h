@@ -199,6 +199,10 @@ NDICE_CHECKED ndice_status ndice_expr_subtract(ndice_expr **out, const ndice_exp
  * with ndice_text_free. */
 NDICE_CHECKED ndice_status ndice_format_expr(char **text, const ndice_expr *expr);
 
+/* One line on a spelling that players often mean otherwise, such as max(4d6), or "". Release the
+ * text with ndice_text_free. */
+NDICE_CHECKED ndice_status ndice_format_note(char **text, const ndice_expr *expr);
+
 /* False if it is only arithmetic on numbers. */
 NDICE_API bool ndice_expr_has_dice(const ndice_expr *expr);
 

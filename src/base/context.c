@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/integers.h"
+#include "base/text.h"
 
 static const ndice_ctx defaults = {.threads = 1, .error_offset = SIZE_MAX};
 
@@ -137,11 +138,11 @@ void nd_set_error_place(ndice_ctx *ctx, const char *text, size_t offset)
         return;
     size_t line = 1;
     size_t character = 1;
-    for (size_t i = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; i < offset; i++) {
+    for (size_t i = nd_utf8_mark_length(text); i < offset; i++) {
         if (text[i] == '\n') {
             line++;
             character = 1;
-        } else if (((unsigned char)text[i] & 0xC0) != 0x80) {
+        } else if (!nd_utf8_is_continuation(text[i])) {
             character++;
         }
     }

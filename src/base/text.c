@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <wchar.h>
+#include <wctype.h>
 
 #include "base/integers.h"
 
@@ -101,12 +102,14 @@ size_t nd_make_visible(char *text)
         uint32_t code = 0;
         const size_t length = nd_utf8_decode(&code, text);
         const int width = code == ND_NOT_UTF8 ? 0 : wcwidth((wchar_t)code);
-        if (width > 0)
+        const bool is_kept = width > 0 || (width == 0 && columns > 0 && code != ND_NOT_UTF8 &&
+                                           iswctype((wint_t)code, wctype("combining")));
+        if (is_kept)
             memmove(to, text, length);
         else
             *to = code == '\t' ? ' ' : '?';
-        to += width > 0 ? length : 1;
-        columns += width > 0 ? (size_t)width : 1;
+        to += is_kept ? length : 1;
+        columns += is_kept ? (size_t)width : 1;
         text += length;
     }
     *to = '\0';

@@ -31,7 +31,7 @@ typedef enum {
 bool nd_ascii_spelling(char ascii[ND_MAX_SPELLING + 1], uint32_t code, nd_text_kind kind);
 
 /* Makes text safe for a terminal, in place: '?' stands for whatever is invalid, invisible or a
- * control, and a space for a tab. Returns its width in columns. */
+ * control, and a space for a tab. Combining marks stay. Returns its width in columns. */
 size_t nd_make_visible(char *text);
 
 /* Enough of a text to recognise it in a message: visible, and between single quotation marks. */

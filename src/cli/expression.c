@@ -53,13 +53,22 @@ static const char *skip_any(const char *text, const char *choices)
     return text;
 }
 
+/* Past spaces and comments. A comment starts the text, or follows a space. */
+static const char *skip_blanks(const char *text, bool is_start)
+{
+    static const char spaces[] = " \t\n\r\v\f";
+    const char *end = skip_any(text, spaces);
+    while (*end == '#' && (is_start || end > text))
+        end = skip_any(end + strcspn(end, "\r\n"), spaces);
+    return end;
+}
+
 /* If the text is one unsigned number, its length without trailing spaces; otherwise 0. */
 static size_t bare_number_length(const char *text)
 {
-    static const char spaces[] = " \t\n\r\v\f";
-    const char *start = skip_any(text, spaces);
+    const char *start = skip_blanks(text, true);
     const char *end = skip_any(start, "0123456789_");
-    return end > start && *skip_any(end, spaces) == '\0' ? (size_t)(end - text) : 0;
+    return end > start && *skip_blanks(end, false) == '\0' ? (size_t)(end - text) : 0;
 }
 
 exit_code parse_expression(ndice_expr **out, const char *text, ndice_ctx *ctx)

@@ -57,6 +57,18 @@ static bool varies(const runner *self, size_t roll)
     return self->work.chosen->sweep && mentions_n(ndice_buffer_text(&self->texts[roll]));
 }
 
+static exit_code print_note(const ndice_expr *expr)
+{
+    char *note = NULL;
+    const exit_code code = report_status(ndice_format_note(&note, expr), NULL);
+    if (code == EXIT_DONE && *note) {
+        progress_erase();
+        fail(code, "note: %s", note);
+    }
+    ndice_text_free(note);
+    return code;
+}
+
 static exit_code add_roll(roll_list *rolls, runner *self)
 {
     ndice_ctx *ctx = self->work.ctx;
@@ -73,6 +85,9 @@ static exit_code add_roll(roll_list *rolls, runner *self)
         code = report_status(ndice_roll_new(&rolls->at[i], rolls->expressions[i], ctx), ctx);
     if (code == EXIT_DONE && !self->is_open && !varies(self, i))
         code = report_status(ndice_format_expr(&self->names[i], rolls->expressions[i]), NULL);
+    /* Only for the last n, since {n}d10cs>=8 is no mistake though it starts with one die. */
+    if (code == EXIT_DONE && (!varies(self, i) || sweep_is_at_last(&self->values)))
+        code = print_note(rolls->expressions[i]);
     return blame_roll(code, self->work.chosen, i);
 }
 

@@ -78,6 +78,41 @@ static exit_code reject_option(const char *word, command_set command)
                 command_prefix(command));
 }
 
+/* Not "+3" or "-d4", which would go on from the word before. */
+static bool is_whole_roll(const char *word)
+{
+    ndice_expr *expr = NULL;
+    const bool is_roll =
+        word[0] == '@' || (word[0] != '-' && ndice_expr_parse(&expr, word, NULL) == NDICE_OK);
+    ndice_expr_free(expr);
+    return is_roll;
+}
+
+static nd_quotation shell_word(const char *word)
+{
+    nd_quotation out = quote(word);
+    const size_t length = strlen(word);
+    if (!strpbrk(word, " ()[]{}<>!*#") && strlen(out.text) == length + 2) {
+        memmove(out.text, out.text + 1, length);
+        out.text[length] = '\0';
+    }
+    return out;
+}
+
+static exit_code reject_second_word(const char *first, const char *second)
+{
+    if (is_whole_roll(first + (*first == '-')) && is_whole_roll(second))
+        return fail(EXIT_BAD_INPUT,
+                    "expected one expression, but got %s and %s; to compare them, write %s --vs "
+                    "%s, and otherwise quote it, as in '3d{1,2,3}'",
+                    quote(first).text, quote(second).text, shell_word(first).text,
+                    shell_word(second).text);
+    return fail(EXIT_BAD_INPUT,
+                "expected one expression, but got %s and %s; quote it, as in '2d6 + 3' or "
+                "'3d{1,2,3}'",
+                quote(first).text, quote(second).text);
+}
+
 static exit_code take_operand(options *chosen, command_set command, const char *word)
 {
     if (command == COMMAND_VERIFY && chosen->expression && !chosen->verify.path) {
@@ -94,10 +129,9 @@ static exit_code take_operand(options *chosen, command_set command, const char *
     if (command == COMMAND_DISTRIBUTION && strcmp(word, "stats") == 0)
         return fail(EXIT_BAD_INPUT, "stats comes first, as in: ndice stats 3d6");
     if (chosen->expression)
-        return fail(EXIT_BAD_INPUT,
-                    "expected one expression, but got %s and %s; quote it, as in '2d6 + 3' or "
-                    "'3d{1,2,3}'",
-                    quote(chosen->expression).text, quote(word).text);
+        return reject_second_word(chosen->expression, word);
+    if (strcmp(word, "help") == 0)
+        return fail(EXIT_BAD_INPUT, "for help, write ndice %s--help", command_prefix(command));
     chosen->expression = word;
     return EXIT_DONE;
 }

@@ -7,6 +7,7 @@ library_sources += files(
   'lexer.c',
   'modifiers.c',
   'names.c',
+  'notes.c',
   'operand.c',
   'parser.c',
   'printer.c',

@@ -249,6 +249,7 @@ VALUE(NDICE_DOCUMENT_SHORTEN, 4);
 VALUE(NDICE_DOCUMENT_COLOUR, 8);
 VALUE(NDICE_DOCUMENT_UNICODE, 16);
 VALUE(NDICE_DOCUMENT_ESTIMATE, 32);
+FUNCTION(ndice_format_note, ndice_status, char **, const ndice_expr *);
 FUNCTION(ndice_expr_has_dice, bool, const ndice_expr *);
 FUNCTION(ndice_document_new, ndice_status, ndice_document **, ndice_format, unsigned, size_t,
          ndice_sink_fn, void *, ndice_ctx *);
