@@ -189,11 +189,17 @@ NDICE_CHECKED ndice_status ndice_expr_from_weights(ndice_expr **out, uint64_t n,
                                                    const int64_t *faces, mpz_t *weights,
                                                    size_t face_count, ndice_ctx *ctx);
 
-/* The sum, and the difference, of independent rolls. The operands may be freed afterwards. */
+/* The sum, and the difference, of independent rolls. The operands may be freed afterwards. Earlier
+ * sums are shared, not copied, so a chain of n calls takes time O(n log n). */
 NDICE_CHECKED ndice_status ndice_expr_add(ndice_expr **out, const ndice_expr *left,
                                           const ndice_expr *right, ndice_ctx *ctx);
 NDICE_CHECKED ndice_status ndice_expr_subtract(ndice_expr **out, const ndice_expr *left,
                                                const ndice_expr *right, ndice_ctx *ctx);
+
+/* The sum of `count` independent rolls, or 0 for none, in linear time. The terms are not changed,
+ * and may be freed afterwards. */
+NDICE_CHECKED ndice_status ndice_expr_sum(ndice_expr **out, ndice_expr *const *terms, size_t count,
+                                          ndice_ctx *ctx);
 
 /* The expression as it was read, in ASCII. It parses back to the same expression. Release the text
  * with ndice_text_free. */

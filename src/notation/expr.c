@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "notation/parser.h"
 #include "notation/printer.h"
+#include "notation/rope.h"
 #include "notation/storage.h"
 
 bool ndice_expr_has_dice(const ndice_expr *expr)
@@ -19,6 +20,7 @@ void ndice_expr_free(ndice_expr *expr)
     if (!expr)
         return;
     nd_storage_free(expr->storage);
+    nd_rope_drop(expr->rope);
     free(expr->text);
     free(expr);
 }
@@ -41,14 +43,20 @@ static ndice_status keep_if_ok(ndice_expr **out, ndice_status status)
     return status;
 }
 
+static ndice_status check_length(size_t length, ndice_ctx *ctx)
+{
+    if (length > NDICE_MAX_TEXT_BYTES)
+        return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "the expression is longer than the limit of %d MiB",
+                       NDICE_MAX_TEXT_BYTES >> 20);
+    return NDICE_OK;
+}
+
 static ndice_status from_text(ndice_expr **out, const char *text, bool keep_text, ndice_ctx *ctx)
 {
     if (!text)
         return ND_FAIL(ctx, NDICE_ERROR_INPUT, "the text is NULL");
     const size_t length = strnlen(text, NDICE_MAX_TEXT_BYTES + 1);
-    if (length > NDICE_MAX_TEXT_BYTES)
-        return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "the expression is longer than the limit of %d MiB",
-                       NDICE_MAX_TEXT_BYTES >> 20);
+    ND_TRY(check_length(length, ctx));
     ND_TRY(start_expr(out, ctx));
     if (keep_text) {
         (*out)->text = strdup(text);
@@ -111,23 +119,79 @@ ndice_status ndice_expr_from_weights(ndice_expr **out, uint64_t n, const int64_t
     return keep_if_ok(out, fill_die(die, faces, weights, face_count, ctx));
 }
 
-/* By way of text, so that the parser alone enforces the limits. Sums added to sums stay flat. */
+/* Expressions are copied by way of text, so that the parser alone enforces the limits. */
+static ndice_status from_buffer(ndice_expr **out, ndice_buffer *buffer, ndice_ctx *ctx)
+{
+    char *text = NULL;
+    if (nd_buffer_take(&text, buffer) != NDICE_OK)
+        return ND_OUT_OF_MEMORY(ctx);
+    const ndice_status status = from_text(out, text, false, ctx);
+    free(text);
+    return keep_if_ok(out, status);
+}
+
+ndice_status ndice_expr_sum(ndice_expr **out, ndice_expr *const *terms, size_t count,
+                            ndice_ctx *ctx)
+{
+    *out = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!terms || !terms[i])
+            return ND_FAIL(ctx, NDICE_ERROR_INPUT, "terms[%zu] is NULL", i);
+    ndice_buffer all = {0};
+    for (size_t i = 0; i < count && all.length <= NDICE_MAX_TEXT_BYTES; i++) {
+        if (i > 0)
+            nd_buffer_add_text(&all, "+");
+        nd_print(&all, terms[i]->root, ND_BINDS_AS_SUM);
+    }
+    if (count == 0)
+        nd_buffer_add_text(&all, "0");
+    return from_buffer(out, &all, ctx);
+}
+
+/* The operand's terms: shared if they are a rope already, and otherwise copied from after a 0. */
+static ndice_status as_rope(nd_rope **out, const ndice_expr *operand, bool subtracts,
+                            ndice_ctx *ctx)
+{
+    if (operand->rope && !subtracts) {
+        *out = nd_rope_share(operand->rope);
+        return NDICE_OK;
+    }
+    ndice_buffer text = {0};
+    nd_buffer_add_text(&text, subtracts ? "0-" : "0+");
+    nd_print(&text, operand->root, subtracts ? ND_BINDS_AS_PRODUCT : ND_BINDS_AS_SUM);
+    const size_t bytes = text.length - 1;
+    ndice_expr *copy = NULL;
+    ND_TRY(from_buffer(&copy, &text, ctx));
+    *out = nd_rope_new(copy->root->child->next, bytes, copy->storage);
+    free(copy);
+    return *out ? NDICE_OK : ND_OUT_OF_MEMORY(ctx);
+}
+
+static ndice_status from_rope(ndice_expr **out, nd_rope *rope, ndice_ctx *ctx)
+{
+    *out = rope ? nd_allocate(1, sizeof **out) : NULL;
+    if (!*out) {
+        nd_rope_drop(rope);
+        return ND_OUT_OF_MEMORY(ctx);
+    }
+    **out = (ndice_expr){.root = nd_rope_root(rope), .rope = rope};
+    return keep_if_ok(out, check_length(nd_rope_bytes(rope) - 1, ctx));
+}
+
 static ndice_status combine(ndice_expr **out, const ndice_expr *left, const ndice_expr *right,
                             bool subtracts, ndice_ctx *ctx)
 {
     *out = NULL;
     if (!left || !right)
         return ND_FAIL(ctx, NDICE_ERROR_INPUT, "an operand is NULL");
-    ndice_buffer both = {0};
-    nd_print(&both, left->root, ND_BINDS_AS_SUM);
-    nd_buffer_add_text(&both, subtracts ? "-" : "+");
-    nd_print(&both, right->root, subtracts ? ND_BINDS_AS_PRODUCT : ND_BINDS_AS_SUM);
-    char *text = NULL;
-    if (nd_buffer_take(&text, &both) != NDICE_OK)
-        return ND_OUT_OF_MEMORY(ctx);
-    const ndice_status status = from_text(out, text, false, ctx);
-    free(text);
-    return keep_if_ok(out, status);
+    nd_rope *before = NULL;
+    nd_rope *after = NULL;
+    ND_TRY(as_rope(&before, left, false, ctx));
+    const ndice_status status = as_rope(&after, right, subtracts, ctx);
+    if (status == NDICE_OK)
+        return from_rope(out, nd_rope_join(before, after), ctx);
+    nd_rope_drop(before);
+    return status;
 }
 
 ndice_status ndice_expr_add(ndice_expr **out, const ndice_expr *left, const ndice_expr *right,

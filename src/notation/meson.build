@@ -12,5 +12,6 @@ library_sources += files(
   'parser.c',
   'printer.c',
   'refusals.c',
+  'rope.c',
   'storage.c',
 )

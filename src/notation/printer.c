@@ -84,12 +84,15 @@ static void print_dice(ndice_buffer *out, const nd_node *node)
         print_listed(out, &faces->die);
 }
 
-static void print_sum(ndice_buffer *out, const nd_node *first)
+static void print_terms(ndice_buffer *out, const nd_node *first, bool follows)
 {
-    nd_print(out, first, ND_BINDS_AS_PRODUCT);
-    for (const nd_node *term = first->next; term; term = term->next) {
-        const bool subtracts = term->kind == ND_NODE_NEGATE;
-        if (term->kind != ND_NODE_CONSTANT || term->constant >= 0)
+    for (const nd_node *term = first; term; term = term->next, follows = true) {
+        if (term->kind == ND_NODE_SUM && term->is_joined) {
+            print_terms(out, term->child, follows);
+            continue;
+        }
+        const bool subtracts = follows && term->kind == ND_NODE_NEGATE;
+        if (follows && (term->kind != ND_NODE_CONSTANT || term->constant >= 0))
             nd_buffer_add_text(out, subtracts ? "-" : "+");
         nd_print(out, subtracts ? term->child : term, ND_BINDS_AS_PRODUCT);
     }
@@ -274,7 +277,7 @@ static void print_bare(ndice_buffer *out, const nd_node *node)
         print_dice(out, node);
         break;
     case ND_NODE_SUM:
-        print_sum(out, node->child);
+        print_terms(out, node->child, false);
         break;
     case ND_NODE_NEGATE:
         nd_buffer_add_text(out, "-");

@@ -8,7 +8,7 @@
 typedef enum {
     ND_NODE_CONSTANT, /* `constant` */
     ND_NODE_DICE,     /* `dice`: the sum of some like dice, all written as numbers */
-    ND_NODE_SUM,      /* two or more terms */
+    ND_NODE_SUM,      /* two or more terms; `is_joined` */
     ND_NODE_NEGATE,   /* one child, never a constant: that changes sign instead */
     ND_NODE_PRODUCT,  /* two children */
     ND_NODE_QUOTIENT, /* dividend, divisor */
@@ -110,6 +110,7 @@ typedef struct nd_node {
                 int64_t cap;            /* not negative */
             };
         } explode;
+        bool is_joined;    /* a sum whose terms stand in the sum above it, with no brackets */
         bool is_bracketed; /* written (A)dB, which counts as one die in the total */
         struct {
             const nd_keep *keeps;        /* or NULL */
@@ -121,7 +122,8 @@ typedef struct nd_node {
 struct ndice_expr {
     const nd_node *root;
     char *text;                 /* what the offsets refer to; NULL if it was built without text */
-    struct nd_storage *storage; /* owns the nodes and all that they point to */
+    struct nd_storage *storage; /* owns the nodes and all that they point to... */
+    struct nd_rope *rope;       /* ...or else this does, with other expressions */
 };
 
 #endif

@@ -136,6 +136,7 @@ FUNCTION(ndice_expr_add, ndice_status, ndice_expr **, const ndice_expr *, const 
          ndice_ctx *);
 FUNCTION(ndice_expr_subtract, ndice_status, ndice_expr **, const ndice_expr *, const ndice_expr *,
          ndice_ctx *);
+FUNCTION(ndice_expr_sum, ndice_status, ndice_expr **, ndice_expr *const *, size_t, ndice_ctx *);
 FUNCTION(ndice_format_expr, ndice_status, char **, const ndice_expr *);
 FUNCTION(ndice_expr_free, void, ndice_expr *);
 FUNCTION(ndice_expr_support, ndice_status, int64_t *, int64_t *, uint64_t *, const ndice_expr *,

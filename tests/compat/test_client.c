@@ -134,6 +134,10 @@ START_TEST(expressions_and_events)
     uint64_t outcomes = 0;
     OK(ndice_expr_support(&lowest, &highest, &outcomes, difference, ctx));
     ck_assert(lowest == -12 && highest == 298 && outcomes == 44);
+    ndice_expr *all = NULL;
+    OK(ndice_expr_sum(&all, (ndice_expr *[]){coins, two_dice, two_dice}, 3, ctx));
+    WAYS_ARE(ndice_event_count(ways, all, 324, 324, ctx), 8);
+    ndice_expr_free(all);
     ndice_expr_free(difference);
     ndice_expr_free(sum);
     ndice_expr_free(coins);

@@ -225,6 +225,12 @@ static ndice_status building(const job *asked, const ndice_expr *expr, ndice_ctx
     ndice_status status = ndice_expr_from_weights(&die, 2, faces, weights, 3, ctx);
     if (status == NDICE_OK)
         status = ndice_expr_subtract(&sum, expr, die, ctx);
+    for (int i = 0; i < 5 && status == NDICE_OK; i++) {
+        ndice_expr *shorter = sum;
+        status = i < 4 ? ndice_expr_add(&sum, shorter, die, ctx)
+                       : ndice_expr_sum(&sum, (ndice_expr *[]){shorter, die}, 2, ctx);
+        ndice_expr_free(shorter);
+    }
     if (status == NDICE_OK)
         status = ndice_format_expr(&text, sum);
     ndice_text_free(text);
