@@ -196,26 +196,39 @@ static void run_growth(const job *task, scoreboard *score)
            large.seconds / small.seconds, large.peak_bytes / small.peak_bytes);
 }
 
-static void run_in_yardsticks(const job *task, scoreboard *score)
+static void judge_in_yardsticks(const job *task, measurement ours, scoreboard *score)
 {
-    const measurement ours = run_command(task, score);
     if (score->yardstick_seconds == 0)
         score->yardstick_seconds = time_table("yardstick", FLINT_RIVAL_PATH, "10000d6").seconds;
     judge(score, ours.seconds / score->yardstick_seconds, "yardsticks", AT_MOST, task->max_time);
 }
 
+static void run_in_yardsticks(const job *task, scoreboard *score)
+{
+    judge_in_yardsticks(task, run_command(task, score), score);
+}
+
+/* The two are compared to the 8 digits that the rival prints. */
+static void run_against_floats(const job *task, scoreboard *score)
+{
+    measurement ours = run_command(task, score);
+    measurement floats = time_process("doubles", FLOAT_RIVAL_PATH, task->baseline);
+    char shorter[MAX_ARGUMENT_BYTES];
+    (void)snprintf(shorter, sizeof shorter, "%s --digits 8", task->arguments);
+    ours.digest = digest_of(NDICE_COMMAND_PATH, shorter);
+    floats.digest = digest_of(FLOAT_RIVAL_PATH, task->baseline);
+    compare(score, "the DP in doubles", ours, floats, 0);
+    judge_in_yardsticks(task, ours, score);
+}
+
 void run_job(const job *task, scoreboard *score)
 {
     static void (*const runners[])(const job *, scoreboard *) = {
-        [JOB_TABLE] = run_table,
-        [JOB_SMALL_TABLE] = run_table,
-        [JOB_START_UP] = run_start_up,
-        [JOB_PRINT] = run_print,
-        [JOB_VARIANT] = run_variant,
-        [JOB_COMMAND] = run_in_yardsticks,
-        [JOB_SHARE] = run_share,
-        [JOB_GROWTH] = run_growth,
-        [JOB_UNLIKE_TABLE] = run_unlike_table,
+        [JOB_TABLE] = run_table,          [JOB_SMALL_TABLE] = run_table,
+        [JOB_START_UP] = run_start_up,    [JOB_PRINT] = run_print,
+        [JOB_VARIANT] = run_variant,      [JOB_COMMAND] = run_in_yardsticks,
+        [JOB_FLOAT] = run_against_floats, [JOB_SHARE] = run_share,
+        [JOB_GROWTH] = run_growth,        [JOB_UNLIKE_TABLE] = run_unlike_table,
     };
     if (task->prepare)
         run_once(&(command){{"sh", "-ec", task->prepare}});

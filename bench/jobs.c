@@ -8,6 +8,11 @@
 #define TWENTY_PLACES " --show decimal --digits 20"
 #define LONG_TABLE "30000d6 --show count"
 #define VERIFY_INPUTS "sh '" VERIFY_INPUTS_PATH "' \"$NDICE\" doubles.tsv cases.csv"
+#define WRITE_TRIALS "seq -f 'binom(1,%g/10001)' -s + 10000 >trials.txt"
+#define WRITE_DOUBLES                                                                              \
+    "seq 10000 | awk '{ printf \"binom(1,f64(%.17g))+\", $1 / 10001 } END { print 0 }' "           \
+    ">doubles.txt"
+#define FIFTEEN_DIGITS " --show sci --digits 15 --threads 1"
 
 #define ONE " --threads 1"
 #define TWO " --threads 2"
@@ -59,6 +64,23 @@ const job jobs[] = {
      .arguments = "binom(20000000000,1/2) --at-most 10000100000" TWENTY_PLACES, .max_time = 30},
     {"rounded", JOB_COMMAND, .arguments = "stats binom(1000000000,1/3) --quantile 0.975",
      .max_time = 30},
+
+    {"tails", JOB_FLOAT, .arguments = "@trials.txt --at-least 5500" FIFTEEN_DIGITS,
+     .baseline = "trials 10000 5500", .prepare = WRITE_TRIALS, .max_time = 0.4,
+     .max_megabytes = 50},
+    {"tails", JOB_COMMAND, .arguments = "@doubles.txt --show double" ONE, .prepare = WRITE_DOUBLES,
+     .max_time = 4},
+    {"tails", JOB_FLOAT, .arguments = "sum(i=1..1000,d{0,i}) --at-most 240000" FIFTEEN_DIGITS,
+     .baseline = "ranks 1000 240000", .max_time = 0.4},
+    {"tails", JOB_COMMAND, .arguments = "sum(i=1..5000,d{0,i}) --at-most 6000000" FIFTEEN_DIGITS,
+     .max_time = 4},
+    {"tails", JOB_FLOAT, .arguments = "sum(i=1..1000,d(i)-1) --at-most 240000" FIFTEEN_DIGITS,
+     .baseline = "inversions 1000 240000", .max_time = 0.5},
+    {"tails", JOB_COMMAND, .arguments = "stats @trials.txt --quantile 0.975" ONE,
+     .prepare = WRITE_TRIALS, .max_time = 4},
+    {"tails", JOB_COMMAND, .arguments = "stats sum(i=1..1000,d(i)-1) --quantile 0.975" ONE,
+     .max_time = 4},
+    {"tails", JOB_COMMAND, .arguments = "stats 1000000d{0,1,1000} --show mode" ONE, .max_time = 20},
 
     {"pools", JOB_COMMAND, .arguments = "100d20kh50", .max_time = 0.1},
     {"pools", JOB_COMMAND, .arguments = "50d100kh25", .max_time = 0.3},

@@ -12,6 +12,7 @@ typedef enum {
     JOB_VARIANT,      /* ndice, against itself with other arguments */
     JOB_SHARE,        /* a piece of a job, against the whole */
     JOB_GROWTH,       /* a job, against the same with a tenth of the dice */
+    JOB_FLOAT,        /* as the next, and against a DP in doubles; the baseline is its arguments */
     JOB_COMMAND       /* the command alone, in yardsticks: FLINT's time for the table of 10000d6 */
 } job_kind;
 

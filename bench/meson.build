@@ -8,6 +8,7 @@ contenders = {
   'NDICE_TABLE': executable('ndice-table', 'ndice_table.c', 'contender.c', dependencies: ndice_dep),
   'PLAIN_TABLE': executable('plain-table', 'plain_table.c', 'contender.c', dependencies: gmp),
   'FLINT_RIVAL': executable('flint-rival', 'flint_rival.c', 'contender.c', dependencies: [flint, gmp]),
+  'FLOAT_RIVAL': executable('float-rival', 'float_rival.c'),
   'EMPTY': executable(
     'empty',
     'empty.c',

@@ -115,7 +115,7 @@ static nd_tilt nearest_tilt(const nd_sum **side, const nd_survey *survey, nd_til
     return nd_tilt_down_to(*side, nd_tilt_at(*side, 0), (double)(survey->sum.degree - rows.first));
 }
 
-nd_cost nd_enclose_cost(const nd_survey *survey, nd_stretch rows, nd_accuracy accuracy)
+nd_cost nd_enclose_rows_cost(const nd_survey *survey, nd_stretch rows, nd_accuracy accuracy)
 {
     const nd_sum *sum = &survey->sum;
     if (!nd_can_enclose(sum))
@@ -143,4 +143,15 @@ nd_cost nd_enclose_cost(const nd_survey *survey, nd_stretch rows, nd_accuracy ac
                          further_rows * frame.waves *
                              (4 * ND_CALL_NS + nd_product_ns(limbs, limbs)),
                      4 * frame.waves * (500 + 64 * limbs) + 16 * (double)sum->factors.count + 1e5};
+}
+
+/* A tail costs as much as the row at its edge. Any other event has at worst two edges. */
+nd_cost nd_enclose_event_cost(const nd_survey *survey, nd_stretch window, nd_accuracy accuracy)
+{
+    const uint64_t edge = window.last < survey->sum.degree ? window.last : window.first;
+    nd_cost cost = nd_enclose_rows_cost(survey, (nd_stretch){edge, edge}, accuracy);
+    if (window.first > 0 && window.first < edge)
+        cost = nd_cost_plus(
+            cost, nd_enclose_rows_cost(survey, (nd_stretch){window.first, window.first}, accuracy));
+    return cost;
 }

@@ -33,8 +33,9 @@ ndice_status nd_enclose(nd_real *chance, nd_encloser *encloser, nd_stretch windo
 /* Whether the exponents of its bounds stay in range. */
 bool nd_can_enclose(const nd_sum *sum);
 
-/* For the rows of a window, or if it is one k for an event there. ND_IMPOSSIBLE where exponents
- * would overflow, or there would be too many terms. */
-nd_cost nd_enclose_cost(const nd_survey *survey, nd_stretch rows, nd_accuracy accuracy);
+/* For the rows of a window, and for one event. ND_IMPOSSIBLE where exponents would overflow, or
+ * there would be too many terms. */
+nd_cost nd_enclose_rows_cost(const nd_survey *survey, nd_stretch rows, nd_accuracy accuracy);
+nd_cost nd_enclose_event_cost(const nd_survey *survey, nd_stretch window, nd_accuracy accuracy);
 
 #endif

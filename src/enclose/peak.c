@@ -35,6 +35,12 @@ typedef struct {
     phasor step; /* w^-j */
 } wave;
 
+/* The waves' sum at a row, and an envelope over it that does not ripple. The waves come in bands of
+ * consecutive j, and the envelope takes each band but the first at its modulus. */
+typedef struct {
+    double height, envelope;
+} sample;
+
 typedef struct {
     nd_stretch rows;
     double height; /* at least the waves' sum at any of them, but for the error */
@@ -51,7 +57,7 @@ typedef struct {
     wave *waves;
     size_t wave_count, wave_capacity;
     phasor roots[DIGITS][1 << DIGIT_BITS];
-    double sags[64]; /* how far the sum can rise above its values 2^level apart, between them */
+    sample sags[64]; /* how far each can rise above its values 2^level apart, between them */
     uint64_t last;
     double best;
     candidate *candidates;
@@ -147,34 +153,80 @@ static ndice_status find_waves(nd_stretch *core, search *s, const nd_sum *sum)
     return NDICE_OK;
 }
 
-/* A wave of size a and frequency theta strays from a chord of length h by at most a (theta h)^2 /
- * 8, and by at most 2 a. */
-static void bound_waves(search *s)
+static int compare_waves(const void *a, const void *b)
 {
-    double sizes = 0;
-    for (wave *w = s->waves; w < s->waves + s->wave_count; w++) {
-        w->step = root_at(s, w->j, 1);
-        const phasor a = w->amplitude;
-        const double size = MARGIN * sqrt(a.real * a.real + a.imaginary * a.imaginary);
-        sizes += size;
-        double angle = 2 * M_PI * (double)w->j / (double)s->order;
-        for (size_t level = 0; level < ND_LENGTH(s->sags); level++) {
-            s->sags[level] += size * fmin(angle * angle / 8, 2);
-            angle *= 2;
-        }
-    }
-    s->error =
-        MARGIN * s->error + sizes * ROUNDING * (double)(s->wave_count + 32 * (SCAN_ROWS + 2UL));
+    return ND_COMPARE(((const wave *)a)->j, ((const wave *)b)->j);
 }
 
-static double height_at(search *s, uint64_t k)
+static const wave *band_end(const search *s, const wave *first)
 {
-    double height = 0;
-    for (const wave *w = s->waves; w < s->waves + s->wave_count; w++)
-        height += times(w->amplitude, root_at(s, w->j, k)).real;
+    const wave *end = first + 1;
+    while (end < s->waves + s->wave_count && end->j == end[-1].j + 1)
+        end++;
+    return end;
+}
+
+static double modulus(phasor a)
+{
+    return sqrt(a.real * a.real + a.imaginary * a.imaginary);
+}
+
+/* A wave of size 1 and frequency theta strays from a chord of length h by at most (theta h)^2 / 8,
+ * and by at most 2. */
+static double sag(const search *s, double j, size_t level)
+{
+    const double angle = 2 * M_PI * j / (double)s->order * (double)(UINT64_C(1) << level);
+    return fmin(angle * angle / 8, 2);
+}
+
+/* A band that reaches the half turn runs on into its conjugates. */
+static bool is_at_half_turn(const search *s, const wave *first, const wave *end)
+{
+    return first->j > 0 && end[-1].j == s->order / 2;
+}
+
+static void bound_waves(search *s)
+{
+    qsort(s->waves, s->wave_count, sizeof *s->waves, compare_waves);
+    for (size_t i = 0; i < s->wave_count; i++)
+        s->waves[i].step = root_at(s, s->waves[i].j, 1);
+    double sizes = 0;
+    for (const wave *w = s->waves; w < s->waves + s->wave_count;) {
+        const wave *end = band_end(s, w);
+        const double centre = w->j == 0                    ? 0
+                              : is_at_half_turn(s, w, end) ? (double)s->order / 2
+                                                           : (double)(w->j + end[-1].j) / 2;
+        for (; w < end; w++) {
+            const double size = MARGIN * modulus(w->amplitude);
+            sizes += size;
+            for (size_t level = SCAN_LEVEL; level < ND_LENGTH(s->sags); level++) {
+                s->sags[level].height += size * sag(s, (double)w->j, level);
+                s->sags[level].envelope += size * sag(s, (double)w->j - centre, level);
+            }
+        }
+    }
+    const double roundings = 2 * (double)s->wave_count + 32 * (SCAN_ROWS + 2);
+    s->error = MARGIN * s->error + sizes * ROUNDING * roundings;
+}
+
+static sample sample_at(search *s, uint64_t k)
+{
+    sample sum = {0, 0};
+    for (const wave *first = s->waves, *end; first < s->waves + s->wave_count; first = end) {
+        end = band_end(s, first);
+        phasor band = {0, 0};
+        for (const wave *w = first; w < end; w++) {
+            const phasor term = times(w->amplitude, root_at(s, w->j, k));
+            band = (phasor){band.real + term.real, band.imaginary + term.imaginary};
+        }
+        sum.height += band.real;
+        sum.envelope += first->j == 0                    ? band.real
+                        : is_at_half_turn(s, first, end) ? fabs(band.real)
+                                                         : modulus(band);
+    }
     if (k <= s->last)
-        s->best = fmax(s->best, height);
-    return height;
+        s->best = fmax(s->best, sum.height);
+    return sum;
 }
 
 static bool may_win(const search *s, double height)
@@ -238,24 +290,28 @@ static ndice_status scan(search *s, nd_stretch rows)
 
 /* The 2^level rows from `first`, given the heights there and just after them. The higher half goes
  * first, as it is the likelier to rule the other out. */
-static ndice_status search_rows(search *s, uint64_t first, unsigned level, double left,
-                                double right)
+static ndice_status search_rows(search *s, uint64_t first, unsigned level, sample left,
+                                sample right)
 {
-    const double ceiling = fmax(left, right) + s->sags[level];
+    const double by_height = fmax(left.height, right.height) + s->sags[level].height;
+    const double ceiling =
+        fmin(by_height, fmax(left.envelope, right.envelope) + s->sags[level].envelope);
     if (first > s->last || !may_win(s, ceiling))
         return NDICE_OK;
     const nd_stretch rows = {first, ND_MIN(first + (UINT64_C(1) << level) - 1, s->last)};
     if (level <= SCAN_LEVEL)
         return scan(s, rows);
-    if (64 * s->sags[level] < s->error)
+    if (64 * s->sags[level].height < s->error)
         return add_candidate(s, rows, ceiling);
     const uint64_t half = first + (UINT64_C(1) << (level - 1));
-    const double middle = height_at(s, half);
+    const sample middle = sample_at(s, half);
     ND_TRY(spend(s, 15 * (double)s->wave_count));
-    if (left >= right)
+    const bool left_first =
+        ceiling < by_height ? left.envelope >= right.envelope : left.height >= right.height;
+    if (left_first)
         ND_TRY(search_rows(s, first, level - 1, left, middle));
     ND_TRY(search_rows(s, half, level - 1, middle, right));
-    return left >= right ? NDICE_OK : search_rows(s, first, level - 1, left, middle);
+    return left_first ? NDICE_OK : search_rows(s, first, level - 1, left, middle);
 }
 
 static ndice_status narrow(nd_stretch *window, search *s, const nd_sum *sum)
@@ -267,9 +323,9 @@ static ndice_status narrow(nd_stretch *window, search *s, const nd_sum *sum)
     ND_TRY(status);
     bound_waves(s);
     s->last = ND_MIN(core.last, window->last);
-    const unsigned level = 64 - (unsigned)__builtin_clzl(s->order);
-    const double left = height_at(s, core.first);
-    const double right = height_at(s, core.first + (UINT64_C(1) << level));
+    const unsigned level = 64 - (unsigned)__builtin_clzl(s->order | SCAN_ROWS / 2);
+    const sample left = sample_at(s, core.first);
+    const sample right = sample_at(s, core.first + (UINT64_C(1) << level));
     ND_TRY(search_rows(s, core.first, level, left, right));
     nd_stretch found = {UINT64_MAX, 0};
     for (const candidate *c = s->candidates; c && c < s->candidates + s->candidate_count; c++)

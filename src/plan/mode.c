@@ -1,6 +1,7 @@
 /* The least of the likeliest outcomes: by formula for fair and for two-faced dice, and otherwise by
- * comparing the rows that can hold it. Proved bounds rule rows out, and counts decide among the
- * rest. */
+ * comparing the rows that can hold it. Proved bounds rule rows out, first in doubles and then in
+ * more bits, and counts decide among the rest. */
+#include "enclose/peak.h"
 #include "plan/stats.h"
 
 enum {
@@ -9,7 +10,7 @@ enum {
 };
 
 /* A table that is quicker than this is read whole. */
-static const double QUICK_TABLE_NS = 2e7;
+static const double QUICK_TABLE_NS = 2e6;
 
 /* A sum of fair dice rises strictly to its middle, unless its widest die is wider than all the
  * others together: it is then flat from their degree on. */
@@ -184,11 +185,11 @@ static nd_event pair_at(const nd_sum *sum, uint64_t k)
     return (nd_event){nd_sum_outcome(sum, k), nd_sum_outcome(sum, k + 1)};
 }
 
-static ndice_status climb(int64_t *mode, ndice_stats *stats, uint64_t high)
+static ndice_status climb(int64_t *mode, ndice_stats *stats, nd_stretch window)
 {
     const nd_sum *sum = &stats->job.survey.sum;
-    uint64_t low = 0;
-    while (low < high) {
+    uint64_t low = window.first;
+    for (uint64_t high = window.last; low < high;) {
         const uint64_t middle = low + (high - low) / 2;
         ND_TRY(likeliest(mode, stats, pair_at(sum, middle), true));
         if (*mode == nd_sum_outcome(sum, middle))
@@ -200,55 +201,24 @@ static ndice_status climb(int64_t *mode, ndice_stats *stats, uint64_t high)
     return NDICE_OK;
 }
 
-/* A power of 2 that is below the chance of an outcome that can occur. */
-static ndice_status chance_below(mpq_t chance, ndice_stats *stats, int64_t outcome)
+/* Narrows the window by bounds, for as long as that promises to be quicker than the table. */
+static ndice_status find_peak(nd_stretch *window, ndice_stats *stats)
 {
     ndice_rows rows;
-    ND_TRY(plan_rows(&rows, stats, (nd_event){outcome, outcome}, true));
-    nd_interval bounds;
-    nd_interval_init(&bounds);
-    ndice_row *row = NULL;
-    ndice_status status = nd_rows_open(&rows);
-    if (status == NDICE_OK)
-        status = ndice_rows_next(&row, &rows);
-    if (row)
-        status = ndice_row_bounds(bounds.low, bounds.high, &bounds.exponent, row, 1);
-    const int64_t bits = 2 - nd_bit_length(bounds.low) - bounds.exponent;
-    /* With no useful bound the chance is 0, which rules nothing out. */
-    mpq_set_ui(chance, row && bits <= BOUND_BITS, 1);
-    mpq_div_2exp(chance, chance, (mp_bitcnt_t)ND_MIN(bits, BOUND_BITS));
-    nd_interval_clear(&bounds);
-    nd_rows_close(&rows);
-    return status;
+    const bool has_table = plan_rows(&rows, stats, nd_default_query.range, false) == NDICE_OK;
+    const double table_ns = has_table ? rows.job.estimate.cost.nanoseconds : INFINITY;
+    if (table_ns < QUICK_TABLE_NS || stats->ctx->check ||
+        !nd_allows(stats->ctx, NDICE_METHOD_ENCLOSE))
+        return NDICE_OK;
+    return nd_explain(nd_find_peak(window, &stats->job.survey.sum, table_ns / 2, &stats->progress),
+                      stats->ctx);
 }
 
-/* No outcome wins in a tail whose whole chance is less than that of the median. */
-static ndice_status find_window(nd_event *window, ndice_stats *stats)
+/* Whether bounds are the best way to a pair of rows. */
+static bool suits_bounds(ndice_stats *stats, uint64_t k)
 {
-    mpq_t chance;
-    mpq_init(chance);
-    mpq_set_ui(chance, 1, 2);
-    int64_t median = 0;
-    ndice_status status = ndice_stats_quantile(&median, stats, chance);
-    if (status == NDICE_OK)
-        status = chance_below(chance, stats, median);
-    if (status == NDICE_OK)
-        status = ndice_stats_quantile(&window->at_least, stats, chance);
-    if (status == NDICE_OK)
-        status = ndice_stats_upper_quantile(&window->at_most, stats, chance);
-    mpq_clear(chance);
-    return status;
-}
-
-/* Whether the table is slow, and bounds are the best way to its middle rows. */
-static bool needs_bounds(ndice_stats *stats)
-{
-    const nd_sum *sum = &stats->job.survey.sum;
     ndice_rows rows;
-    if (plan_rows(&rows, stats, nd_default_query.range, false) == NDICE_OK &&
-        rows.job.estimate.cost.nanoseconds < QUICK_TABLE_NS)
-        return false;
-    return plan_rows(&rows, stats, pair_at(sum, sum->degree / 2), true) == NDICE_OK &&
+    return plan_rows(&rows, stats, pair_at(&stats->job.survey.sum, k), true) == NDICE_OK &&
            rows.job.route == ND_ROUTE_ENCLOSE;
 }
 
@@ -267,14 +237,16 @@ ndice_status nd_stats_mode(int64_t *mode, ndice_stats *stats)
         *mode = nd_sum_outcome(sum, k);
         return NDICE_OK;
     }
-    nd_event window = nd_default_query.range;
-    if (!needs_bounds(stats))
-        return likeliest(mode, stats, window, false);
     /* Of two mirrored outcomes the lower wins, and bounds could never part them. */
-    const uint64_t last = nd_sum_is_symmetric(sum) ? sum->degree / 2 : sum->degree;
-    if (is_log_concave(sum))
-        return climb(mode, stats, last);
-    ND_TRY(find_window(&window, stats));
-    window.at_most = ND_MIN(window.at_most, nd_sum_outcome(sum, last));
-    return likeliest(mode, stats, window, true);
+    const nd_stretch all = {0, nd_sum_is_symmetric(sum) ? sum->degree / 2 : sum->degree};
+    nd_stretch window = all;
+    ND_TRY(find_peak(&window, stats));
+    const nd_event outcomes = {nd_sum_outcome(sum, window.first), nd_sum_outcome(sum, window.last)};
+    *mode = outcomes.at_least;
+    if (window.first == window.last)
+        return NDICE_OK;
+    const bool by_bounds = (window.first > 0 || window.last < all.last) &&
+                           suits_bounds(stats, window.first + (window.last - window.first) / 2);
+    return by_bounds && is_log_concave(sum) ? climb(mode, stats, window)
+                                            : likeliest(mode, stats, outcomes, by_bounds);
 }

@@ -1,8 +1,12 @@
-/* A quantile, by reading the rows in order or by halving the range with single events, whichever is
+/* A quantile, by reading the rows in order or by closing in on it with single events, whichever is
  * estimated to be cheaper. Each comparison is exact. */
+#include "enclose/tilt.h"
 #include "number/floats.h"
 #include "number/reduce.h"
 #include "plan/stats.h"
+
+/* The events that it takes when the first guess is a little off. */
+static const double USUAL_EVENTS = 4;
 
 /* The least x with P(X <= x) >= limit; or for an upper tail, with P(X > x) <= limit. The smaller
  * tail is the one used, as its digits are the ones that decide. */
@@ -60,18 +64,37 @@ static ndice_status plan_event_at(ndice_rows *rows, ndice_stats *stats, const se
     return nd_stats_plan(rows, stats, &query);
 }
 
-static ndice_status bisect(int64_t *x, ndice_rows *rows, ndice_stats *stats, search *sought)
+static uint64_t guess(const nd_survey *survey, const search *sought)
+{
+    const double log_limit =
+        M_LN2 * (nd_log2(mpq_numref(sought->limit)) - nd_log2(mpq_denref(sought->limit)));
+    const uint64_t degree = survey->sum.degree;
+    const uint64_t k = sought->query.quantity == NDICE_QUANTITY_CDF
+                           ? nd_guess_quantile(&survey->sum, log_limit)
+                           : degree - nd_guess_quantile(&survey->mirror, log_limit);
+    return ND_MIN(k, degree - (degree > 0));
+}
+
+/* Steps away from the first k by growing strides until it has passed x, and then halves. */
+static ndice_status close_in(int64_t *x, ndice_rows *rows, ndice_stats *stats, search *sought,
+                             uint64_t k)
 {
     const nd_sum *sum = &stats->job.survey.sum;
     uint64_t low = 0;
+    uint64_t stride = 1;
     for (uint64_t high = sum->degree; low < high;) {
-        const uint64_t middle = low + (high - low) / 2;
-        ND_TRY(plan_event_at(rows, stats, sought, middle));
+        ND_TRY(plan_event_at(rows, stats, sought, k));
         ND_TRY(read_until_reached(x, rows, sought));
         if (sought->reached)
-            high = middle;
+            high = k;
         else
-            low = middle + 1;
+            low = k + 1;
+        const uint64_t half = (high - low) / 2;
+        if (stride > half)
+            k = low + half;
+        else
+            k = sought->reached ? high - stride : low + stride - 1;
+        stride = stride > half / 4 ? UINT64_MAX : 4 * stride;
     }
     *x = nd_sum_outcome(sum, low);
     return NDICE_OK;
@@ -93,14 +116,17 @@ static ndice_status find_quantile(int64_t *x, ndice_stats *stats, search *sought
         return nd_table_quantile(x, stats->job.kept, sought->limit, upper, &stats->progress);
 
     ndice_rows rows;
-    ND_TRY(plan_event_at(&rows, stats, sought, sum->degree / 2));
-    nd_cost halving = rows.job.estimate.cost;
-    halving.nanoseconds *= log2((double)sum->degree + 2);
+    const uint64_t k = guess(&stats->job.survey, sought);
+    ND_TRY(plan_event_at(&rows, stats, sought, k));
+    nd_cost events = rows.job.estimate.cost;
+    /* The guess is good for the smooth sums that suit an enclosure. */
+    events.nanoseconds *=
+        rows.job.route == ND_ROUTE_ENCLOSE ? USUAL_EVENTS : log2((double)sum->degree + 2);
     ND_TRY(nd_stats_plan(&rows, stats, &sought->query));
-    if (!nd_is_cheaper(halving, rows.job.estimate.cost, stats->ctx))
+    if (!nd_is_cheaper(events, rows.job.estimate.cost, stats->ctx))
         return read_until_reached(x, &rows, sought);
-    ND_TRY(nd_admit(halving, stats->ctx));
-    return bisect(x, &rows, stats, sought);
+    ND_TRY(nd_admit(events, stats->ctx));
+    return close_in(x, &rows, stats, sought, k);
 }
 
 static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool upper)

@@ -13,7 +13,10 @@ static const double MIN_DECIMAL_BITS = 256;
 static const uint64_t MAX_COPIES_STRIPPED = 2000;
 
 /* No enclosure is quicker than this. */
-static const double MIN_ENCLOSED_NS = 2e6;
+static const double MIN_ENCLOSED_NS = 3e5;
+
+/* Pricing the exact routes takes about this long for each kind of die. */
+static const double PRICING_NS = 6e3;
 
 nd_certainty nd_sum_classify(nd_stretch *window, const nd_survey *survey, nd_event event)
 {
@@ -68,10 +71,11 @@ static void consider(nd_job *job, nd_route route, ndice_method method, nd_radix 
 /* Bounds serve only rounded columns, cannot be checked by residues, and need the support to tell a
  * tiny chance from none. A judge asks the double column's rows for relative accuracy, so only the
  * floor of the fixed-point columns is counted on. */
-static void consider_enclosing(nd_job *job, nd_stretch rows, ndice_ctx *ctx)
+static void consider_enclosing(nd_job *job, ndice_ctx *ctx)
 {
     const ndice_query *query = &job->query;
-    if (!nd_query_allows_bounds(query, ctx) || job->survey.support.count == 0)
+    if (!nd_query_allows_bounds(query, ctx) || !nd_allows(ctx, NDICE_METHOD_ENCLOSE) ||
+        job->survey.support.count == 0)
         return;
     nd_accuracy accuracy = {0, 0};
     for (ndice_column column = 0; ndice_column_name(column); column++)
@@ -80,9 +84,25 @@ static void consider_enclosing(nd_job *job, nd_stretch rows, ndice_ctx *ctx)
                 ND_MAX(accuracy.precision, nd_column_precision(column, query->style.digits));
     if (!nd_query_shows_any(query, ND_HAS_SIGNIFICANT_DIGITS | ND_IS_BINARY_FLOAT))
         accuracy.floor_bits = accuracy.precision;
-    if (ctx->method == NDICE_METHOD_ENCLOSE || !(job->estimate.cost.nanoseconds < MIN_ENCLOSED_NS))
-        consider(job, ND_ROUTE_ENCLOSE, NDICE_METHOD_ENCLOSE, ND_BINARY,
-                 nd_enclose_cost(&job->survey, rows, accuracy), ctx);
+    consider(job, ND_ROUTE_ENCLOSE, NDICE_METHOD_ENCLOSE, ND_BINARY,
+             query->is_event ? nd_enclose_event_cost(&job->survey, job->window, accuracy)
+                             : nd_enclose_rows_cost(&job->survey, job->window, accuracy),
+             ctx);
+}
+
+/* Whichever kind of route is the quicker to price goes first, and the other is priced only if it
+ * could still win. */
+static void consider_all(nd_job *job, void (*consider_counting)(nd_job *, ndice_ctx *),
+                         ndice_ctx *ctx)
+{
+    const double pricing_ns = PRICING_NS * (double)job->survey.sum.factors.count;
+    const bool encloses_first = ctx->method == NDICE_METHOD_ENCLOSE || pricing_ns > MIN_ENCLOSED_NS;
+    if (encloses_first)
+        consider_enclosing(job, ctx);
+    if (!(job->estimate.cost.nanoseconds < pricing_ns && nd_is_affordable(job->estimate.cost, ctx)))
+        consider_counting(job, ctx);
+    if (!encloses_first && !(job->estimate.cost.nanoseconds < MIN_ENCLOSED_NS))
+        consider_enclosing(job, ctx);
 }
 
 void nd_route_whole_table(nd_job *job, ndice_ctx *ctx)
@@ -115,6 +135,12 @@ static void route_known_event(nd_job *job, nd_certainty certainty)
                          .output_bytes = nd_row_text_bytes(query, size)};
 }
 
+static void consider_counting_event(nd_job *job, ndice_ctx *ctx)
+{
+    job->event = nd_plan_event(&job->survey, job->window, ctx);
+    consider(job, ND_ROUTE_EVENT, job->event.method, ND_BINARY, job->event.cost, ctx);
+}
+
 void nd_route_event(nd_job *job, ndice_ctx *ctx)
 {
     job->route = ND_ROUTE_EVENT;
@@ -124,9 +150,7 @@ void nd_route_event(nd_job *job, ndice_ctx *ctx)
         return;
     }
     job->estimate = (ndice_estimate){.cost = ND_IMPOSSIBLE, .rows = 1};
-    job->event = nd_plan_event(&job->survey, job->window, ctx);
-    consider(job, ND_ROUTE_EVENT, job->event.method, ND_BINARY, job->event.cost, ctx);
-    consider_enclosing(job, (nd_stretch){job->window.last, job->window.last}, ctx);
+    consider_all(job, consider_counting_event, ctx);
 }
 
 /* Narrows the window to the query's shard. False if that has no rows. */
@@ -203,6 +227,19 @@ static nd_cost closed_form_rows_cost(const nd_job *job)
     return cost;
 }
 
+static void consider_counting_rows(nd_job *job, ndice_ctx *ctx)
+{
+    const nd_survey *survey = &job->survey;
+    const nd_radix radix = streams_in_decimal(job) ? ND_DECIMAL : ND_BINARY;
+    consider(job, ND_ROUTE_STREAM, NDICE_METHOD_RECURRENCE, radix, stream_cost(job, radix, ctx),
+             ctx);
+    if (survey->support.count > 0 && !ctx->check)
+        consider(job, ND_ROUTE_CLOSED_FORM, NDICE_METHOD_CLOSED_FORM, ND_BINARY,
+                 closed_form_rows_cost(job), ctx);
+    job->table = nd_plan_table(survey, job->window, ctx);
+    consider(job, ND_ROUTE_TABLE, job->table.method, ND_BINARY, job->table.cost, ctx);
+}
+
 void nd_route_rows(nd_job *job, ndice_ctx *ctx)
 {
     const nd_survey *survey = &job->survey;
@@ -218,15 +255,7 @@ void nd_route_rows(nd_job *job, ndice_ctx *ctx)
                            nd_sum_outcome(&survey->sum, job->window.last)};
     job->estimate = (ndice_estimate){
         .cost = ND_IMPOSSIBLE, .rows = nd_survey_rows(survey, job->window.first, job->window.last)};
-    const nd_radix radix = streams_in_decimal(job) ? ND_DECIMAL : ND_BINARY;
-    consider(job, ND_ROUTE_STREAM, NDICE_METHOD_RECURRENCE, radix, stream_cost(job, radix, ctx),
-             ctx);
-    if (survey->support.count > 0 && !ctx->check)
-        consider(job, ND_ROUTE_CLOSED_FORM, NDICE_METHOD_CLOSED_FORM, ND_BINARY,
-                 closed_form_rows_cost(job), ctx);
-    job->table = nd_plan_table(survey, job->window, ctx);
-    consider(job, ND_ROUTE_TABLE, job->table.method, ND_BINARY, job->table.cost, ctx);
-    consider_enclosing(job, job->window, ctx);
+    consider_all(job, consider_counting_rows, ctx);
 }
 
 double nd_thread_bytes(const nd_job *job)

@@ -105,8 +105,7 @@ static ndice_status bound(nd_real *chance, ndice_row *row, nd_accuracy accuracy,
         return NDICE_OK;
     }
     if (is_retry || accuracy.precision > row->admitted_precision) {
-        const nd_stretch one = {row->window.last, row->window.last};
-        const nd_cost cost = nd_enclose_cost(&job->survey, one, accuracy);
+        const nd_cost cost = nd_enclose_event_cost(&job->survey, row->window, accuracy);
         if (is_retry &&
             nd_is_cheaper(nd_plan_event(&job->survey, row->window, ctx).cost, cost, ctx))
             return NDICE_OK;

@@ -1,1 +1,1 @@
-test_programs += ['enclose/balls', 'enclose/batches', 'enclose/coarse', 'enclose/huge', 'enclose/sums', 'enclose/tilted']
+test_programs += ['enclose/balls', 'enclose/batches', 'enclose/coarse', 'enclose/huge', 'enclose/sums', 'enclose/tilted', 'enclose/unlike']

@@ -82,7 +82,7 @@ START_TEST(a_long_chain_stays_shallow)
     ndice_expr *coin = parse("d2");
     ndice_expr *sum = parse("0");
     for (int term = 0; term < 20000; term++) {
-        const bool prepends = _i == 2 ? random_bits() % 2 : _i;
+        const bool prepends = _i == 1 || (_i == 2 && random_bits() % 2);
         ndice_expr *longer = NULL;
         ASSERT_OK(ndice_expr_add(&longer, prepends ? coin : sum, prepends ? sum : coin, NULL));
         ndice_expr_free(sum);
