@@ -116,11 +116,19 @@ static const nd_vertex *sum_of(nd_graph *graph, vertex_list *terms, uint32_t off
 
 static const nd_vertex *lower(nd_graph *graph, const nd_node *node);
 
+static void append_children(vertex_list *list, nd_graph *graph, const nd_node *node)
+{
+    for (const nd_node *child = node->child; child && !list->failed; child = child->next)
+        if (child->kind == ND_NODE_SUM && child->is_joined)
+            append_children(list, graph, child);
+        else
+            append(list, lower(graph, child));
+}
+
 static vertex_list lower_children(nd_graph *graph, const nd_node *node)
 {
     vertex_list list = {0};
-    for (const nd_node *child = node->child; child && !list.failed; child = child->next)
-        append(&list, lower(graph, child));
+    append_children(&list, graph, node);
     return list;
 }
 

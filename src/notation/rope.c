@@ -7,6 +7,8 @@
 #include "base/integers.h"
 #include "base/memory.h"
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it cannot follow an atomic count of holders. */
+
 struct nd_rope {
     atomic_size_t holders;
     size_t bytes;
@@ -121,3 +123,5 @@ size_t nd_rope_bytes(const nd_rope *rope)
 {
     return rope->bytes;
 }
+
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
