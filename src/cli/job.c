@@ -184,12 +184,13 @@ static ndice_status begin_section(runner *self, const roll_list *rolls, const bo
     const char *names[NDICE_MAX_ROLLS];
     for (size_t i = 0; i < rolls->count; i++)
         names[i] = self->names[i] ? self->names[i] : ndice_buffer_text(&self->texts[i]);
+    work->n = self->values.n;
     work->asked = question_for(work->chosen, lower, upper);
     ndice_query *query = NULL;
     ndice_status status = question_query(&query, &work->asked);
     if (status == NDICE_OK)
-        status = ndice_document_begin(work->document, self->values.n, rolls->at, names,
-                                      rolls->count, query);
+        status =
+            ndice_document_begin(work->document, work->n, rolls->at, names, rolls->count, query);
     ndice_query_free(query);
     if (status == NDICE_OK)
         status = name_bound(work, false, lower, lower_bound(work->chosen)->formula);

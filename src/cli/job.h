@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const options *chosen;
     ndice_format format;
+    int64_t n; /* in a sweep */
     question asked;
     roll_list rolls;
     ndice_ctx *ctx;

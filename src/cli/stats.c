@@ -16,11 +16,11 @@ static ndice_status add_quantile(const job *work, quantile_request request)
     return status;
 }
 
-/* One that is out of reach does not hold back the others. The note is about the first such roll. */
+/* One that is out of reach does not hold back the others. The note is about the first such case. */
 static ndice_status add_default_lines(job *work)
 {
     char left_out[128] = "";
-    char reason[sizeof work->note - sizeof left_out - 16] = "";
+    char reason[sizeof work->note - 2 * sizeof left_out] = "";
     ndice_status status = NDICE_OK;
     bool has_line = false;
     for (ndice_statistic each = NDICE_STATISTIC_MIN; each <= NDICE_STATISTIC_MODE; each++) {
@@ -36,8 +36,11 @@ static ndice_status add_default_lines(job *work)
         (void)snprintf(left_out + used, sizeof left_out - used, "%s%s", used ? ", " : "",
                        ndice_statistic_name(each));
     }
+    char place[48] = "";
+    if (work->chosen->sweep)
+        (void)snprintf(place, sizeof place, ", first at n = %lld", (long long)work->n);
     if (*left_out && !*work->note)
-        (void)snprintf(work->note, sizeof work->note, "left out %s: %s", left_out, reason);
+        (void)snprintf(work->note, sizeof work->note, "left out %s%s: %s", left_out, place, reason);
     return has_line ? NDICE_OK : status;
 }
 

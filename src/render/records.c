@@ -34,10 +34,15 @@ static const struct {
 
 #define ADD_MARK(to, document, name) add_mark(to, punctuation[(document)->format].name)
 
+/* Most marks are one character, for which a call of memcpy would be most of the cost. */
 static inline void add_mark(ndice_buffer *to, mark text)
 {
-    if (text.length > 0)
+    if (text.length == 1 && to->length + 1 < to->capacity) {
+        to->text[to->length++] = *text.text;
+        to->text[to->length] = '\0';
+    } else if (text.length > 0) {
         nd_buffer_add(to, text.text, text.length);
+    }
 }
 
 static bool is_json(const ndice_document *document)
@@ -52,7 +57,7 @@ static bool has_outcomes(const ndice_document *document)
 
 static void add_json_name(ndice_buffer *to, const char *name)
 {
-    nd_buffer_add(to, "\"", 1);
+    add_mark(to, (mark)MARK("\""));
     nd_buffer_add_text(to, name);
     nd_buffer_add(to, "\": ", 3);
 }
