@@ -5,13 +5,14 @@
  *   - one event, without the table         ndice_probability, ndice_event_probability
  *   - rows, streamed in small memory       ndice_rows_new
  *
+ * ndice_roll_new keeps the work between such questions.
  * ndice_stats_new gives moments and quantiles, and ndice_judge_new tests another program's numbers.
  *
  * As in GMP, outputs come first and numbers go into the caller's initialised mpz_t or mpq_t. Every
  * mpq_t is in lowest terms. Wherever a context is taken, NULL means the defaults. A function that
  * makes a handle sets it to NULL on failure, and every _free function accepts NULL. The library
- * never prints, exits or keeps global state. Expressions and tables are immutable, so threads may
- * share them; any other handle belongs to one thread at a time.
+ * never prints, exits or keeps global settings. Expressions and tables are immutable, so threads
+ * may share them; any other handle belongs to one thread at a time.
  *
  * A roll has a total number of equally likely ways. An event's count is the ways in which it holds,
  * and its probability, or chance, is count / total.
@@ -96,12 +97,13 @@ NDICE_API const char *ndice_ctx_error(const ndice_ctx *ctx);
 /* That place as an offset in bytes from the start of the text, or SIZE_MAX if it has none. */
 NDICE_API size_t ndice_ctx_error_offset(const ndice_ctx *ctx);
 
-/* A job estimated to need more is refused before it allocates. 0 restores the default: three
- * quarters of what the process may use (RAM, cgroup, address space limit). */
+/* A job, or a step of it, that would need more is refused before it allocates. 0 restores the
+ * default: three quarters of what the process may use (RAM, cgroup, address space limit). */
 NDICE_API void ndice_ctx_set_max_memory(ndice_ctx *ctx, uint64_t bytes);
 
-/* The limit on estimated work, in seconds of one current core. 0 restores the default of four
- * hours, and UINT64_MAX lifts the limit. */
+/* The limit on estimated work, in seconds of one current core. A job that is under way stops when
+ * it has counted twice as much. 0 restores the default of four hours, and UINT64_MAX lifts the
+ * limit. */
 NDICE_API void ndice_ctx_set_max_work(ndice_ctx *ctx, uint64_t seconds);
 
 NDICE_CHECKED ndice_status ndice_ctx_set_method(ndice_ctx *ctx, ndice_method method);
@@ -329,7 +331,7 @@ typedef struct ndice_estimate ndice_estimate;
 
 /* What ndice_rows_new would do, or with a NULL query ndice_dist_new. It succeeds for a job past
  * the limits on memory and work. Time and memory follow the expression, but about 0.1 s more may go
- * on working out the small parts of pools and functions, to learn their true size. */
+ * on working out the small pools and functions in a sum, whose routes depend on them. */
 NDICE_CHECKED ndice_status ndice_estimate_new(ndice_estimate **out, const ndice_expr *expr,
                                               const ndice_query *query, ndice_ctx *ctx);
 NDICE_API void ndice_estimate_free(ndice_estimate *estimate);

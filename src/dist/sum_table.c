@@ -115,7 +115,7 @@ static ndice_status convolve(nd_poly *out, nd_survey *survey, uint64_t last,
     ND_TRY(nd_count_work(PLAN_NS, evaluator));
     ND_TRY(nd_survey_complete(survey));
     const nd_table_plan plan = nd_plan_table(survey, (nd_stretch){0, last}, progress->ctx);
-    ND_TRY(nd_admit_work(plan.cost, evaluator));
+    ND_TRY(nd_admit_work(nd_cost_plus(plan.cost, nd_total_cost(survey->sum.bits)), evaluator));
     return nd_build_table(out, survey, &plan, progress);
 }
 

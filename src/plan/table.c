@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "plan/text_cost.h"
 #include "poly/tuning.h"
 
 enum {
@@ -64,13 +65,22 @@ static void find_primes(mpz_t primes, const mpz_t total)
     mpz_clears(small, divisor, NULL);
 }
 
-void nd_table_finish(nd_table *table)
+ndice_status nd_table_find_primes(nd_table *table, nd_progress *progress)
 {
     ndice_dist *dist = &table->dist;
+    if (mpz_cmp_ui(dist->primes, 1) != 0)
+        return NDICE_OK;
+    const nd_cost cost = nd_ratio_cost(nd_log2(dist->total));
+    ND_TRY(nd_admit_step(progress, cost));
+    find_primes(dist->primes, dist->total);
+    return nd_progress_add(progress, cost.nanoseconds);
+}
+
+void nd_table_finish(nd_table *table)
+{
+    const ndice_dist *dist = &table->dist;
     const nd_poly *rows = &dist->rows;
-    if (mpz_cmp_ui(dist->primes, 1) == 0)
-        find_primes(dist->primes, dist->total);
-    size_t limbs = mpz_size(dist->total) + mpz_size(dist->primes);
+    size_t limbs = 2 * mpz_size(dist->total); /* its primes are no longer */
     for (size_t row = 0; row < rows->length; row++) {
         /* In a slab, the upper half of a symmetric table shares the limbs of the lower. */
         const size_t mirror = rows->length - 1 - row;

@@ -18,8 +18,11 @@ nd_table *nd_table_new(void);
 nd_table *nd_table_share(nd_table *table);
 void nd_table_release(nd_table *table);
 
-/* Once its rows and total stand: measures it, and finds the primes that reduce its fractions. */
+/* Sets its bytes, once its rows and total stand. */
 void nd_table_finish(nd_table *table);
+
+/* Sets the primes that reduce its fractions, which until then are 1. */
+ndice_status nd_table_find_primes(nd_table *table, nd_progress *progress);
 
 /* Makes the outcomes from this one on its remainder. It has one user. */
 ndice_status nd_table_cut(nd_table *table, int64_t unknown_from, nd_progress *progress);

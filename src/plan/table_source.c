@@ -40,6 +40,8 @@ static ndice_status prepare(nd_job *job, nd_need need, nd_progress *progress)
     job->kept = roll->table;
     job->ends = (nd_event){nd_dist_lowest(dist), nd_dist_highest(dist)};
     job->total_bits = nd_log2(dist->total);
+    if (job->query.columns == 0 || nd_query_shows_any(&job->query, ND_IS_REDUCED))
+        ND_TRY(nd_table_find_primes(job->kept, progress));
     return is_asked_again && job->query.is_event ? nd_table_mark(job->kept, progress) : NDICE_OK;
 }
 
@@ -121,8 +123,9 @@ static ndice_status classify(ndice_row *row)
 
 static ndice_status total(ndice_row *row)
 {
-    mpz_set(row->total, row->job->kept->dist.total);
-    mpz_set(row->primes, row->job->kept->dist.primes);
+    const ndice_dist *dist = &row->job->kept->dist;
+    mpz_set(row->total, dist->total);
+    mpz_set(row->primes, mpz_cmp_ui(dist->primes, 1) == 0 ? dist->total : dist->primes);
     return NDICE_OK;
 }
 

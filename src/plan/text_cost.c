@@ -1,4 +1,4 @@
-/* Prices a row's total, fraction and text. */
+/* Prices a row's fraction and text. */
 #include "plan/text_cost.h"
 
 #include "poly/tuning.h"
@@ -81,12 +81,6 @@ nd_cost nd_text_cost(const ndice_query *query, nd_text_size size, double rows)
     if (nd_query_shows_any(query, ND_PRINTS_TOTAL))
         cost.nanoseconds += nd_tree_ns(nd_limbs_for(size.total_bits));
     return cost;
-}
-
-nd_cost nd_total_cost(double bits)
-{
-    const double limbs = nd_limbs_for(bits);
-    return (nd_cost){nd_product_ns(limbs, limbs), ND_PRODUCT_PEAK * nd_integer_bytes(bits)};
 }
 
 nd_cost nd_ratio_cost(double bits)

@@ -1,4 +1,4 @@
-/* The sizes and costs of what a row makes from its count: its total, its fraction and its text. */
+/* The sizes and costs of what a row makes from its count: its fraction and its text. */
 #ifndef ND_PLAN_TEXT_COST_H
 #define ND_PLAN_TEXT_COST_H
 
@@ -23,10 +23,7 @@ nd_cost nd_row_text_cost(const ndice_query *query, nd_text_size size);
 /* Of so many rows, one after another. */
 nd_cost nd_text_cost(const ndice_query *query, nd_text_size size, double rows);
 
-/* Of computing a total of so many bits. */
-nd_cost nd_total_cost(double bits);
-
-/* Of putting a count over such a total in lowest terms, or of rounding their ratio. */
+/* Of putting a count over a total of so many bits in lowest terms, or of rounding their ratio. */
 nd_cost nd_ratio_cost(double bits);
 
 #endif

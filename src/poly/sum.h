@@ -8,6 +8,7 @@
 #ifndef ND_POLY_SUM_H
 #define ND_POLY_SUM_H
 
+#include "base/budget.h"
 #include "base/integers.h"
 #include "poly/poly.h"
 
@@ -82,6 +83,8 @@ bool nd_sum_is_symmetric(const nd_sum *sum);
 
 void nd_sum_scale(mpz_t scale, const nd_sum *sum);
 void nd_sum_total(mpz_t total, const nd_sum *sum);
+/* The cost of that, or of any other product of powers with so many bits. */
+nd_cost nd_total_cost(double bits);
 /* The count of K = 0. */
 void nd_sum_first_count(mpz_t count, const nd_sum *sum);
 /* A small number that every prime of the total divides. */

@@ -146,3 +146,9 @@ double nd_sum_row_bound(const nd_sum *sum)
     }
     return rows;
 }
+
+nd_cost nd_total_cost(double bits)
+{
+    const double limbs = nd_limbs_for(bits);
+    return (nd_cost){nd_product_ns(limbs, limbs), ND_PRODUCT_PEAK * nd_integer_bytes(bits)};
+}

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     double rows, output_bytes, memory_bytes, seconds, slowest;
     ndice_method method;
-} nd_total_cost;
+} nd_document_cost;
 
 typedef enum {
     ND_HOLDS_NOTHING,
@@ -57,7 +57,7 @@ struct ndice_document {
     bool is_finished;
     nd_table_layout table;
     nd_chart chart;
-    nd_total_cost cost;
+    nd_document_cost cost;
 };
 
 typedef struct {

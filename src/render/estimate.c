@@ -6,7 +6,7 @@
 /* The rolls of a section are worked out together, and the sections one after another. */
 static ndice_status add_cost(ndice_document *document)
 {
-    nd_total_cost *sum = &document->cost;
+    nd_document_cost *sum = &document->cost;
     ndice_query query = document->query;
     nd_event whole;
     if (document->format == NDICE_FORMAT_SVG)
@@ -36,7 +36,7 @@ static ndice_status write_cost(ndice_document *document, bool is_last)
 {
     if (!is_last)
         return NDICE_OK;
-    const nd_total_cost *sum = &document->cost;
+    const nd_document_cost *sum = &document->cost;
     const struct {
         const char *name;
         double value;

@@ -109,9 +109,9 @@ static ndice_status admit(const ndice_dist *stops, const nd_explosion *explosion
     const double power_limbs = nd_limbs_for(levels * nd_log2(explosion->exploding->counts[0]) / 2);
     cost.nanoseconds += levels * nd_product_ns(nd_limbs_for(levels * die_bits / 2), power_limbs);
     cost.bytes += nd_dist_bytes(stops);
-    ND_TRY(
-        nd_admit_integer((levels + (double)explosion->dice) * die_bits, evaluator->progress->ctx));
-    return nd_admit_work(cost, evaluator);
+    const double total_bits = (levels + (double)explosion->dice) * die_bits;
+    ND_TRY(nd_admit_integer(total_bits, evaluator->progress->ctx));
+    return nd_admit_work(nd_cost_plus(cost, nd_total_cost(total_bits)), evaluator);
 }
 
 static ndice_status explode(ndice_dist *out, nd_poly *series, const nd_split_die *die,
