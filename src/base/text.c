@@ -81,7 +81,7 @@ bool nd_ascii_spelling(char ascii[ND_MAX_SPELLING + 1], uint32_t code, nd_text_k
         ascii[1] = '\0';
         return true;
     }
-    for (size_t i = 0; i < ND_LENGTH(spellings); i++) {
+    for (size_t i = 0; code >= 0x80 && i < ND_LENGTH(spellings); i++) {
         const char *spelling = spellings[i].ascii[kind];
         if (spelling && code >= spellings[i].first && code <= spellings[i].last) {
             memcpy(ascii, spelling, strlen(spelling) + 1);

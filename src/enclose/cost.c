@@ -100,9 +100,9 @@ static frame_size size_frame(const nd_sum *sum, nd_tilt tilt, nd_frame_plan plan
     const double lane_ns = nd_products_ns(1, ND_LANES) / (ND_LANES - 1);
     const double value_ns = plan.in_words ? products * lane_ns
                                           : nd_spectrum_value_ns(sum, 1.3 * (double)plan.wave_bits);
-    return (frame_size){waves, waves * (value_ns + 3 * ND_ROOT_NS) +
+    return (frame_size){waves, waves * (value_ns + ND_ROOT_NS) +
                                    probes * (used.products * lane_ns + ND_ROOT_NS) +
-                                   10 * (nd_tilt_ns(sum) + nd_products_ns(products, 1))};
+                                   nd_frame_setup_ns(sum, waves)};
 }
 
 /* The tilt of the frame for the row of a window that is nearest the mean. */

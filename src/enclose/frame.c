@@ -65,6 +65,12 @@ nd_frame_plan nd_plan_frame(const nd_sum *sum, size_t precision, bool for_table)
     return plan;
 }
 
+/* Some tilts and totals on the real line, and a root or two to start each wave. */
+double nd_frame_setup_ns(const nd_sum *sum, double waves)
+{
+    return 15 * nd_tilt_ns(sum) + 2 * ND_ROOT_NS * waves;
+}
+
 /* value / 2^exponent, rounded as asked; the value is spoilt. */
 static void to_units(mpz_t out, mpfr_t value, int64_t exponent, mpfr_rnd_t rounding)
 {
@@ -182,7 +188,9 @@ ndice_status nd_frame_new(nd_frame **out, nd_frame_spec spec, nd_progress *progr
     MPFR_DECL_INIT(mass, ND_RADIUS_BITS);
     choose_circle(frame, mass);
     choose_units(frame, mass);
-    const ndice_status status = nd_visit_spectrum(&frame->spectrum, add_wave, frame, progress);
+    ndice_status status = nd_visit_spectrum(&frame->spectrum, add_wave, frame, progress);
+    if (status == NDICE_OK)
+        status = nd_progress_add(progress, nd_frame_setup_ns(spec.sum, (double)frame->wave_count));
     if (status != NDICE_OK) {
         nd_frame_free(frame);
         *out = NULL;

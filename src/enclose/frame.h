@@ -50,4 +50,7 @@ typedef struct {
 
 nd_frame_plan nd_plan_frame(const nd_sum *sum, size_t precision, bool for_table);
 
+/* The time of a frame, apart from its spectrum. */
+double nd_frame_setup_ns(const nd_sum *sum, double waves);
+
 #endif

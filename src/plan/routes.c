@@ -18,6 +18,9 @@ static const double MIN_ENCLOSED_NS = 3e5;
 /* Pricing the exact routes takes about this long for each kind of die. */
 static const double PRICING_NS = 6e3;
 
+/* Pricing that is quicker than this is always done. */
+static const double QUICK_PRICING_NS = 5e6;
+
 nd_certainty nd_sum_classify(nd_stretch *window, const nd_survey *survey, nd_event event)
 {
     const nd_sum *sum = &survey->sum;
@@ -96,7 +99,8 @@ static void consider_all(nd_job *job, void (*consider_counting)(nd_job *, ndice_
                          ndice_ctx *ctx)
 {
     const double pricing_ns = PRICING_NS * (double)job->survey.sum.factors.count;
-    const bool encloses_first = ctx->method == NDICE_METHOD_ENCLOSE || pricing_ns > MIN_ENCLOSED_NS;
+    const bool encloses_first =
+        ctx->method == NDICE_METHOD_ENCLOSE || pricing_ns > QUICK_PRICING_NS;
     if (encloses_first)
         consider_enclosing(job, ctx);
     if (!(job->estimate.cost.nanoseconds < pricing_ns && nd_is_affordable(job->estimate.cost, ctx)))

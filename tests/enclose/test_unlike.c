@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
-#include "plan/rows.h"
+#include "plan/stats.h"
 #include "support/harness.h"
 
 static const int ROUNDING_MODES[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
@@ -160,8 +160,44 @@ START_TEST(quantiles_are_those_of_the_counts)
 }
 END_TEST
 
+/* The chance of k from n of d{0,1,far}, as a sum of trinomial terms over the rolls of `far`. */
+static long double trinomial_chance(int64_t n, int64_t far, int64_t k)
+{
+    const int64_t usual = (k - n / 3) / far;
+    long double chance = 0;
+    for (int64_t fars = usual - 8; fars <= usual + 8; fars++) {
+        const int64_t ones = k - fars * far;
+        chance += expl(lgammal(n + 1) - lgammal(fars + 1) - lgammal(ones + 1) -
+                       lgammal(n - fars - ones + 1) - n * logl(3));
+    }
+    return chance;
+}
+
+/* The chances ripple with a period of 1000, under an envelope that peaks near the mean. */
+START_TEST(the_mode_of_a_rippling_sum_beats_the_rows_around_the_mean)
+{
+    const int64_t n = 1000000;
+    int64_t expected = 0;
+    long double greatest = 0;
+    for (int64_t k = n * 1001 / 3 - 2500; k < n * 1001 / 3 + 2500; k++) {
+        const long double chance = trinomial_chance(n, 1000, k);
+        expected = chance > greatest ? k : expected;
+        greatest = fmaxl(greatest, chance);
+    }
+    ndice_expr *expr = expr_of(&(event){.text = "1000000d{0,1,1000}"});
+    ndice_stats *stats = NULL;
+    ASSERT_OK(ndice_stats_new(&stats, expr, NULL));
+    int64_t mode = 0;
+    ASSERT_OK(nd_stats_mode(&mode, stats));
+    ck_assert_int_eq(mode, expected);
+    ndice_stats_free(stats);
+    ndice_expr_free(expr);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_mode_of_a_rippling_sum_beats_the_rows_around_the_mean);
     tcase_add_loop_test(tests, digits_are_those_of_the_counts_in_every_rounding_mode, 0,
                         ND_LENGTH(SMALL));
     tcase_add_loop_test(tests, auto_does_at_most_twice_the_work_of_the_best_method, 0,
