@@ -20,8 +20,7 @@ static inline mp_limb_t nd_decimal_limb(uint64_t value)
     return value / ND_DECIMAL_DIGIT_BASE << 32 | value % ND_DECIMAL_DIGIT_BASE;
 }
 
-/* (sum of multiplier * number) / divisor, where the sum fits `size` limbs, and in a
- * quotient the terms are shorter than that. A kernel may read the
+/* (sum of multiplier * number) / divisor, where the sum fits `size` limbs. A kernel may read the
  * terms, and write zeros to its result, up to the next multiple of 8 limbs. */
 typedef struct {
     nd_radix radix;

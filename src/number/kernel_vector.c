@@ -1,16 +1,16 @@
-/* The vector kernel: a lane holds one limb, as two digits of base B in doubles.
+/* The vector kernel: a lane holds one limb, as two digits of base B. It adds the terms up and
+ * carries, then divides in place. Decimal carries are dear, so where they can, they come last, and
+ * only once.
  *
  * Long division is a chain, since each limb needs the remainder from above. But those remainders
  * obey r[i] = e[i] + B^2 r[i+1] modulo d, where e[i] is limb i's own residue. Unrolled LANES times,
  * that gives a whole vector of them at once, and every limb then divides by itself.
  *
- * Every value is an integer below 2^53, so the arithmetic is exact. A quotient is estimated through
- * 1/d, and its remainder, of either sign, is then found exactly. Wide multipliers and wide divisors
- * each take a few more steps to stay below that. docs/algorithms.md has the bounds.
+ * Every double is an integer that it holds exactly. A quotient is estimated through 1/d, and its
+ * remainder, of either sign, is then found exactly. docs/algorithms.md has the bounds.
  */
 #include "number/kernel.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/integers.h"
@@ -21,7 +21,7 @@
 enum {
     /* Limbs worked at a time, so that the passes over them stay in the first-level cache. */
     TILE = 256,
-    /* Limbs whose wide columns are summed together: the padding of a number allows no more. */
+    /* Limbs whose columns are summed together: the padding of a number allows no more. */
     BLOCK = 8,
     BLOCK_VECTORS = BLOCK / LANES
 };
@@ -51,17 +51,6 @@ static double greater_side(const nd_combination *combination)
 static bool accepts(const nd_combination *combination)
 {
     return greater_side(combination) < 0x1p31 && combination->divisor < UINT64_C(1) << 34;
-}
-
-static bool has_wide_columns(const nd_combination *combination)
-{
-    const double column = greater_side(combination) * digit_base(combination->radix);
-    return column >= 0x1p51 || column >= 0x1p47 * (double)combination->divisor;
-}
-
-static bool has_wide_divisor(const nd_combination *combination)
-{
-    return (double)combination->divisor * digit_base(combination->radix) >= 0x1p51;
 }
 
 static inline reals all(double value)
@@ -121,97 +110,104 @@ typedef struct {
     reals high;
 } digit_pair;
 
+/* For integers from 0 to 2^51, and the reverse for those of either sign. */
+static inline reals to_reals(words x)
+{
+    return (reals)(x | (words)all(INTEGER_SHIFT)) - all(INTEGER_SHIFT);
+}
+
+static inline unsigned_words to_shifted_words(reals x)
+{
+    return (unsigned_words)(x + all(INTEGER_SHIFT));
+}
+
+static inline digit_pair halves_of(words limbs)
+{
+    return (digit_pair){to_reals(limbs & ALL_WORDS(UINT32_MAX)),
+                        to_reals(SIMD(srli_epi64)(limbs, 32))};
+}
+
+/* low + 2^32 high, where low may be negative. */
+static inline void store_halves(mp_limb_t *out, digit_pair digits)
+{
+    const unsigned_words limbs = to_shifted_words(digits.low) - to_shifted_words(all(0)) +
+                                 (to_shifted_words(digits.high) << 32);
+    memcpy(out, &limbs, sizeof limbs);
+}
+
+/* The sums of multiplier * digit, with no carries, on top of a start and modulo 2^64. */
 typedef struct {
-    const nd_term *terms;
-    size_t term_count;
-    bool is_decimal;
-    words start; /* of each column's sum */
-    lane_divisor base;
-    lane_divisor divisor;
-} operands;
-
-/* The multiply is signed, so each digit goes in less 2^31 and the start makes up for it. */
-static inline operands operands_of(const nd_combination *combination)
-{
-    int64_t multipliers = 0;
-    for (size_t i = 0; i < combination->term_count; i++)
-        multipliers += combination->terms[i].multiplier;
-    return (operands){combination->terms,
-                      combination->term_count,
-                      combination->radix == ND_DECIMAL,
-                      (words)all(INTEGER_SHIFT) + ALL_WORDS(multipliers * (INT64_C(1) << 31)),
-                      divisor_of(digit_base(combination->radix)),
-                      divisor_of((double)combination->divisor)};
-}
-
-/* The sums of multiplier * digit, with no carries. */
-static inline digit_pair columns_at(const operands *in, size_t limb)
-{
-    words low = in->start;
-    words high = in->start;
-    for (size_t i = 0; i < in->term_count; i++) {
-        words digits;
-        memcpy(&digits, in->terms[i].number->limbs + limb, sizeof digits);
-        digits ^= SIMD(set1_epi32)(INT32_MIN);
-        const words multiplier = ALL_WORDS(in->terms[i].multiplier);
-        low += SIMD(mul_epi32)(digits, multiplier);
-        high += SIMD(mul_epi32)(SIMD(srli_epi64)(digits, 32), multiplier);
-    }
-    return (digit_pair){(reals)low - all(INTEGER_SHIFT), (reals)high - all(INTEGER_SHIFT)};
-}
-
-/* Returns the carry of a column that is held plus 2^63, and leaves the rest, below 2^33. */
-static inline reals split_column(reals *rest, words column, const operands *in)
-{
-    const words shift = (words)all(INTEGER_SHIFT);
-    const reals upper = (reals)(SIMD(srli_epi64)(column, 32) | shift) - all(INTEGER_SHIFT + 0x1p31);
-    *rest = (reals)((column & ALL_WORDS(UINT32_MAX)) | shift) - all(INTEGER_SHIFT);
-    if (!in->is_decimal)
-        return upper;
-    const reals carry = near_quotient(upper * all(0x1p32), in->base);
-    *rest += SIMD(fnmadd_pd)(carry, in->base.value, upper * all(0x1p32));
-    return carry;
-}
-
-/* A block of columns too wide for doubles. They are summed as words, and then carried once. Carries
- * come in and go out in the top lane. */
-INLINE reals wide_columns_at(digit_pair *out, const operands *in, size_t limb, reals carry_in)
-{
     unsigned_words low[BLOCK_VECTORS];
     unsigned_words high[BLOCK_VECTORS];
+} columns;
+
+/* The multiply is signed, so each digit goes in less 2^31 and the start makes up for it. */
+static unsigned_words column_start(const nd_combination *combination, uint64_t offset)
+{
+    for (size_t i = 0; i < combination->term_count; i++)
+        offset += (uint64_t)combination->terms[i].multiplier << 31;
+    return (unsigned_words){0} + offset;
+}
+
+INLINE columns columns_at(const nd_term *terms, size_t term_count, size_t limb,
+                          unsigned_words start)
+{
+    columns sums;
     for (size_t v = 0; v < BLOCK_VECTORS; v++)
-        low[v] = high[v] = (unsigned_words)ALL_WORDS(INT64_MIN);
-    for (size_t i = 0; i < in->term_count; i++) {
-        const mp_limb_t *limbs = in->terms[i].number->limbs + limb;
-        const words magnitude = ALL_WORDS(labs(in->terms[i].multiplier));
-        const bool negative = in->terms[i].multiplier < 0;
-        unsigned_words products[2][BLOCK_VECTORS];
+        sums.low[v] = sums.high[v] = start;
+    for (size_t i = 0; i < term_count; i++) {
+        const words multiplier = ALL_WORDS(terms[i].multiplier);
         for (size_t v = 0; v < BLOCK_VECTORS; v++) {
             words digits;
-            memcpy(&digits, limbs + v * LANES, sizeof digits);
-            products[0][v] = (unsigned_words)SIMD(mul_epu32)(digits, magnitude);
-            products[1][v] =
-                (unsigned_words)SIMD(mul_epu32)(SIMD(srli_epi64)(digits, 32), magnitude);
-        }
-        for (size_t v = 0; v < BLOCK_VECTORS; v++) {
-            low[v] = negative ? low[v] - products[0][v] : low[v] + products[0][v];
-            high[v] = negative ? high[v] - products[1][v] : high[v] + products[1][v];
+            memcpy(&digits, terms[i].number->limbs + limb + v * LANES, sizeof digits);
+            digits ^= SIMD(set1_epi32)(INT32_MIN);
+            sums.low[v] += (unsigned_words)SIMD(mul_epi32)(digits, multiplier);
+            sums.high[v] +=
+                (unsigned_words)SIMD(mul_epi32)(SIMD(srli_epi64)(digits, 32), multiplier);
         }
     }
-    for (size_t v = 0; v < BLOCK_VECTORS; v++) {
-        digit_pair rest;
-        const reals between = split_column(&rest.low, (words)low[v], in);
-        const reals carries = split_column(&rest.high, (words)high[v], in);
-        out[v] = (digit_pair){rest.low + shift_up(carries, carry_in), rest.high + between};
-        carry_in = carries;
+    return sums;
+}
+
+/* Adds the carries one limb at a time. Returns what the last limb passes on besides its own. */
+static int64_t ripple(mp_limb_t *out, unsigned_words limbs, words carries)
+{
+    nd_int128 sum = 0;
+    for (size_t i = 0; i < LANES; i++, sum >>= 64) {
+        sum += (nd_int128)limbs[i] + carries[i];
+        out[i] = (uint64_t)sum;
     }
-    return carry_in;
+    return (int64_t)sum;
+}
+
+/* A column is held plus 2^63, and so its carry plus 2^31. A limb that overflows as it takes a carry
+ * changes its top bit, which is rare. */
+static void add_binary(mp_limb_t *out, const nd_combination *combination)
+{
+    const nd_combination own = *combination;
+    const uint64_t carry_offset = UINT64_C(1) << 31;
+    const unsigned_words start = column_start(&own, UINT64_C(1) << 63);
+    words below = {0};
+    for (size_t i = 0; i < own.size; i += BLOCK) {
+        const columns sums = columns_at(own.terms, own.term_count, i, start);
+#pragma GCC unroll 2
+        for (size_t v = 0; v < BLOCK_VECTORS; v++, out += LANES) {
+            const unsigned_words high = sums.high[v] - carry_offset + (sums.low[v] >> 32);
+            const unsigned_words limbs = (sums.low[v] & UINT32_MAX) | high << 32;
+            const words above = (words)((high >> 32) - carry_offset);
+            const words carries = (words)shift_up((reals)above, (reals)below);
+            const unsigned_words carried = limbs + (unsigned_words)carries;
+            memcpy(out, &carried, sizeof carried);
+            below = above;
+            if (__builtin_expect(any_negative((words)(carried ^ limbs)), 0))
+                below += ALL_WORDS(ripple(out, limbs, carries));
+        }
+    }
 }
 
 /* Brings the digits into 0..B-1 and stores them. Carries come in and go out in the top lane. A
  * second round is rare: it takes a carry that meets a digit at the edge of its range. */
-static inline reals store_limbs(mp_limb_t *out, digit_pair digits, reals carry_in,
-                                lane_divisor base)
+INLINE reals store_decimal(mp_limb_t *out, digit_pair digits, reals carry_in, lane_divisor base)
 {
     reals carry_out = all(0);
     do {
@@ -221,207 +217,268 @@ static inline reals store_limbs(mp_limb_t *out, digit_pair digits, reals carry_i
         carry_out += carries;
         carry_in = all(0);
     } while (__builtin_expect(any_outside(digits.low, base.value), 0));
-    const words limbs = ((words)(digits.low + all(INTEGER_SHIFT)) & ALL_WORDS(UINT32_MAX)) |
-                        SIMD(slli_epi64)((words)(digits.high + all(INTEGER_SHIFT)), 32);
-    memcpy(out, &limbs, sizeof limbs);
+    store_halves(out, digits);
     return carry_out;
 }
 
-/* One tile. Its residues run LANES limbs into the tile above. */
-typedef struct {
-    reals powers[LANES + 1]; /* B^(2t) modulo d */
-    reals remainders;        /* of the lowest vector so far */
-    digit_pair columns[TILE / LANES];
-    _Alignas(reals) double residues[TILE + LANES];
-} tile_state;
-
-/* Which of the extra steps a division takes. Each case is compiled by itself. */
-typedef struct {
-    bool columns;
-    bool divisor;
-} widths;
-
-INLINE reals multiply_residues(reals a, reals b, lane_divisor d, widths wide)
+/* Returns a near carry of a column that is held plus 2^63, and leaves the rest, below 2^33. */
+static inline reals split_column(reals *rest, unsigned_words column, lane_divisor base)
 {
-    return wide.divisor ? product_residue(a, b, d) : residue(a * b, d);
+    const digit_pair halves = halves_of((words)column);
+    const reals upper = (halves.high - all(0x1p31)) * all(0x1p32);
+    const reals carry = near_quotient(upper, base);
+    *rest = SIMD(fnmadd_pd)(carry, base.value, upper) + halves.low;
+    return carry;
 }
 
-/* Returns a near quotient of r B + column, for a residue r, and leaves the remainder in r. */
-INLINE reals bring_down(reals *r, reals column, const operands *in, widths wide)
+/* For columns that started from the bits of INTEGER_SHIFT. */
+static inline digit_pair narrow_columns(const columns *sums, size_t vector)
 {
-    const reals dividend = SIMD(fmadd_pd)(*r, in->base.value, column);
-    const reals quotient = near_quotient(dividend, in->divisor);
-    if (wide.divisor)
-        *r = SIMD(fnmadd_pd)(quotient, in->divisor.value, *r * in->base.value) + column;
+    return (digit_pair){(reals)sums->low[vector] - all(INTEGER_SHIFT),
+                        (reals)sums->high[vector] - all(INTEGER_SHIFT)};
+}
+
+/* Columns too wide for a double are carried once as they leave their words. */
+INLINE void add_decimal(mp_limb_t *out, const nd_combination *combination, bool wide)
+{
+    const nd_combination own = *combination;
+    const lane_divisor base = divisor_of(digit_base(ND_DECIMAL));
+    const unsigned_words start =
+        column_start(&own, wide ? UINT64_C(1) << 63 : to_shifted_words(all(0))[0]);
+    reals carry = all(0);
+    reals below = all(0);
+    for (size_t i = 0; i < own.size; i += BLOCK) {
+        const columns sums = columns_at(own.terms, own.term_count, i, start);
+#pragma GCC unroll 2
+        for (size_t v = 0; v < BLOCK_VECTORS; v++, out += LANES) {
+            digit_pair digits = narrow_columns(&sums, v);
+            if (wide) {
+                const reals between = split_column(&digits.low, sums.low[v], base);
+                const reals above = split_column(&digits.high, sums.high[v], base);
+                digits = (digit_pair){digits.low + shift_up(above, below), digits.high + between};
+                below = above;
+            }
+            carry = store_decimal(out, digits, carry, base);
+        }
+    }
+}
+
+/* A division, at one tile. Its residues and remainders run LANES limbs into the tile above. */
+typedef struct {
+    reals powers[LANES + 1]; /* B^(2t) modulo d */
+    digit_pair digits[TILE / LANES];
+    _Alignas(reals) double residues[TILE + LANES];
+    _Alignas(reals) double remainders[TILE + LANES];
+} tile_state;
+
+typedef struct {
+    reals base;
+    reals base_residue;
+    lane_divisor d;
+    bool is_wide; /* whether d B is too long for a double */
+} division;
+
+INLINE reals multiply_residues(reals a, reals b, division by)
+{
+    return by.is_wide ? product_residue(a, b, by.d) : residue(a * b, by.d);
+}
+
+/* Returns a near quotient of r B + digit, and leaves the remainder in r. */
+INLINE reals bring_down(reals *r, reals digit, division by)
+{
+    const reals dividend = SIMD(fmadd_pd)(*r, by.base, digit);
+    const reals quotient = near_quotient(dividend, by.d);
+    if (by.is_wide)
+        *r = SIMD(fnmadd_pd)(quotient, by.d.value, *r * by.base) + digit;
     else
-        *r = SIMD(fnmadd_pd)(quotient, in->divisor.value, dividend);
+        *r = SIMD(fnmadd_pd)(quotient, by.d.value, dividend);
     return quotient;
 }
 
-INLINE void start_division(tile_state *tile, const operands *in, widths wide)
-{
-    const reals base = residue(in->base.value, in->divisor);
-    tile->powers[1] = multiply_residues(base, base, in->divisor, wide);
-#pragma GCC unroll 8
-    for (int t = 2; t <= LANES; t++)
-        tile->powers[t] =
-            multiply_residues(tile->powers[t / 2], tile->powers[t - t / 2], in->divisor, wide);
-    tile->remainders = all(0);
-    store(tile->residues, all(0));
-}
-
-INLINE void find_residues(tile_state *tile, const operands *in, size_t first, size_t length,
-                          widths wide)
+INLINE void find_residues(tile_state *tile, const mp_limb_t *limbs, size_t length, division by)
 {
     store(tile->residues + length, load(tile->residues));
-    if (wide.columns) {
-        reals carry =
-            first > 0 ? wide_columns_at(tile->columns, in, first - BLOCK, all(0)) : all(0);
-        for (size_t i = 0; i < length; i += BLOCK)
-            carry = wide_columns_at(tile->columns + i / LANES, in, first + i, carry);
-    }
     for (size_t i = length; i > 0;) {
         i -= LANES;
-        const digit_pair columns =
-            wide.columns ? tile->columns[i / LANES] : columns_at(in, first + i);
-        if (!wide.columns)
-            tile->columns[i / LANES] = columns;
-        reals rest = residue(columns.high, in->divisor);
-        bring_down(&rest, columns.low, in, wide);
+        words vector;
+        memcpy(&vector, limbs + i, sizeof vector);
+        const digit_pair digits = tile->digits[i / LANES] = halves_of(vector);
+        reals rest = digits.high;
+        if (by.is_wide)
+            bring_down(&rest, digits.low, by);
+        else
+            rest = residue(SIMD(fmadd_pd)(rest, by.base_residue, digits.low), by.d);
         store(tile->residues + i, rest);
     }
 }
 
-/* The remainders of limbs i.., from those a vector above. This is the only chain, so the window is
- * summed in two halves and the quotient is estimated beside the dividend. */
-static inline reals next_remainders(const tile_state *tile, size_t i, reals above, lane_divisor d)
-{
-    reals halves[2] = {load(tile->residues + i), load(tile->residues + i + 1) * tile->powers[1]};
-#pragma GCC unroll 8
-    for (size_t t = 2; t < LANES; t++)
-        halves[t % 2] =
-            SIMD(fmadd_pd)(load(tile->residues + i + t), tile->powers[t], halves[t % 2]);
-    const reals window = halves[0] + halves[1];
-    const reals quotient =
-        ROUND(SIMD(fmadd_pd)(above, tile->powers[LANES] * d.inverse, window * d.inverse),
-              _MM_FROUND_TO_NEAREST_INT);
-    return SIMD(fnmadd_pd)(quotient, d.value, SIMD(fmadd_pd)(above, tile->powers[LANES], window));
-}
-
-/* The same, where a product of two residues is too long for a double. */
-static inline reals next_wide_remainders(const tile_state *tile, size_t i, reals above,
-                                         lane_divisor d)
+/* The remainders of limbs i.., from those a vector above. This is the only chain, so the quotient
+ * is estimated beside the dividend. */
+INLINE reals next_remainders(const tile_state *tile, size_t i, reals above, division by)
 {
     reals window = load(tile->residues + i);
 #pragma GCC unroll 8
-    for (size_t t = 1; t < LANES; t++)
-        window += product_residue(load(tile->residues + i + t), tile->powers[t], d);
-    const reals quotient =
-        ROUND(SIMD(fmadd_pd)(above, tile->powers[LANES] * d.inverse, window * d.inverse),
-              _MM_FROUND_TO_NEAREST_INT);
-    const reals rounded = above * tile->powers[LANES];
-    return SIMD(fnmadd_pd)(quotient, d.value, rounded) +
-           (SIMD(fmsub_pd)(above, tile->powers[LANES], rounded) + window);
+    for (size_t t = 1; t < LANES; t++) {
+        const reals own = load(tile->residues + i + t);
+        if (by.is_wide)
+            window += product_residue(own, tile->powers[t], by.d);
+        else
+            window = SIMD(fmadd_pd)(own, tile->powers[t], window);
+    }
+    const reals power = tile->powers[LANES];
+    const reals quotient = ROUND(SIMD(fmadd_pd)(above, power * by.d.inverse, window * by.d.inverse),
+                                 _MM_FROUND_TO_NEAREST_INT);
+    if (!by.is_wide)
+        return SIMD(fnmadd_pd)(quotient, by.d.value, SIMD(fmadd_pd)(above, power, window));
+    const reals rounded = above * power;
+    return SIMD(fnmadd_pd)(quotient, by.d.value, rounded) +
+           (SIMD(fmsub_pd)(above, power, rounded) + window);
 }
 
-/* If `dividing`, it replaces the columns by their quotients, still with no carries. */
-INLINE void find_remainders(tile_state *tile, const operands *in, size_t length, bool dividing,
-                            widths wide)
+/* Stores them from 0 to d - 1. Those of the vector above, and those returned, have either sign. */
+INLINE reals find_remainders(tile_state *tile, size_t length, reals above, division by)
 {
-    reals above = tile->remainders;
+    store(tile->remainders + length, load(tile->remainders));
     for (size_t i = length; i > 0;) {
         i -= LANES;
-        const reals rest = wide.divisor ? next_wide_remainders(tile, i, above, in->divisor)
-                                        : next_remainders(tile, i, above, in->divisor);
-        if (dividing) {
-            digit_pair *digits = &tile->columns[i / LANES];
-            reals between = shift_down(rest, above);
-            digits->high = bring_down(&between, digits->high, in, wide);
-            digits->low = bring_down(&between, digits->low - rest, in, wide);
-        }
-        above = rest;
+        above = next_remainders(tile, i, above, by);
+        store(tile->remainders + i, add_where_negative(above, by.d.value));
     }
-    tile->remainders = above;
+    return above;
 }
 
-/* Returns the carry out of the tile. */
-static inline double store_tile(mp_limb_t *out, const tile_state *tile, const operands *in,
-                                size_t length)
+/* (B^2 r[i+1] + limb i - r[i]) / d, as two digits of either sign. */
+INLINE digit_pair divide_limbs(digit_pair digits, reals entering, reals leaving, division by)
 {
-    reals carry = all(0);
-    for (size_t i = 0; i < length; i += LANES)
-        carry = store_limbs(out + i, tile->columns[i / LANES], carry, in->base);
-    return carry[LANES - 1];
+    digits.high = bring_down(&entering, digits.high, by);
+    digits.low = bring_down(&entering, digits.low - leaving, by);
+    return digits;
 }
 
-/* Adds a carry to the limbs first..end-1, which are already stored. */
-static void carry_into(mp_limb_t *limbs, size_t first, size_t end, int64_t carry, int64_t base)
+INLINE division start_division(tile_state *tile, const nd_combination *combination, bool is_wide)
 {
-    for (size_t i = first; i < end && carry != 0; i++) {
-        uint64_t limb = 0;
-        for (int shift = 0; shift < 64; shift += 32) {
-            const int64_t digit = (int64_t)(limbs[i] >> shift & UINT32_MAX) + carry;
-            carry = digit >= 0 && digit < base ? 0 : (int64_t)nd_floor_divide(digit, base);
-            limb |= (uint64_t)(digit - carry * base) << shift;
-        }
-        limbs[i] = limb;
-    }
+    division by = {.base = all(digit_base(combination->radix)),
+                   .d = divisor_of((double)combination->divisor),
+                   .is_wide = is_wide};
+    by.base_residue = residue(by.base, by.d);
+    tile->powers[1] = multiply_residues(by.base_residue, by.base_residue, by);
+#pragma GCC unroll 8
+    for (int t = 2; t <= LANES; t++)
+        tile->powers[t] = multiply_residues(tile->powers[t / 2], tile->powers[t - t / 2], by);
+    store(tile->residues, all(0));
+    store(tile->remainders, all(0));
+    return by;
 }
 
-/* Returns the remainder, of either sign. With a NULL `out` it finds only that. */
-INLINE double long_division(mp_limb_t *out, const nd_combination *combination, widths wide)
+/* Returns the remainder. With a NULL `out` it finds only that. The least remainders make each
+ * limb's quotient a limb, so nothing carries, but its low digit may borrow from its high one. */
+INLINE uint64_t long_division(mp_limb_t *out, const mp_limb_t *limbs,
+                              const nd_combination *combination, bool is_wide)
 {
-    const operands in = operands_of(combination);
-    const size_t grain = wide.columns ? BLOCK : LANES;
-    const size_t size = (combination->size + grain - 1) / grain * grain;
+    const bool is_decimal = combination->radix == ND_DECIMAL;
     tile_state tile;
-    start_division(&tile, &in, wide);
-    for (size_t end = size, tiles = (size + TILE - 1) / TILE; tiles > 0; tiles--) {
-        const size_t length = (end / grain + tiles - 1) / tiles * grain;
-        find_residues(&tile, &in, end - length, length, wide);
-        find_remainders(&tile, &in, length, out != NULL, wide);
-        if (out)
-            carry_into(out, end, size, (int64_t)store_tile(out + end - length, &tile, &in, length),
-                       (int64_t)in.base.value[0]);
+    const division by = start_division(&tile, combination, is_wide);
+    reals above = all(0);
+    for (size_t end = (combination->size + LANES - 1) / LANES * LANES; end > 0;) {
+        const size_t length = ND_MIN(end, TILE);
         end -= length;
+        find_residues(&tile, limbs + end, length, by);
+        above = find_remainders(&tile, length, above, by);
+        for (size_t i = length; out && i > 0;) {
+            i -= LANES;
+            digit_pair digits = divide_limbs(tile.digits[i / LANES], load(tile.remainders + i + 1),
+                                             load(tile.remainders + i), by);
+            if (is_decimal)
+                digits.low = add_where_negative(digits.low, by.base - all(0x1p32));
+            store_halves(out + end + i, digits);
+        }
     }
-    return tile.remainders[0];
+    return (uint64_t)tile.remainders[0];
 }
 
-static void add_up(mp_limb_t *out, const nd_combination *combination, bool wide_columns)
+static bool has_wide_divisor(const nd_combination *combination)
 {
-    const operands in = operands_of(combination);
-    reals carry = all(0);
-    reals column_carry = all(0);
-    for (size_t i = 0; !wide_columns && i < combination->size; i += LANES)
-        carry = store_limbs(out + i, columns_at(&in, i), carry, in.base);
-    for (size_t i = 0; wide_columns && i < combination->size; i += BLOCK) {
-        digit_pair columns[BLOCK_VECTORS];
-        column_carry = wide_columns_at(columns, &in, i, column_carry);
-        for (size_t v = 0; v < BLOCK_VECTORS; v++)
-            carry = store_limbs(out + i + v * LANES, columns[v], carry, in.base);
+    return (double)combination->divisor * digit_base(combination->radix) >= 0x1p51;
+}
+
+static uint64_t divide(mp_limb_t *out, const mp_limb_t *limbs, const nd_combination *combination)
+{
+    return has_wide_divisor(combination) ? long_division(out, limbs, combination, true)
+                                         : long_division(out, limbs, combination, false);
+}
+
+/* Adds a carry to the decimal limbs first..end-1, which are already stored. */
+static void carry_into(mp_limb_t *limbs, size_t first, size_t end, int64_t carry)
+{
+    const int64_t base = ND_DECIMAL_LIMB_BASE;
+    for (size_t i = first; i < end && carry != 0; i++) {
+        const int64_t sum = (int64_t)nd_decimal_limb_value(limbs[i]) + carry;
+        carry = sum < 0 ? -1 : sum / base;
+        limbs[i] = nd_decimal_limb((uint64_t)(sum - carry * base));
+    }
+}
+
+/* Divides narrow decimal columns as they are, and carries only their quotients. */
+static void divide_columns(mp_limb_t *out, const nd_combination *combination)
+{
+    const nd_combination own = *combination;
+    const lane_divisor base = divisor_of(digit_base(ND_DECIMAL));
+    const unsigned_words start = column_start(&own, to_shifted_words(all(0))[0]);
+    const size_t size = (own.size + BLOCK - 1) / BLOCK * BLOCK;
+    tile_state tile;
+    const division by = start_division(&tile, &own, false);
+    reals above = all(0);
+    for (size_t end = size; end > 0;) {
+        const size_t length = ND_MIN(end, TILE);
+        end -= length;
+        store(tile.residues + length, load(tile.residues));
+        for (size_t i = length; i > 0;) {
+            i -= BLOCK;
+            const columns sums = columns_at(own.terms, own.term_count, end + i, start);
+            for (size_t v = 0; v < BLOCK_VECTORS; v++) {
+                const digit_pair digits = tile.digits[i / LANES + v] = narrow_columns(&sums, v);
+                reals rest = residue(digits.high, by.d);
+                bring_down(&rest, digits.low, by);
+                store(tile.residues + i + v * LANES, rest);
+            }
+        }
+        for (size_t i = length; i > 0;) {
+            i -= LANES;
+            const reals rest = next_remainders(&tile, i, above, by);
+            tile.digits[i / LANES] =
+                divide_limbs(tile.digits[i / LANES], shift_down(rest, above), rest, by);
+            above = rest;
+        }
+        reals carry = all(0);
+        for (size_t i = 0; i < length; i += LANES)
+            carry = store_decimal(out + end + i, tile.digits[i / LANES], carry, base);
+        carry_into(out, end + length, size, (int64_t)carry[LANES - 1]);
     }
 }
 
 static void quotient(mp_limb_t *out, const nd_combination *combination)
 {
-    const bool wide_columns = has_wide_columns(combination);
-    if (combination->divisor == 1)
-        add_up(out, combination, wide_columns);
-    else if (has_wide_divisor(combination))
-        long_division(out, combination, (widths){.columns = true, .divisor = true});
-    else if (wide_columns)
-        long_division(out, combination, (widths){.columns = true});
+    const double divisor = (double)combination->divisor;
+    const bool is_decimal = combination->radix == ND_DECIMAL;
+    const bool is_narrow = is_decimal && greater_side(combination) * digit_base(ND_DECIMAL) <
+                                             ND_MIN(0x1p51, 0x1p47 * divisor);
+    if (is_narrow && divisor > 1 && !has_wide_divisor(combination)) {
+        divide_columns(out, combination);
+        return;
+    }
+    if (!is_decimal)
+        add_binary(out, combination);
+    else if (is_narrow && divisor == 1)
+        add_decimal(out, combination, false);
     else
-        long_division(out, combination, (widths){0});
+        add_decimal(out, combination, true);
+    if (divisor > 1)
+        divide(out, out, combination);
 }
 
 static uint64_t remainder_of(const nd_combination *combination)
 {
-    const int64_t rest = (int64_t)(has_wide_divisor(combination)
-                                       ? long_division(NULL, combination, (widths){.divisor = true})
-                                       : long_division(NULL, combination, (widths){0}));
-    return (uint64_t)(rest < 0 ? rest + (int64_t)combination->divisor : rest);
+    return divide(NULL, combination->terms->number->limbs, combination);
 }
 
 /* As in the portable kernel, a lane's 8 figures split into fields of 4, 2 and 1. */

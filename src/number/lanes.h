@@ -29,6 +29,16 @@ static inline reals shift_down(reals x, reals above)
     return (reals)_mm512_alignr_epi64((words)above, (words)x, 1);
 }
 
+static inline bool any_negative(words x)
+{
+    return _mm512_cmplt_epi64_mask(x, _mm512_setzero_si512()) != 0;
+}
+
+static inline reals add_where_negative(reals x, reals addend)
+{
+    return _mm512_mask_add_pd(x, _mm512_cmp_pd_mask(x, _mm512_setzero_pd(), _CMP_LT_OQ), x, addend);
+}
+
 static inline bool any_outside(reals x, reals limit)
 {
     return !_mm512_kortestz(_mm512_cmp_pd_mask(x, _mm512_setzero_pd(), _CMP_LT_OQ),
@@ -61,6 +71,16 @@ static inline reals shift_up(reals x, reals below)
 static inline reals shift_down(reals x, reals above)
 {
     return _mm256_shuffle_pd(x, _mm256_permute2f128_pd(x, above, 0x21), 0x5);
+}
+
+static inline bool any_negative(words x)
+{
+    return _mm256_movemask_pd((reals)x) != 0;
+}
+
+static inline reals add_where_negative(reals x, reals addend)
+{
+    return x + _mm256_and_pd(_mm256_cmp_pd(x, _mm256_setzero_pd(), _CMP_LT_OQ), addend);
 }
 
 static inline bool any_outside(reals x, reals limit)

@@ -53,8 +53,7 @@ double nd_combine_slowness(nd_radix radix, double multiplier_bits)
     const nd_term term = {NULL, (int64_t)exp2(multiplier_bits)};
     const nd_kernel *kernel = kernel_for(&(nd_combination){radix, &term, 1, 16, SIZE_MAX});
     if (kernel != &nd_portable_kernel)
-        return (strcmp(kernel->name, "avx512") == 0 ? 1 : 1.7) *
-               (multiplier_bits > (radix == ND_BINARY ? 19 : 24) ? 1.3 : 1);
+        return (strcmp(kernel->name, "avx512") == 0 ? 1 : 1.4) * (multiplier_bits > 24 ? 1.3 : 1);
     return radix == ND_BINARY ? 4 : 12;
 }
 

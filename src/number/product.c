@@ -5,8 +5,8 @@
 
 enum {
     /* Below these lengths of the shorter operand, GMP is as fast. */
-    MIN_TRANSFORM_LIMBS = 200,
-    MIN_NEWTON_LIMBS = 700,
+    MIN_TRANSFORM_LIMBS = 160,
+    MIN_NEWTON_LIMBS = 350,
     /* The ways to cut an integer that are tried. Between them they fill a power of two closely. */
     FEWEST_PRIMES = 3,
     MOST_PRIMES = 6
@@ -91,9 +91,12 @@ ndice_status nd_product(mpz_t out, const mpz_t a, const mpz_t b, nd_progress *pr
     return low_product(out, a, b, SIZE_MAX, progress);
 }
 
-static mpz_srcptr low_limbs(mpz_t view, const mpz_t natural, size_t limbs)
+/* A view of some of the limbs. */
+static mpz_srcptr limbs_of(mpz_t view, const mpz_t natural, size_t first, size_t count)
 {
-    return mpz_roinit_n(view, mpz_limbs_read(natural), (mp_size_t)ND_MIN(mpz_size(natural), limbs));
+    first = ND_MIN(first, mpz_size(natural));
+    return mpz_roinit_n(view, mpz_limbs_read(natural) + first,
+                        (mp_size_t)ND_MIN(mpz_size(natural) - first, count));
 }
 
 /* a b modulo 2^(64 limbs), for natural numbers. */
@@ -102,29 +105,41 @@ static ndice_status wrapped_product(mpz_t out, const mpz_t a, const mpz_t b, siz
 {
     mpz_t a_view, b_view, result;
     mpz_init(result);
-    const ndice_status status = low_product(result, low_limbs(a_view, a, limbs),
-                                            low_limbs(b_view, b, limbs), limbs, progress);
+    const ndice_status status = low_product(result, limbs_of(a_view, a, 0, limbs),
+                                            limbs_of(b_view, b, 0, limbs), limbs, progress);
     mpz_tdiv_r_2exp(out, result, GMP_NUMB_BITS * limbs);
     mpz_clear(result);
     return status;
 }
 
-/* Hensel's step, from a / d modulo B^known to a / d modulo B^limbs, where B = 2^64, the inverse is
- * 1 / d modulo B^known, and limbs <= 2 known. The quotient may be the inverse. */
-static ndice_status lift(mpz_t quotient, const mpz_t a, const mpz_t d, const mpz_t inverse,
-                         size_t known, size_t limbs, nd_progress *progress)
+/* Hensel's division, a block of limbs at a time: a / d modulo B^limbs for an odd d, where B = 2^64,
+ * from 1 / d modulo B^block. The quotient may be the inverse.
+ * What has been taken from a, beyond the limbs that are done, is the borrow. */
+static ndice_status divide_by_blocks(mpz_t quotient, const mpz_t a, const mpz_t d,
+                                     const mpz_t inverse, size_t block, size_t limbs,
+                                     nd_progress *progress)
 {
-    mpz_t rest, view;
-    mpz_init(rest);
-    ndice_status status = wrapped_product(rest, quotient, d, limbs, progress);
-    mpz_sub(rest, low_limbs(view, a, limbs), rest);
-    mpz_fdiv_r_2exp(rest, rest, GMP_NUMB_BITS * limbs);
-    mpz_tdiv_q_2exp(rest, rest, GMP_NUMB_BITS * known);
-    if (status == NDICE_OK)
-        status = wrapped_product(rest, rest, inverse, limbs - known, progress);
-    mpz_mul_2exp(rest, rest, GMP_NUMB_BITS * known);
-    mpz_add(quotient, quotient, rest);
-    mpz_clear(rest);
+    mpz_t result, borrow, part, view;
+    mpz_inits(result, borrow, part, NULL);
+    mp_limb_t *out = mpz_limbs_write(result, (mp_size_t)limbs);
+    mpn_zero(out, (mp_size_t)limbs);
+    ndice_status status = NDICE_OK;
+    for (size_t done = 0; status == NDICE_OK && done < limbs; done += block) {
+        const size_t length = ND_MIN(block, limbs - done);
+        mpz_sub(borrow, borrow, limbs_of(view, a, done, length));
+        mpz_neg(part, borrow);
+        mpz_fdiv_r_2exp(part, part, GMP_NUMB_BITS * length);
+        status = wrapped_product(part, part, inverse, length, progress);
+        mpn_copyi(out + done, mpz_limbs_read(part), (mp_size_t)mpz_size(part));
+        if (status == NDICE_OK && done + block < limbs) {
+            status = wrapped_product(part, part, d, limbs - done, progress);
+            mpz_add(borrow, borrow, part);
+            mpz_tdiv_q_2exp(borrow, borrow, GMP_NUMB_BITS * block);
+        }
+    }
+    mpz_limbs_finish(result, (mp_size_t)limbs);
+    mpz_swap(quotient, result);
+    mpz_clears(result, borrow, part, NULL);
     return status;
 }
 
@@ -143,7 +158,8 @@ static ndice_status invert(mpz_t inverse, const mpz_t odd, size_t limbs, nd_prog
     const mp_limb_t one_limb = 1;
     mpz_t one;
     ND_TRY(invert(inverse, odd, half, progress));
-    return lift(inverse, mpz_roinit_n(one, &one_limb, 1), odd, inverse, half, limbs, progress);
+    return divide_by_blocks(inverse, mpz_roinit_n(one, &one_limb, 1), odd, inverse, half, limbs,
+                            progress);
 }
 
 ndice_status nd_exact_quotient(mpz_t out, const mpz_t dividend, const mpz_t divisor,
@@ -158,17 +174,17 @@ ndice_status nd_exact_quotient(mpz_t out, const mpz_t dividend, const mpz_t divi
     }
     const bool negative = mpz_sgn(dividend) < 0;
     const mp_bitcnt_t twos = mpz_scan1(divisor, 0);
-    const size_t half = (limbs + 1) / 2;
+    /* Longer blocks than the divisor would gain less than their inverse costs. */
+    const size_t blocks = ND_MAX(2, (limbs + mpz_size(divisor) / 2) / mpz_size(divisor));
+    const size_t block = (limbs + blocks - 1) / blocks;
     mpz_t a, d, inverse;
     mpz_inits(a, d, inverse, NULL);
     mpz_tdiv_q_2exp(a, dividend, twos);
     mpz_abs(a, a);
     mpz_tdiv_q_2exp(d, divisor, twos);
-    ndice_status status = invert(inverse, d, half, progress);
+    ndice_status status = invert(inverse, d, block, progress);
     if (status == NDICE_OK)
-        status = wrapped_product(out, a, inverse, half, progress);
-    if (status == NDICE_OK)
-        status = lift(out, a, d, inverse, half, limbs, progress);
+        status = divide_by_blocks(out, a, d, inverse, block, limbs, progress);
     if (negative)
         mpz_neg(out, out);
     mpz_clears(a, d, inverse, NULL);

@@ -4,23 +4,28 @@
 
 #include "base/memory.h"
 #include "base/workers.h"
+#include "number/kernel.h"
 #include "poly/primes.h"
 #include "poly/sliding_window.h"
 #include "poly/sum.h"
 
 enum {
     /* A range with at most so many factors in P is summed term by term. */
-    LEAF_FACTORS = 160,
+    LEAF_FACTORS = 320,
     /* A prime divides both of two runs of u integers with chance (u / prime)^2, so primes beyond a
      * few times u are not worth the search. */
-    PRIME_REACH = 3,
+    PRIME_REACH = 2,
     MAX_PRIME = 1 << 28,
+    /* Cancelling pays only through the joins above it. With one sum, it stops at this share of the
+     * terms, if they have so many factors that a product's time is nearly linear. */
+    LAST_CANCELLED_SHARE = 24,
+    LINEAR_FACTORS = 120000,
     /* A thread is worth starting for so many factors. */
     PARALLEL_FACTORS = 8192
 };
 
 /* Finding the primes to cancel, for each factor at each level. */
-static const double CANCEL_NS = 5;
+static const double CANCEL_NS = 3;
 
 typedef struct {
     const nd_series *series;
@@ -42,6 +47,15 @@ typedef struct {
 static uint64_t factors_in(const nd_series *series, uint64_t terms)
 {
     return terms * (series->sides + 1);
+}
+
+/* The most terms of a range whose halves are cancelled. */
+static uint64_t cancelled_terms(const nd_series *series)
+{
+    if (series->sums > 1 || !nd_fastest_kernel()->transform)
+        return series->terms;
+    const uint64_t linear = LINEAR_FACTORS / (series->sides + 1);
+    return ND_MIN(series->terms, ND_MAX(ND_MAX(linear, 2), series->terms / LAST_CANCELLED_SHARE));
 }
 
 /* out *= word * start * (start - 1) * ..., with `count` falling factors packed into words. */
@@ -112,15 +126,14 @@ static uint64_t shared_exponent(const range *left, const range *right, size_t pr
     const uint64_t m = series->sides;
     const uint64_t y = series->top - m * right->first;
     const uint64_t in_p =
-        nd_exponent_between(prime, y, series->top - m * left->first) +
-        nd_exponent_between(prime, series->n - left->end, series->n - left->first) -
+        nd_exponent_in_runs(prime, (nd_factor_run){y, series->top - m * left->first},
+                            (nd_factor_run){series->n - left->end, series->n - left->first}) -
         cancelled_in(left, prime_index);
-    if (in_p == 0)
-        return 0;
-    const uint64_t in_q = nd_exponent_between(prime, series->top + series->order - m * right->end,
-                                              y + series->order) +
-                          nd_exponent_between(prime, right->first, right->end) -
-                          cancelled_in(right, prime_index);
+    const uint64_t in_q =
+        nd_exponent_in_runs(
+            prime, (nd_factor_run){series->top + series->order - m * right->end, y + series->order},
+            (nd_factor_run){right->first, right->end}) -
+        cancelled_in(right, prime_index);
     return ND_MIN(in_p, in_q);
 }
 
@@ -181,7 +194,10 @@ static double range_bits(const nd_series *series, double terms)
     const double largest = (double)ND_MAX(series->top + series->order, series->n);
     const double weights =
         series->sides > 0 ? 0 : fmax(nd_log2(series->failure), nd_log2(series->success));
-    return factors * (log2(largest / factors + 1) + 3.5) + terms * weights;
+    const uint64_t most = cancelled_terms(series);
+    const double cancelled =
+        most < series->terms ? fmin(factors, (double)factors_in(series, most) / 2) : factors;
+    return factors * (log2(largest / cancelled + 1) + 3.5) + terms * weights;
 }
 
 static double join_ns(const nd_series *series, double terms)
@@ -218,8 +234,10 @@ static ndice_status sum_halves(join *step, nd_progress *progress)
     range *joined = step->joined;
     const nd_series *series = joined->whole->series;
     ND_TRY(nd_for_each(2, half_task, step, progress));
-    ND_TRY(find_common(step));
-    ND_TRY(nd_for_each(2, cancel_task, step, progress));
+    if (joined->end - joined->first <= cancelled_terms(series)) {
+        ND_TRY(find_common(step));
+        ND_TRY(nd_for_each(2, cancel_task, step, progress));
+    }
     ND_TRY(nd_for_each(2 * series->sums + 2, product_task, step, progress));
     for (size_t i = 0; i < series->sums; i++)
         mpz_add(joined->t[i], step->halves[0].t[i], step->halves[1].t[i]);
@@ -268,7 +286,7 @@ static ndice_status scale_task(size_t index, void *data, nd_progress *progress)
 ndice_status nd_sum_series(mpz_t *sums, const nd_series *series, nd_progress *progress)
 {
     problem whole = {.series = series};
-    const uint64_t reach = PRIME_REACH * factors_in(series, series->terms / 2);
+    const uint64_t reach = PRIME_REACH * factors_in(series, cancelled_terms(series) / 2);
     ND_TRY(nd_primes_new(&whole.primes, ND_MIN(reach, MAX_PRIME)));
     finale last = {.sums = sums};
     mpz_init(last.first_term);
