@@ -62,6 +62,8 @@ static int run_jobs(char *const *groups)
     if (chdir(SCRATCH_PATH) != 0 || setenv("NDICE", NDICE_COMMAND_PATH, 1) != 0)
         err(EXIT_FAILURE, SCRATCH_PATH);
     print_processor();
+    const char *kernel = getenv("NDICE_KERNEL");
+    printf("NDICE_KERNEL: %s\n", kernel ? kernel : "unset; avx2 or portable would time that path");
     puts("Each time is the best of its runs, beside the process's peak resident memory.");
     scoreboard score = {0};
     for (size_t i = 0; i < job_count; i++)

@@ -191,6 +191,10 @@ options replace that rule. With several, meeting one is enough.
 *COLUMNS*
 	The width of the *table* format, in place of the terminal's.
 
+*NDICE_KERNEL*
+	*avx2* or *portable* picks narrower vector code than the processor has, to
+	time or test it. The answers are the same.
+
 *NO_COLOR*
 	Turns colour off.
 

@@ -70,8 +70,6 @@ static inline __attribute__((always_inline)) void
 combine(uint64_t *x, size_t length, const nd_plane_term *terms, size_t term_count)
 {
     size_t i = 0;
-    for (; i < length && (uintptr_t)(x + i) % VECTOR_BYTES != 0; i++)
-        combine_one(x + i, terms, term_count);
     for (; i + BLOCK <= length; i += BLOCK)
         combine_block(x + i, terms, term_count);
     for (; i < length; i++)

@@ -38,16 +38,17 @@ static size_t stride_for(size_t length)
     return ((length / LINE_WORDS + 1) | 1) * LINE_WORDS;
 }
 
-static double window_length(double length, double reach)
+static double window_length(double length, double reach, double terms)
 {
-    return reach + fmin(length, 2 * reach + 4 * TILE);
+    const double history = reach + LINE_WORDS * (terms + ND_MAX_ROUNDS);
+    return history + fmin(length, history + 4 * TILE);
 }
 
 double nd_planes_bytes(double length, double bits, unsigned digit_bits, double reach, double terms)
 {
     return 8 * ((plane_count(bits, digit_bits) + ND_MAX_ROUNDS / 2.0) *
                     (length + 2 * LINE_WORDS + 1) +
-                window_length(length, reach) + 2 * terms) +
+                window_length(length, reach, terms) + 2 * terms) +
            length * (nd_integer_bytes(bits + 64) + ND_ROW_BYTES) + sizeof(nd_planes);
 }
 
@@ -60,8 +61,8 @@ nd_planes *nd_planes_new(nd_planes_size size, const mpz_t first_count)
     *planes = (nd_planes){.digit_bits = size.digit_bits,
                           .length = 1,
                           .stride = stride_for(size.length),
-                          .window_length =
-                              (size_t)window_length((double)size.length, (double)size.reach)};
+                          .window_length = (size_t)window_length(
+                              (double)size.length, (double)size.reach, (double)size.terms)};
     planes->starts = nd_allocate(count, sizeof *planes->starts);
     planes->terms = nd_allocate(size.terms, sizeof *planes->terms);
     planes->carries = nd_allocate(ND_MAX_ROUNDS * planes->stride, sizeof *planes->carries);
@@ -93,12 +94,14 @@ void nd_planes_free(nd_planes *planes)
 }
 
 /* A filter writes each result over the oldest value that it needs, so the plane slides down the
- * window by this much. It also spares the results that the filter before it will read again. */
+ * window by this much. It also spares the results that the filter before it will read again, and
+ * keeps to whole cache lines, since a store across two is slow. */
 static size_t slide_of(const nd_pass *pass, size_t index)
 {
     const nd_filter *filter = &pass->filters[index];
     const size_t oldest = filter->term_count > 0 ? filter->terms[filter->term_count - 1].offset : 0;
-    return ND_MAX(oldest, index > 0 ? filter[-1].step : 0);
+    const size_t least = ND_MAX(oldest, index > 0 ? filter[-1].step : 0);
+    return (least + LINE_WORDS - 1) / LINE_WORDS * LINE_WORDS;
 }
 
 /* Returns the length of the window that must be kept from one tile to the next. */
@@ -184,6 +187,7 @@ ndice_status nd_planes_filter(nd_planes *planes, const nd_pass *pass, nd_progres
             start++;
         if (start == pass->length)
             break;
+        start -= start % LINE_WORDS;
         planes->starts[plane] = stored;
         planes->used = ND_MAX(planes->used, plane + 1);
         widen(planes, plane, start, pass);

@@ -93,7 +93,9 @@ static double cell_ns(const nd_factor *factor, double bits)
     for (size_t i = 0; i < factor->die.run_count; i++)
         weight_limbs +=
             (double)mpz_size(factor->die.runs[i].weight) / (double)factor->die.run_count;
-    return nd_slide_additions(&factor->die) * nd_product_ns(nd_limbs_for(bits), weight_limbs);
+    /* A weighted cell is gathered and copied back, at twice the cost for each term. */
+    return (is_plain(&factor->die) ? 1 : 2) * nd_slide_additions(&factor->die) *
+           nd_product_ns(nd_limbs_for(bits), weight_limbs);
 }
 
 static ndice_status add_dice(partial_table *table, const nd_sum *sum, uint64_t last, mpz_t scratch,

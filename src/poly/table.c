@@ -8,6 +8,9 @@
 #include "poly/slab_table.h"
 #include "poly/sliding_window.h"
 
+/* For each join, finding the best tree, to estimate it and then to build it. */
+static const double TREE_SEARCH_NS = 8000;
+
 static nd_tree_spec tree_spec(const nd_table_plan *plan, const ndice_ctx *ctx)
 {
     return (nd_tree_spec){plan->rows, nd_allows(ctx, NDICE_METHOD_RECURRENCE),
@@ -69,11 +72,11 @@ nd_table_plan nd_plan_table(const nd_survey *survey, nd_stretch window, ndice_ct
         {.route = ND_TABLE_SLIDING_WINDOW, .method = NDICE_METHOD_CONVOLVE, .from_top = true},
         {.route = ND_TABLE_PLANES, .method = NDICE_METHOD_CONVOLVE},
         {.route = ND_TABLE_PLANES, .method = NDICE_METHOD_CONVOLVE, .from_top = true},
-        {.route = ND_TABLE_PRODUCT_TREE,
-         .method = lone_recurrence ? wanted : NDICE_METHOD_CONVOLVE},
         {.route = ND_TABLE_SLAB, .method = NDICE_METHOD_RECURRENCE},
         {.route = ND_TABLE_SLAB, .method = NDICE_METHOD_RECURRENCE, .from_top = true},
         {.route = ND_TABLE_CLOSED_FORM, .method = NDICE_METHOD_CLOSED_FORM},
+        {.route = ND_TABLE_PRODUCT_TREE,
+         .method = lone_recurrence ? wanted : NDICE_METHOD_CONVOLVE},
     };
     if (nd_settings(ctx)->check)
         window = (nd_stretch){0, survey->sum.degree};
@@ -83,6 +86,10 @@ nd_table_plan nd_plan_table(const nd_survey *survey, nd_stretch window, ndice_ct
         nd_table_plan plan = candidates[i];
         if (!nd_allows(ctx, plan.method) || (plan.from_top && !near_top) ||
             (plan.route == ND_TABLE_CLOSED_FORM && survey->support.count == 0))
+            continue;
+        if (plan.route == ND_TABLE_PRODUCT_TREE && nd_is_possible(best.cost) &&
+            nd_is_affordable(best.cost, ctx) &&
+            best.cost.nanoseconds < TREE_SEARCH_NS * ((double)survey->sum.factors.count - 1))
             continue;
         work_out(&plan, survey, window, ctx);
         if (nd_is_cheaper(plan.cost, best.cost, ctx))
