@@ -188,6 +188,19 @@ static ndice_status transform_dice(nd_poly *out, const nd_factors *factors, nd_p
     return status;
 }
 
+static ndice_status build(nd_poly *out, const nd_sum *sum, tree_move *moves, nd_progress *progress);
+
+/* A transform's slab has room for the gaps too, which is more than the estimate holds for an
+ * operand. */
+static ndice_status build_operand(nd_poly *out, const nd_sum *sum, tree_move *moves,
+                                  nd_progress *progress)
+{
+    ND_TRY(build(out, sum, moves, progress));
+    if (*moves == TRANSFORM)
+        nd_poly_own(out);
+    return NDICE_OK;
+}
+
 static ndice_status build(nd_poly *out, const nd_sum *sum, tree_move *moves, nd_progress *progress)
 {
     const tree_move move = *moves;
@@ -203,9 +216,9 @@ static ndice_status build(nd_poly *out, const nd_sum *sum, tree_move *moves, nd_
     const nd_sum low = nd_sum_part(sum, 0, count / 2);
     const nd_sum high = nd_sum_part(sum, count / 2, count - count / 2);
     nd_poly other = {0};
-    ndice_status status = build(out, &low, moves + 1, progress);
+    ndice_status status = build_operand(out, &low, moves + 1, progress);
     if (status == NDICE_OK)
-        status = build(&other, &high, high_moves(moves, count), progress);
+        status = build_operand(&other, &high, high_moves(moves, count), progress);
     if (status == NDICE_OK)
         status = multiply_into(out, &other, progress);
     nd_poly_release(&other);
