@@ -1,5 +1,6 @@
 /* Whatever is asked ends in an answer or a refusal, within the limits. The process may take little
  * more memory than its limit, so a step that was not admitted ends in GMP's abort. */
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -24,6 +25,10 @@ static ndice_query *query;
 /* Linux gives the address space in use, in pages. */
 static void confine(rlim_t more_bytes)
 {
+#ifdef __GLIBC__
+    /* Or the heap would keep the large blocks that earlier jobs have freed. */
+    (void)mallopt(M_MMAP_THRESHOLD, 128 << 10);
+#endif
     char pages[32] = "";
     FILE *sizes = fopen("/proc/self/statm", "r");
     ck_assert(sizes && fgets(pages, sizeof pages, sizes) && fclose(sizes) == 0);
