@@ -51,6 +51,27 @@ static void try_cases(const char *bytes, size_t size)
     ndice_ctx_free(ctx);
 }
 
+static ptrdiff_t read_from(void *file, char *bytes, size_t size)
+{
+    return (ptrdiff_t)fread(bytes, 1, size, file);
+}
+
+static void try_samples(char *bytes, size_t size, const nd_read_hints *hints)
+{
+    FILE *file = fmemopen(bytes, size, "r");
+    REQUIRE(file);
+    for (int is_histogram = 0; is_histogram < 2; is_histogram++) {
+        nd_histogram counts;
+        const ndice_status status = is_histogram
+                                        ? nd_read_histogram(&counts, bytes, size, hints, NULL)
+                                        : nd_read_samples(&counts, read_from, file, hints, NULL);
+        for (size_t i = 1; status == NDICE_OK && i < counts.count; i++)
+            REQUIRE(counts.rows[i - 1].outcome < counts.rows[i].outcome);
+        nd_histogram_release(&counts);
+    }
+    REQUIRE(fclose(file) == 0);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const nd_read_hints hints[] = {
@@ -62,11 +83,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
          .partial = true,
          .column = "2"},
         {.lowest = 2, .highest = 4, .outcome_count = 3, .column = "p"},
+        {.lowest = 2, .highest = 4, .outcome_count = 3, .argument = "1", .table = 2},
     };
     char *bytes = terminated(data, size);
     for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
         try_values(bytes, size, &hints[i]);
     try_cases(bytes, size);
+    try_samples(bytes, size, &hints[size % 3]);
     free(bytes);
     return 0;
 }

@@ -1,1 +1,1 @@
-test_programs += ['read/reading']
+test_programs += ['read/layouts', 'read/reading', 'read/samples']

@@ -104,6 +104,17 @@ static const example readable[] = {
     {"Probabilit\xC3\xA9s\n2\xC2\xA0"
      "0.25\n3 0.5\n4 0.25\n",
      TABLE, NULL},
+    {"x = [2, 3, 4]\np = [0.25, 0.5, 0.25]\n", TABLE, NULL},
+    {"z =\n\n Columns 1 and 2:\n\n 0.25 0.5\n\n Column 3:\n\n 0.25\n", LIST, NULL},
+    {"3\xC3\x97"
+     "2 DataFrame\n Row | x      p\n     | Int64  Float64\n   1 |     2  0.25\n   2 |     3  0.5\n "
+     "  3 |     4  0.25\n",
+     TABLE, NULL},
+    {"# dtype=float32\n// 1,000 omitted \\\n0.25\n0.5\n0.25\n", LIST, NULL},
+    {"3-element Vector{Float32}:\n 0.25\n 0.5\n 0.25\n", LIST " binary32", NULL},
+    {"miss,2,0.25\n#1,3,0.5\nmax,4,0.25\nTotal,,1\n", TABLE, NULL},
+    {"x,\xCE\xA3 \xE2\x89\xA4,q\n2,0.25,1\n3,0.5,2\n4,0.25,3\n", TABLE, "\xCE\xA3 \xE2\x89\xA4"},
+    {"{\"x\": [2, 3, 4], \"\\u03c0\": [0.25, 0.5, 0.25], \"q\": [1, 2, 1]}", TABLE, "\xCF\x80"},
     /* Outcomes that are wrong stay wrong. */
     {"x,p\n0,1\n2,0.25\n", "0:1 2:0.25", NULL},
     {"0 0.25\n1 0.5\n2 0.25\n", "0:0.25 1:0.5 2:0.25", NULL},
@@ -147,6 +158,14 @@ static const example refused[] = {
      "0",
      "line 1: byte 0xFF is not UTF-8", NULL},
     {"\x93NUMPY\x01", "cut short", NULL},
+    {"PK\3\4", ".npz", NULL},
+    {"x,p,count\n2,0.25,1\n3,oops,2\n4,0.25,1\n", "--column", NULL},
+    {"x,p\n2,0.25\n3,0.5\nfour,0.9\n", "line 4: 'four'", NULL},
+    {"P(X=2) = 0.25\nP(X>3) = 0.25\n", "line 2: this row has a < or >", NULL},
+    {"x,p\n2,0.25\nb\nx,p\n3,0.5\n", "--table", NULL},
+    {"{\"p\": [0.25, 0.5, 0.25], \"rest\": [0.9]}", "differ in length", NULL},
+    {"  x p\n1 2 0.25\n2 3 0.5\n# \xE2\x84\xB9 1 more row\n", "line 4: values are elided", NULL},
+    {"\xCE\xA3,a\xE2\x80\xAE,b\n2,1,1\n3,2,2\n", "(1 '\xCE\xA3', 2 'a?', 3 'b')", NULL},
 };
 
 static const nd_read_hints hints_2d2 = {.lowest = 2, .highest = 4, .outcome_count = 3};
@@ -206,6 +225,62 @@ START_TEST(refuses)
 }
 END_TEST
 
+static const char *const second_tables[] = {
+    "\"a\",1.5,0.5,1,2\n#,p\n1,0.5\n2,0.5\n\n\"b\",3,0.7,2,4\n#,p\n2,0.25\n3,0.5\n4,0.25\n",
+    "x,p\n1,0.5\n2,0.5\nx,p\n2,0.25\n3,0.5\n4,0.25\n",
+    "1 0.5\n2 0.5\n\n2 0.25\n3 0.5\n4 0.25\n\n1 1\n",
+    "{\"a\": {\"1\": 0.5, \"2\": 0.5}, \"b\": {\"2\": 0.25, \"3\": 0.5, \"4\": 0.25}}",
+    "[[[1, 0.5], [2, 0.5]], [[2, 0.25], [3, 0.5], [4, 0.25]]]",
+};
+
+static void assert_table(const char *file, nd_read_hints hints)
+{
+    char text[512] = "";
+    nd_reading got;
+    hints.lowest = 2;
+    hints.highest = 4;
+    hints.outcome_count = 3;
+    ASSERT_OK(nd_read_values(&got, file, strlen(file), &hints, NULL));
+    FILE *out = fmemopen(text, sizeof text, "w");
+    write_values(out, &got);
+    ck_assert_int_eq(fclose(out), 0);
+    ck_assert_str_eq(text, TABLE);
+    nd_reading_release(&got);
+}
+
+START_TEST(picks_a_table)
+{
+    const char *file = second_tables[_i];
+    char text[512];
+    nd_reading got;
+    assert_table(file, (nd_read_hints){.table = 2});
+    ck_assert_msg(!summarise(text, file, strlen(file), NULL), "%s", text);
+    ck_assert_int_eq(nd_read_values(&got, file, strlen(file), &(nd_read_hints){.table = 4}, NULL),
+                     NDICE_ERROR_INPUT);
+    nd_reading_release(&got);
+}
+END_TEST
+
+START_TEST(picks_the_outcomes)
+{
+    static const char file[] = "x,t,p\n7,2,0.25\n8,3,0.5\n9,4,0.25\n";
+    assert_table(file, (nd_read_hints){.argument = "t", .column = "p"});
+    assert_table(file, (nd_read_hints){.argument = "2", .column = "3"});
+}
+END_TEST
+
+START_TEST(a_scalar_holds_for_every_case)
+{
+    static const char file[] = "{\"n\": 7, \"at\": [1, 2], \"value\": [0.5, 0.25]}";
+    nd_case_table table;
+    ASSERT_OK(nd_read_cases(&table, file, strlen(file), &(nd_read_hints){.argument = "at"}, NULL));
+    ck_assert(table.row_count == 2 && table.argument_column == 0 && table.value_column == 1);
+    ck_assert_str_eq(table.names[2], "n");
+    ck_assert_str_eq(table.cells[5].text, "7");
+    nd_case_table_release(&table);
+}
+END_TEST
+
 START_TEST(reads_npy_integers)
 {
     static const char file[] = "\x93NUMPY\x02\0\x39\0\0\0"
@@ -220,6 +295,7 @@ END_TEST
 
 static const example bad_npy_headers[] = {
     {"{'descr': '<f2', 'fortran_order': False, 'shape': (0,)}", "dtype '<f2'", NULL},
+    {"{'descr': [('p', '<f8')], 'fortran_order': False, 'shape': (0,)}", "structured", NULL},
     {"{'descr': '<c16', 'fortran_order': False, 'shape': (0,)}", "dtype '<c16'", NULL},
     {"{'descr': '<f8', 'fortran_order': False, 'shape': (0, 2, 2)}", "two dimensions", NULL},
 };
@@ -329,6 +405,9 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, reads, 0, COUNT(readable));
     tcase_add_loop_test(tests, refuses, 0, COUNT(refused));
+    tcase_add_loop_test(tests, picks_a_table, 0, COUNT(second_tables));
+    tcase_add_test(tests, picks_the_outcomes);
+    tcase_add_test(tests, a_scalar_holds_for_every_case);
     tcase_add_test(tests, reads_npy_integers);
     tcase_add_loop_test(tests, refuses_npy_headers, 0, COUNT(bad_npy_headers));
     tcase_add_test(tests, refuses_past_limits);

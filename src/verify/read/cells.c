@@ -60,7 +60,8 @@ static nd_token cell_of(nd_span field, size_t line)
 static bool split_fields(nd_reader *r, nd_span line, char delimiter, nd_tokens *cells)
 {
     const size_t number = line.begin->line;
-    if (delimiter == '|' && line.begin->mark == '|') {
+    if (delimiter == '|' && line.begin->mark == '|' &&
+        (line.end[-1].mark == '|' || line.begin->text[1] == ' ')) {
         line.begin++;
         line.end -= line.begin < line.end && line.end[-1].mark == '|';
     }
@@ -93,7 +94,7 @@ static bool split_words(nd_reader *r, nd_span line, nd_tokens *cells)
     for (const nd_token *t = line.begin; t < line.end; t++) {
         if (nd_is_among(t->mark, ",;") && t > line.begin && t[-1].mark == t->mark &&
             t + 1 < line.end && nd_is_numeric(t + 1) && !in_text &&
-            !nd_push(r, cells, &(nd_token){.line = t->line}))
+            !nd_push(r, cells, &(nd_token){.text = t->text, .line = t->line}))
             return false;
         if (t->mark) {
             relation |= t->mark == '<' ? 1U : t->mark == '>' ? 2U : 0U;
@@ -135,8 +136,8 @@ static bool starts_with_label(nd_span line, const nd_token *delimiter)
 static bool weigh_delimiter(nd_reader *r, char delimiter, size_t *weight)
 {
     const nd_span all = nd_span_of(&r->tokens);
-    size_t lines = 0, rows = 0, labelled = 0;
-    bool has_header = false;
+    size_t lines = 0, rows = 0, wordy = 0;
+    bool has_header = false, is_labelled = false;
     for (nd_span line = nd_line_at(all.begin, all.end);
          line.begin < all.end && lines < LINES_SURVEYED; line = nd_line_at(line.end, all.end)) {
         const nd_token *mark = nd_find_mark(line, (char[]){delimiter, 0});
@@ -158,11 +159,12 @@ static bool weigh_delimiter(nd_reader *r, char delimiter, size_t *weight)
                       (delimiter != '|' || mark == line.begin);
         if (!numbers || !cells)
             continue;
-        labelled += starts_with_label(line, mark);
+        is_labelled |= starts_with_label(line, mark);
+        wordy += nd_count_kind(line, ND_TOKEN_TEXT) > 0;
         rows += cells > 1 || cells >= numbers || (has_header && !inexact);
         *weight += cells;
     }
-    if (2 * rows < lines || (!has_header && (lines == 1 || labelled == 1 || labelled == 2)))
+    if (2 * rows < lines || (!has_header && (lines == 1 || (is_labelled && wordy <= 2))))
         *weight = 0;
     return true;
 }

@@ -109,8 +109,8 @@ static bool read_names(nd_reader *r, nd_span line, nd_span row, size_t width, na
         while (names->count > width && !*names->at[names->count - 1])
             names->count--;
         if (r->delimiter && lacks_only_index(names, line, width) &&
-            nd_has_digits(row.begin + width - 1) &&
-            (nd_is_integer(row.begin) || row.begin->is_quoted))
+            (row.begin->is_quoted ||
+             (nd_is_integer(row.begin) && nd_has_digits(row.begin + width - 1))))
             add_index(names, "");
         const bool is_known = r->delimiter && nd_has_known_name(names->at, names->count);
         const bool fits = names->count == width || names->count == nd_span_length(row);

@@ -100,7 +100,7 @@ static bool reads_as_wide(nd_reader *r, const wide_table *wide)
         return g->rows == 1 && (is_full || (wide->length > 2 && !hints->column));
     for (size_t row = wide->has_header; row < wide->period; row++) {
         const nd_token *label = nd_grid_row(g, row).begin;
-        if (row && nd_same_text(label, nd_grid_row(g, row - 1).begin))
+        if (row > wide->has_header && nd_same_text(label, nd_grid_row(g, row - 1).begin))
             return false;
         if (label->kind == ND_TOKEN_TEXT && nd_names_outcomes(nd_name_of(r, label)) &&
             series_of(r, wide, row).ascends)

@@ -12,7 +12,7 @@ typedef struct {
     nd_token first, last_text;
     bool has_pair;    /* two numbers side by side */
     bool has_inexact; /* a number that is not an integer */
-    bool has_series;  /* three ascending integers side by side */
+    bool has_series;  /* three ascending whole numbers side by side */
 } line_facts;
 
 typedef struct {
@@ -21,6 +21,8 @@ typedef struct {
     nd_part *parts, next;
     size_t count, capacity;
     bool after_row, after_gap;
+    size_t labelled;     /* lines with text, or nothing, before two numbers */
+    size_t parted;       /* lines with text between two numbers */
     bool may_wrap;       /* no row has a bracket or a sign, so the rows could be one wrapped list */
     const nd_token *bar; /* of a bar chart, which no list has */
     const nd_token *stars;
@@ -48,15 +50,16 @@ static bool examine(nd_reader *r, nd_span line, line_facts *out)
         out->pattern = out->pattern * 31 + 1 + nd_is_numeric(t);
         out->has_pair |= i > 0 && nd_is_numeric(t) && nd_is_numeric(t - 1);
         out->has_inexact |= nd_has_digits(t) && !nd_is_integer(t);
-        run = !nd_is_integer(t) || !nd_whole_value(t, &value) ? 0 : value > previous ? run + 1 : 1;
+        run = !nd_whole_value(t, &value) ? 0 : value > previous ? run + 1 : 1;
         out->has_series |= run > 2;
     }
     return true;
 }
 
 /* The middle of the run of like lines with the most numbers. Those without text count double. */
-static bool choose_model(nd_reader *r, line_facts *model)
+static bool choose_model(walk *w)
 {
+    nd_reader *r = w->r;
     const nd_span all = nd_span_of(&r->tokens);
     line_facts line, before = {0};
     size_t weight = 0, most = 0, length = 0;
@@ -66,10 +69,12 @@ static bool choose_model(nd_reader *r, line_facts *model)
             return false;
         if (!line.digits || nd_is_column_range(at))
             continue;
+        w->labelled += line.has_pair && !nd_has_digits(r->scratch.at);
+        w->parted += line.digits > 1 && !line.has_pair;
         length = line.pattern == before.pattern ? length + 1 : 1;
         weight = (length > 1 ? weight : 0) + line.digits * (line.texts ? 2 : 5);
         if (weight >= most)
-            *model = length > 2 ? before : line;
+            w->model = length > 2 ? before : line;
         most = ND_MAX(most, weight);
         before = line;
     }
@@ -86,6 +91,18 @@ static bool is_summary(const line_facts *line)
                          "time elapsed checksum name length dtype shape x k outcome roll");
 }
 
+/* The last block of a wrapped frame may have one number beside each label. */
+static bool repeats_wide_label(const nd_grid *g, const line_facts *line)
+{
+    for (size_t row = 0; row < ND_MIN(g->rows, 4); row++) {
+        const nd_span cells = nd_grid_row(g, row);
+        if (nd_span_length(cells) > 4 && line->texts == 1 && line->first.kind == ND_TOKEN_TEXT &&
+            nd_same_text(cells.begin, &line->first))
+            return true;
+    }
+    return false;
+}
+
 static bool is_row(const walk *w, const line_facts *line)
 {
     const line_facts *model = &w->model;
@@ -93,20 +110,24 @@ static bool is_row(const walk *w, const line_facts *line)
     const bool is_as_wide = line->cells == model->cells;
     const bool could_hold_value = line->has_inexact || !model->has_inexact;
     const bool has_same_label = nd_same_text(&line->first, &model->first);
-    if (!line->numbers || !line->texts || line->has_series)
+    if (!line->numbers || !line->texts || line->has_series ||
+        (line->digits > 4 && line->digits == model->digits) ||
+        repeats_wide_label(&w->r->grid, line))
         return line->numbers > 0;
+
     if (!line->digits)
         return is_alike && (has_same_label || w->after_row);
     /* "3 dice" is a title, but "0.5 oops" is a damaged row. */
     if (nd_has_digits(&line->first))
         return is_delimited || is_alike || line->has_pair || !nd_is_integer(&line->first) ||
                (line->has_inexact && model->digits > 1) ||
+               (w->parted > 1 && line->digits > 1 && nd_is_numeric(line->tokens.end - 1)) ||
                (w->after_row && line->tokens.begin->kind == ND_TOKEN_NUMBER && line->cells == 2 &&
                 nd_count_kind(line->tokens, ND_TOKEN_TEXT) == 1 && model->digits > 1);
     if (nd_has_digits(&model->first) && is_summary(line))
-        return is_as_wide && w->r->wants_rows && line->has_pair;
+        return line->has_pair && ((is_as_wide && w->r->wants_rows) || w->labelled > 3);
     if (nd_has_digits(&model->first))
-        return line->has_pair ? is_delimited || is_as_wide || could_hold_value
+        return line->has_pair ? is_delimited || is_as_wide || could_hold_value || w->labelled > 1
                               : is_as_wide && could_hold_value && model->digits > 1 &&
                                     (w->after_row || line->has_inexact) &&
                                     (is_delimited || !nd_find_mark(line->tokens, ":="));
@@ -119,7 +140,8 @@ static bool is_row(const walk *w, const line_facts *line)
         return line->has_pair || is_as_wide || w->after_row || line->digits > 1;
     if (model->digits == 1)
         return line->has_pair || (is_alike && (has_same_label || could_hold_value));
-    return is_alike || has_same_label || (line->has_pair && (w->after_row || could_hold_value)) ||
+    return is_alike || has_same_label ||
+           (line->has_pair && (w->after_row || could_hold_value || w->labelled > 1)) ||
            (line->digits > 1 && line->has_inexact) ||
            (w->after_row && model->has_pair && !line->has_inexact &&
             !nd_find_mark(line->tokens, ":="));
@@ -137,7 +159,7 @@ static bool is_above_header(const walk *w, const line_facts *line, bool *is_abov
         !examine(w->r, nd_line_at(next.tokens.end, end), &after))
         return false;
     *is_above = !next.numbers && next.texts > 1 && next.cells != line->cells && after.digits;
-    return true;
+    return examine(w->r, line->tokens, &next); /* puts its cells back in the scratch */
 }
 
 /* Octave's "Columns 1 through 6:", "Columns 25 and 26:" and "Column 27:". */
@@ -224,7 +246,7 @@ static bool pass_caption(walk *w, const line_facts *line)
     w->after_gap = true;
     w->after_row = false;
     const size_t start = r->asides.count;
-    if (line->digits > 1 && (r->delimiter || line->has_pair) && is_summary(line) &&
+    if (line->digits > 1 && (r->delimiter || line->has_pair) && !nd_has_digits(&line->first) &&
         !nd_split_line(r, line->tokens, r->delimiter, &r->asides))
         return false;
     for (size_t i = start; i < r->asides.count; i++)
@@ -238,7 +260,8 @@ static bool check_marks(walk *w, const line_facts *line)
     const nd_span all = line->tokens;
     for (const nd_token *t = all.begin; t < all.end && !w->r->delimiter; t++) {
         const bool is_bar = t->mark == '*' || (t->mark == '#' && !line->texts);
-        const bool is_repeat = t > all.begin && t + 1 < all.end && !t[-1].mark && !t[1].mark;
+        const bool is_repeat =
+            t->mark == '*' && t > all.begin && t + 1 < all.end && !t[-1].mark && !t[1].mark;
         w->bar = is_bar ? t : w->bar;
         if (t->kind == ND_TOKEN_ELLIPSIS || t->mark == '^' ||
             (is_bar && !line->texts &&
@@ -305,7 +328,7 @@ static bool pass_comment(walk *w, const nd_token *comment)
 {
     nd_reader *r = w->r;
     const nd_token *end = nd_span_of(&r->tokens).end;
-    const bool has_labels = w->model.digits > 1 || !w->model.digits;
+
     nd_span inside;
     line_facts line, next;
     if (!nd_tokenise_comment(r, comment, &inside) || !examine(r, inside, &line) ||
@@ -316,16 +339,17 @@ static bool pass_comment(walk *w, const nd_token *comment)
     const bool is_in_table = w->after_row || next.digits || next.tokens.begin == end ||
                              next.tokens.begin->kind == ND_TOKEN_COMMENT;
     const bool is_attached = inside.begin < inside.end && inside.begin->text[-1] == '\n';
-    if (has_labels && is_in_table && line.digits > 1 && line.cells >= w->model.cells &&
+    if (is_in_table && line.digits > 1 && line.cells > 2 && line.cells >= w->model.cells &&
         (r->delimiter ? line.cells == w->model.cells && (line.texts || is_attached)
                       : is_attached && line.has_pair) &&
-        (w->model.first.kind == ND_TOKEN_TEXT || (is_attached && w->model.digits > 2))) {
-        if (!is_attached)
+        (w->labelled > 1 || (is_attached && !w->model.digits))) {
+        if (!is_attached && nd_is_among(*comment->text, "#/"))
             return nd_refuse(r, comment->line,
                              "this could be a comment or a row; delete it, or quote its label");
         if (!examine(r, inside, &line))
             return false;
         r->scratch.at[0].kind = ND_TOKEN_TEXT;
+        line.texts++;
         line.tokens = (nd_span){comment, comment + 1};
         return take_row(w, &line);
     }
@@ -350,9 +374,7 @@ static bool take_line(walk *w, nd_span tokens)
                 r, &(nd_token){.kind = ND_TOKEN_ELLIPSIS, .line = tokens.begin->line});
         return !w->stars || !w->after_row || nd_refuse_token(r, w->stars);
     }
-    if (!examine(r, tokens, &line) || !is_above_header(w, &line, &is_title) ||
-        (r->delimiter && !nd_has_digits(&line.first) && !examine(r, tokens, &line)) ||
-        (line.first.is_quoted && !examine(r, tokens, &line)))
+    if (!examine(r, tokens, &line) || !is_above_header(w, &line, &is_title))
         return false;
     const bool is_data = !is_title && is_row(w, &line);
     w->previous = line;
@@ -398,7 +420,7 @@ static bool drop_positions(nd_reader *r)
 bool nd_read_lines(nd_reader *r)
 {
     walk w = {.r = r, .may_wrap = true};
-    bool is_read = drop_positions(r) && nd_choose_delimiter(r) && choose_model(r, &w.model);
+    bool is_read = drop_positions(r) && nd_choose_delimiter(r) && choose_model(&w);
     const nd_span all = nd_span_of(&r->tokens);
     for (nd_span line = nd_line_at(all.begin, all.end); is_read && line.begin < all.end;
          line = nd_line_at(line.end, all.end))

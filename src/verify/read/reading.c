@@ -105,7 +105,8 @@ static bool take_values(nd_reader *r, const nd_roles *role, nd_reading *out)
     return keys == ND_NO_COLUMN || sort_rows(r, out);
 }
 
-/* A line that was skipped for its first word, as "Total" is, must not hold an outcome and a value.
+/* A line that was skipped, as one that starts with "Total" is, must not hold an outcome and a
+ * value.
  */
 static bool check_asides(nd_reader *r, const nd_roles *role)
 {

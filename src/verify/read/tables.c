@@ -98,8 +98,10 @@ static bool join_wrapped(nd_reader *r, const nd_part *parts, size_t count)
     for (size_t row = 0; row < parts->rows; row++)
         g->ends[row] = (row + 1) * width;
     g->is_indexed = labels;
+    const bool is_joined = g->names != NULL;
+    g->names = labels ? g->names : NULL;
     replace_cells(r, parts->rows);
-    return g->names != NULL;
+    return is_joined;
 }
 
 /* Cuts or pads each row to the width. Only text and empty cells may be cut. */
@@ -181,7 +183,7 @@ static bool merge_labels(nd_reader *r, size_t lead, size_t trail)
         if (nd_span_length(cells) < lead + trail)
             return refuse_misfit(r, cells);
         const nd_span middle = {cells.begin + lead, cells.end - trail};
-        nd_token label = {.line = cells.begin->line};
+        nd_token label = {.text = cells.begin->text, .line = cells.begin->line};
         for (const nd_token *t = middle.begin; t < middle.end; t++) {
             if (nd_has_digits(t) && !nd_is_integer(t))
                 return refuse_misfit(r, cells);
@@ -253,12 +255,14 @@ static bool line_up_words(nd_reader *r, const nd_part *part)
     const nd_span first = nd_grid_row(g, 0);
     size_t lead = SIZE_MAX, trail = SIZE_MAX, wordy = 0, only_labels = 0, named = 0;
     nd_span unlike = {0}, with_text = {0};
+    size_t fewest = SIZE_MAX; /* numbers in a row */
     for (size_t row = 0; row < g->rows; row++) {
         const nd_span cells = nd_grid_row(g, row);
         const size_t length = nd_span_length(cells), texts = nd_count_kind(cells, ND_TOKEN_TEXT);
         lead = ND_MIN(lead, numbers_from(cells.begin, length, 1));
         trail = ND_MIN(trail, numbers_from(cells.end - 1, length, -1));
         wordy += texts > 0;
+        fewest = ND_MIN(fewest, length - texts);
         with_text = texts ? cells : with_text;
         only_labels += texts == (cells.begin->kind == ND_TOKEN_TEXT);
         bool is_alike = length == g->ends[0];
@@ -278,7 +282,7 @@ static bool line_up_words(nd_reader *r, const nd_part *part)
     }
     if (wordy && only_labels == g->rows && !r->wants_rows && nd_is_wide(r))
         return true;
-    if (wordy && unlike.begin && lead < 2 && trail < 2)
+    if (wordy && unlike.begin && lead < 2 && trail < 2 && (lead + trail < 2 || fewest > 2))
         return refuse_misfit(r, wordy == 1 ? with_text : unlike);
     if (wordy && unlike.begin && !merge_labels(r, lead, trail))
         return false;

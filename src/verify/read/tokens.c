@@ -151,6 +151,16 @@ static bool starts_comment(const nd_tokeniser *s)
             (s->line_has_number && (s->after_value || at[strcspn(at, ",;|\t\n")] <= '\n')));
 }
 
+/* Not the bracket of a call, nor of a tuple that starts a line. */
+static bool opens_remark(const char *bracket, bool starts_line)
+{
+    const char *end = bracket + 1;
+    while (nd_is_letter(*end))
+        end++;
+    return starts_line ? end > bracket + 1 && !nd_is_among(*skip_spaces(end), "([=.")
+                       : !is_word_part(bracket[-1]);
+}
+
 static void scan_mark(nd_tokeniser *s, nd_token *t)
 {
     const char *at = s->at;
@@ -159,8 +169,7 @@ static void scan_mark(nd_tokeniser *s, nd_token *t)
     take(s, t, ND_TOKEN_MARK, at + 1 + is_arrow);
     if (*at == '[' || *at == '{' || *at == '(') {
         if (s->depth++ == 0)
-            s->closes_with_line =
-                s->in_cell || (*at == '(' && !t->starts_line && !is_word_part(at[-1]));
+            s->closes_with_line = s->in_cell || (*at == '(' && opens_remark(at, t->starts_line));
     } else if (*at == ']' || *at == '}' || *at == ')') {
         s->depth -= s->depth > 0;
         s->after_value = true;
