@@ -95,6 +95,10 @@ const job jobs[] = {
      .max_time = 3, .max_megabytes = 64},
     {"verify", JOB_COMMAND, .arguments = "verify --cases binom({n},f64({p})) cases.csv",
      .prepare = VERIFY_INPUTS, .max_time = 2},
+    {"verify", JOB_COMMAND, .arguments = "verify --as samples d20 rolls.txt",
+     .prepare = "shuf -r -i 1-20 -n 10000000 >rolls.txt", .max_time = 10, .max_megabytes = 16},
+    {"verify", JOB_COMMAND, .arguments = "verify --as samples d1000000000 rolls.txt",
+     .prepare = "shuf -r -i 1-1000000000 -n 10000000 >rolls.txt", .max_time = 10},
 
     {"shards", JOB_SHARE, .arguments = LONG_TABLE ONE " --shard 16/32", .baseline = LONG_TABLE ONE,
      .max_time = 0.15},

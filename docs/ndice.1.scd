@@ -145,10 +145,15 @@ Rolls combine with +, -, \*, // and comparisons, and with the functions *max*,
 # OPTIONS OF VERIFY
 
 *--quantity* _NAME_
-	As for a table. With *--cases* there is also *quantile*.
+	As for a table. With *--cases* there are also *quantile* and *upper-quantile*.
 
 *--as* _NAME_
-	What the values are: *probability*, *percent*, *log* or *count*.
+	What the values are: *probability*, *percent*, *log* or *count*. To judge a
+	sampler, *samples* for rolled outcomes, or *histogram* for how often each
+	occurred.
+
+*--false-alarm* _P_
+	The greatest chance that a right sampler fails. The default is 1e-6.
 
 *--type* _NAME_
 	*binary64* or *binary32*. The default is the file's, or else *binary64*.
@@ -156,8 +161,17 @@ Rolls combine with +, -, \*, // and comparisons, and with the functions *max*,
 *--digits* _N_
 	The values were printed to _N_ places.
 
+*--no-slack*
+	Take the printed values as exact.
+
 *--column* _NAME_|_K_
 	The column of the values, by name or counting from 1.
+
+*--argument* _NAME_|_K_
+	The column of the outcomes or, with *--cases*, of x.
+
+*--table* _K_
+	Which of several tables in the file, counting from 1.
 
 *--partial*
 	The file may list only some outcomes.

@@ -6,7 +6,8 @@
  *   - rows, streamed in small memory       ndice_rows_new
  *
  * ndice_roll_new keeps the work between such questions.
- * ndice_stats_new gives moments and quantiles, and ndice_judge_new tests another program's numbers.
+ * ndice_stats_new gives moments and quantiles, and ndice_verify_text tests another program's
+ * numbers.
  *
  * As in GMP, outputs come first and numbers go into the caller's initialised mpz_t or mpq_t. Every
  * mpq_t is in lowest terms. Wherever a context is taken, NULL means the defaults. A function that
@@ -47,6 +48,7 @@ extern "C" {
 
 #define NDICE_MAX_OUTCOME (INT64_C(1) << 62) /* in magnitude */
 #define NDICE_MAX_TEXT_BYTES (1 << 24)       /* of an expression */
+#define NDICE_MAX_FILE_BYTES (1 << 30)       /* of a file to verify, unless it holds samples */
 #define NDICE_MAX_NESTING 200
 #define NDICE_MAX_INDEXED_TERMS 100000 /* that the indexed sums in one sum may have */
 #define NDICE_MAX_DIGITS 10000000
@@ -672,6 +674,95 @@ typedef enum ndice_cause {
 } ndice_cause;
 
 NDICE_API ndice_cause ndice_judge_cause(const ndice_judge *judge);
+
+/* ---- Verifying a file, an array or a sampler, as `ndice verify` does --------------------------
+ */
+
+/* The options of a verification. Wherever one is taken, NULL means the defaults. It is only read,
+ * and no report refers to it. */
+typedef struct ndice_verifier ndice_verifier;
+
+/* NULL if memory ran out. */
+NDICE_API ndice_verifier *ndice_verifier_new(void);
+NDICE_API void ndice_verifier_free(ndice_verifier *verifier);
+
+/* Sets an option of `ndice verify`, by its name without the dashes and its argument as it would be
+ * typed: "quantity", "as", "type", "digits", "column", "argument", "table", "rel", "abs", "ulp" or
+ * "false-alarm"; and with a NULL value "partial", "no-slack" or "correctly-rounded". Time O(1). */
+NDICE_CHECKED ndice_status ndice_verifier_set(ndice_verifier *verifier, const char *name,
+                                              const char *value, ndice_ctx *ctx);
+
+/* A verdict and its findings. The calls below give NDICE_OK and a report whether the numbers pass
+ * or fail. Their cost is that of the rows that the numbers stand for, and a few microseconds for
+ * each value. */
+typedef struct ndice_report ndice_report;
+
+/* Stores up to `size` bytes, and returns how many: 0 at the end, or -1 with errno set. */
+typedef ptrdiff_t (*ndice_source_fn)(void *data, char *bytes, size_t size);
+
+/* Judges a file's bytes, which need no NUL: a table, a histogram or samples. A file that is
+ * malformed or ambiguous is NDICE_ERROR_INPUT. From a source, samples take memory only for their
+ * distinct outcomes, and anything else is read whole, up to NDICE_MAX_FILE_BYTES. */
+NDICE_CHECKED ndice_status ndice_verify_text(ndice_report **out, const ndice_verifier *verifier,
+                                             ndice_roll *roll, const char *text, size_t length,
+                                             ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_verify_stream(ndice_report **out, const ndice_verifier *verifier,
+                                               ndice_roll *roll, ndice_source_fn source, void *data,
+                                               ndice_ctx *ctx);
+
+/* Judges a fixture. The pattern is notation, with {NAME} for each row's number in that column. */
+NDICE_CHECKED ndice_status ndice_verify_cases(ndice_report **out, const ndice_verifier *verifier,
+                                              const char *pattern, ndice_source_fn source,
+                                              void *data, ndice_ctx *ctx);
+
+/* The type of an array's elements. */
+typedef enum ndice_element {
+    NDICE_ELEMENT_DOUBLE = 0,
+    NDICE_ELEMENT_FLOAT = 1,
+    NDICE_ELEMENT_INT64 = 2
+} ndice_element;
+
+/* Judges values[i] as the quantity at arguments[i], for i < count, with no slack. The arguments may
+ * come in any order and repeat, and may be any real number or an infinity; for a quantile they are
+ * chances. At NaN, or at a chance outside 0 to 1, only NaN is right. With NULL arguments the values
+ * stand for the outcomes in order. Unless the verifier says otherwise, they are probabilities, of
+ * the float type of their array. */
+NDICE_CHECKED ndice_status ndice_verify_arrays(ndice_report **out, const ndice_verifier *verifier,
+                                               ndice_roll *roll, const void *arguments,
+                                               ndice_element argument_type, const void *values,
+                                               ndice_element value_type, size_t count,
+                                               ndice_ctx *ctx);
+
+/* Judges a sampler that gave outcomes[i] times[i] times, or with NULL times once, for i < count.
+ * Independent samples of the roll fail with a chance of at most the option "false-alarm". */
+NDICE_CHECKED ndice_status ndice_verify_samples(ndice_report **out, const ndice_verifier *verifier,
+                                                ndice_roll *roll, const int64_t *outcomes,
+                                                const uint64_t *times, size_t count,
+                                                ndice_ctx *ctx);
+
+/* For a caller that runs the program itself. The first makes the failed report of a run that gave
+ * nothing to judge, with a short name for the fault, such as "crash", and a sentence. The second
+ * marks a report as that of n, in a sweep of so many runs from first to last. Time O(1). */
+NDICE_CHECKED ndice_status ndice_report_new_fault(ndice_report **out,
+                                                  const ndice_verifier *verifier, ndice_roll *roll,
+                                                  const char *name, const char *text,
+                                                  ndice_ctx *ctx);
+NDICE_API void ndice_report_set_sweep(ndice_report *report, int64_t first, int64_t last,
+                                      uint64_t runs, int64_t n);
+
+NDICE_API bool ndice_report_passed(const ndice_report *report);
+
+typedef enum ndice_report_style {
+    NDICE_REPORT_TEXT = 0,
+    NDICE_REPORT_JSON = 1
+} ndice_report_style;
+
+/* The report in UTF-8, with no control character but the line ends. Release the text with
+ * ndice_text_free. */
+NDICE_CHECKED ndice_status ndice_format_report(char **text, const ndice_report *report,
+                                               ndice_report_style style);
+
+NDICE_API void ndice_report_free(ndice_report *report);
 
 #ifdef __cplusplus
 }

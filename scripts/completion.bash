@@ -9,7 +9,8 @@ _ndice_options() {
     table) echo --quantity --from --to --at --at-least --at-most --shard --estimate ;;
     stats) echo --quantile --upper-quantile ;;
     verify)
-        echo --quantity --as --type --column --partial --cases --sweep --timeout
+        echo --quantity --as --type --column --argument --table --no-slack --false-alarm
+        echo --partial --cases --sweep --timeout
         echo --rel --abs --ulp --correctly-rounded
         ;;
     esac
@@ -24,8 +25,8 @@ _ndice_choices() {
     table--show) echo count total fraction decimal percent sci log double float hex ;;
     stats--show) echo min max mean variance sd skewness kurtosis median mode ;;
     table--quantity) echo pmf cdf sf at-least ;;
-    verify--quantity) echo pmf cdf sf at-least quantile ;;
-    verify--as) echo probability percent log count ;;
+    verify--quantity) echo pmf cdf sf at-least quantile upper-quantile ;;
+    verify--as) echo probability percent log count samples histogram ;;
     verify--type) echo binary64 binary32 ;;
     table--round | stats--round) echo even half-up down up ;;
     *--method) echo auto enumerate convolve recurrence closed-form enclose ;;

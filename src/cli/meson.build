@@ -5,7 +5,6 @@ foreach symbol, header : {'sched_getaffinity': 'sched.h', 'F_SETPIPE_SZ': 'fcntl
   endif
 endforeach
 
-subdir('read')
 subdir('verify')
 
 ndice = executable(
@@ -28,7 +27,6 @@ ndice = executable(
     'terminal.c',
     'values.c',
   ),
-  reader_sources,
   verify_sources,
   include_directories: library_include,
   c_args: command_arguments,

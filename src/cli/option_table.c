@@ -1,4 +1,6 @@
 /* Every option: its name, its help and its effect. */
+#include <string.h>
+
 #include "options.h"
 
 static const char *format_name(size_t format)
@@ -37,48 +39,18 @@ static exit_code take_quantity(options *chosen, argument given)
     return code;
 }
 
-static const char *judged_quantity_name(size_t index)
+/* The library reads these, once the command runs. The last of a name wins. */
+static exit_code take_setting(options *chosen, argument given)
 {
-    return index == NDICE_QUANTITY_AT_LEAST + 1 ? "quantile" : quantity_name(index);
-}
-
-static exit_code take_judged_quantity(options *chosen, argument given)
-{
-    size_t index = 0;
-    const exit_code code = read_choice(&index, given, judged_quantity_name);
-    chosen->verify.quantiles = !quantity_name(index);
-    chosen->quantity = chosen->verify.quantiles ? NDICE_QUANTITY_CDF : (ndice_quantity)index;
-    return code;
-}
-
-static exit_code take_meaning(options *chosen, argument given)
-{
-    size_t index = 0;
-    const exit_code code = read_choice(&index, given, meaning_name);
-    chosen->verify.meaning = (ndice_meaning)index;
-    chosen->verify.has_meaning = true;
-    return code;
-}
-
-static exit_code take_type(options *chosen, argument given)
-{
-    size_t index = 0;
-    const exit_code code = read_choice(&index, given, float_type_name);
-    chosen->verify.type = (ndice_float_type)index;
-    chosen->verify.has_type = true;
-    return code;
-}
-
-static exit_code take_places(options *chosen, argument given)
-{
-    chosen->verify.has_places = true;
-    return read_digits(&chosen->digits, given);
-}
-
-static exit_code take_column(options *chosen, argument given)
-{
-    chosen->verify.column = given.text;
-    return *given.text ? EXIT_DONE : fail(EXIT_BAD_INPUT, "--column needs a name or a number");
+    verify_options *own = &chosen->verify;
+    size_t slot = 0;
+    while (slot < own->setting_count && strcmp(own->settings[slot].option, given.option) != 0)
+        slot++;
+    if (slot == LENGTH(own->settings))
+        return fail(EXIT_PAST_LIMIT, "--%s is one option too many", given.option);
+    own->settings[slot] = given;
+    own->setting_count += slot == own->setting_count;
+    return EXIT_DONE;
 }
 
 static const char *report_format_name(size_t format)
@@ -189,13 +161,8 @@ SWITCH(estimate)
 SWITCH(force)
 SWITCH(help)
 SWITCH(version)
-VALUE_AT(rel, verify.limits[NDICE_MEASURE_RELATIVE], read_tolerance)
-VALUE_AT(abs, verify.limits[NDICE_MEASURE_ABSOLUTE], read_tolerance)
-VALUE_AT(ulp, verify.limits[NDICE_MEASURE_ULPS], read_tolerance)
 VALUE_AT(sweep, verify.sweep, read_sweep)
 VALUE_AT(timeout, verify.timeout, read_seconds)
-SWITCH_AT(correctly_rounded, verify.correctly_rounded)
-SWITCH_AT(partial, verify.partial)
 SWITCH_AT(cases, verify.cases)
 
 const option_spec option_table[] = {
@@ -209,8 +176,9 @@ const option_spec option_table[] = {
      "the least x with P(X>x) <= Q; repeatable", NULL},
     {"quantity", "NAME", 0, COMMAND_DISTRIBUTION, take_quantity,
      "pmf (X=x, default), cdf (X<=x), sf (X>x), at-least (X>=x)", "Which numbers"},
-    {"quantity", "NAME", 0, COMMAND_VERIFY, take_judged_quantity,
-     "pmf (X=x, default), cdf (X<=x), sf (X>x), at-least (X>=x);\nwith --cases, quantile (x is Q)",
+    {"quantity", "NAME", 0, COMMAND_VERIFY, take_setting,
+     "pmf (X=x, default), cdf (X<=x), sf (X>x), at-least (X>=x);\nwith --cases, quantile or "
+     "upper-quantile (x is Q)",
      "Which numbers"},
     {"from", "A", 0, COMMAND_DISTRIBUTION, take_from, "only the rows from outcome A", NULL},
     {"to", "B", 0, COMMAND_DISTRIBUTION, take_to, "only the rows up to outcome B", NULL},
@@ -224,14 +192,22 @@ const option_spec option_table[] = {
      "one event, X<=B; with --at-least, an interval", NULL},
     {"shard", "I/N", 0, COMMAND_DISTRIBUTION, take_piece,
      "only piece I of N; in order, the pieces are the whole", NULL},
-    {"as", "NAME", 0, COMMAND_VERIFY, take_meaning,
-     "probability, percent, log or count (default: as the file\nshows, or else probability)", NULL},
-    {"type", "NAME", 0, COMMAND_VERIFY, take_type,
+    {"as", "NAME", 0, COMMAND_VERIFY, take_setting,
+     "probability, percent, log or count (default: as the file\nshows, or else probability); of a "
+     "sampler, samples or\nhistogram",
+     NULL},
+    {"type", "NAME", 0, COMMAND_VERIFY, take_setting,
      "binary64 or binary32 (default: the file's, or binary64)", NULL},
-    {"digits", "N", 0, COMMAND_VERIFY, take_places, "the values were printed to N places", NULL},
-    {"column", "NAME|K", 0, COMMAND_VERIFY, take_column,
+    {"digits", "N", 0, COMMAND_VERIFY, take_setting, "the values were printed to N places", NULL},
+    {"no-slack", NULL, 0, COMMAND_VERIFY, take_setting, "take the printed values as exact", NULL},
+    {"false-alarm", "P", 0, COMMAND_VERIFY, take_setting,
+     "the most chance that a right sampler fails (default: 1e-6)", NULL},
+    {"column", "NAME|K", 0, COMMAND_VERIFY, take_setting,
      "the column of the values, by name or by number from 1", NULL},
-    {"partial", NULL, 0, COMMAND_VERIFY, take_partial, "the file may list only some outcomes",
+    {"argument", "NAME|K", 0, COMMAND_VERIFY, take_setting,
+     "the column of the outcomes or, with --cases, of x", NULL},
+    {"table", "K", 0, COMMAND_VERIFY, take_setting, "which of several tables, from 1", NULL},
+    {"partial", NULL, 0, COMMAND_VERIFY, take_setting, "the file may list only some outcomes",
      NULL},
     {"cases", NULL, 0, COMMAND_VERIFY, take_cases,
      "FILE is a fixture with the columns x and value; {NAME} in\nEXPR is each row's number in "
@@ -243,12 +219,12 @@ const option_spec option_table[] = {
     {"timeout", "SECONDS", 0, COMMAND_VERIFY, take_timeout, "for each run of CMD (default: 60)",
      NULL},
 
-    {"rel", "X", 0, COMMAND_VERIFY, take_rel, "a relative error of at most X",
+    {"rel", "X", 0, COMMAND_VERIFY, take_setting, "a relative error of at most X",
      "In place of the default rule (with several, meeting one is enough)"},
-    {"abs", "X", 0, COMMAND_VERIFY, take_abs, "an absolute error of at most X", NULL},
-    {"ulp", "N", 0, COMMAND_VERIFY, take_ulp, "an error of at most N units in the last place",
+    {"abs", "X", 0, COMMAND_VERIFY, take_setting, "an absolute error of at most X", NULL},
+    {"ulp", "N", 0, COMMAND_VERIFY, take_setting, "an error of at most N units in the last place",
      NULL},
-    {"correctly-rounded", NULL, 0, COMMAND_VERIFY, take_correctly_rounded,
+    {"correctly-rounded", NULL, 0, COMMAND_VERIFY, take_setting,
      "equal to the float nearest to the exact value", NULL},
 
     {"format", "NAME", 0, COMMAND_VERIFY, take_report_format, "text (default) or json",

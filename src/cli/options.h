@@ -24,21 +24,16 @@ typedef enum {
 } output_format;
 
 enum {
-    MEASURES = NDICE_MEASURE_ABSOLUTE + 1,
+    MAX_VERIFIER_OPTIONS = 16,
     MAX_QUANTILES = 256
 };
 
 typedef struct {
-    const char *path;     /* of the values, or NULL */
-    char *const *command; /* of a sweep, ending with NULL */
-    bool has_meaning, has_type, has_places;
-    ndice_meaning meaning;
-    ndice_float_type type;
-    const char *limits[MEASURES]; /* numbers as they were written; NULL for none */
-    bool correctly_rounded;
-    const char *column;
-    bool partial, cases;
-    bool quantiles; /* in place of a quantity */
+    const char *path;                        /* of the values, or NULL */
+    char *const *command;                    /* of a sweep, ending with NULL */
+    argument settings[MAX_VERIFIER_OPTIONS]; /* for the library's verifier, each name once */
+    size_t setting_count;
+    bool cases;
     sweep_range sweep;
     double timeout; /* in seconds; 0 for the default */
 } verify_options;

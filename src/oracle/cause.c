@@ -2,14 +2,19 @@
  * doubles are enough. */
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "oracle/judge.h"
 
 /* Beyond this, counts are not fetched to test for wrap-around. */
 static const double MAX_WRAPPED_BITS = 4096;
+/* The errors of noise lie within this factor of each other. */
+static const double MAX_NOISE_SPREAD = 1e8;
 
 typedef struct {
     double noise; /* the largest absolute error that rounding near 1 leaves */
+    double quiet; /* noise of rounding reaches at least this, somewhere */
     double sound; /* the relative error of a sound method */
     double tiny;  /* below this, a product of chances underflows on the way */
     double faint; /* below this, subnormal terms can spoil a value that does not vanish */
@@ -17,8 +22,8 @@ typedef struct {
 } scale;
 
 static const scale scales[] = {
-    [NDICE_FLOAT_BINARY64] = {1e-12, 1e-10, 1e-40, 1e-280, DBL_MAX_EXP},
-    [NDICE_FLOAT_BINARY32] = {1e-5, 1e-5, 1e-20, 1e-35, FLT_MAX_EXP},
+    [NDICE_FLOAT_BINARY64] = {1e-12, 1e-24, 1e-10, 1e-40, 1e-280, DBL_MAX_EXP},
+    [NDICE_FLOAT_BINARY32] = {1e-5, 1e-15, 1e-5, 1e-20, 1e-35, FLT_MAX_EXP},
 };
 
 static double wrapped(const mpz_t value, unsigned width, bool is_signed)
@@ -78,8 +83,41 @@ static ndice_status test_wraps(uint32_t *fits, const ndice_judge *judge, ndice_r
     return status == NDICE_ERROR_MEMORY || status == NDICE_ERROR_CANCELLED ? status : NDICE_OK;
 }
 
-static uint32_t float_causes_that_fit(const ndice_judge *judge, const nd_got *got,
-                                      nd_verdict verdict, double total_bits, bool can_occur)
+/* The fewest significant digits that read back as the value. */
+static int digits_of(double value)
+{
+    int digits = 1;
+    for (; digits < DBL_DECIMAL_DIG; digits++) {
+        char text[32];
+        (void)snprintf(text, sizeof text, "%.*e", digits - 1, value);
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    return digits;
+}
+
+/* Whether the value is a binary32, as far as its digits show. With few digits every value is, so
+ * this also notes whether the error is more than they explain. */
+static bool could_be_binary32(nd_evidence *evidence, double value, double error)
+{
+    if (value == 0 || !(fabs(value) <= (double)FLT_MAX))
+        return value == 0;
+    const int digits = digits_of(value);
+    const double unit = pow(10, floor(log10(fabs(value))) - digits + 1);
+    evidence->outruns_printing |= digits > FLT_DIG || (digits == FLT_DIG && error > unit);
+    return fabs(value - (double)(float)value) <= unit;
+}
+
+static void widen(nd_spread *spread, double size)
+{
+    if (!(size > 0))
+        return;
+    spread->least = spread->least > 0 ? fmin(spread->least, size) : size;
+    spread->greatest = fmax(spread->greatest, size);
+}
+
+static uint32_t float_causes_that_fit(ndice_judge *judge, const nd_got *got, nd_verdict verdict,
+                                      double total_bits, bool can_occur)
 {
     const scale *limits = &scales[judge->type];
     const bool is_log = judge->meaning == NDICE_MEANING_LOG;
@@ -88,6 +126,12 @@ static uint32_t float_causes_that_fit(const ndice_judge *judge, const nd_got *go
     const double size = fabs(is_log ? exp(got->nearest) : got->nearest);
     const double relative = fabs(ndice_judge_last_error(judge, NDICE_MEASURE_RELATIVE));
     const double absolute = fabs(ndice_judge_last_error(judge, NDICE_MEASURE_ABSOLUTE));
+    nd_evidence *evidence = &judge->evidence;
+    evidence->largest_error = fmax(evidence->largest_error, absolute);
+    if (got->nearest != 0) {
+        widen(&evidence->absolute, fmax(absolute, DBL_MIN));
+        widen(&evidence->relative, relative);
+    }
     const bool fit[] = {
         [NDICE_CAUSE_OVERFLOW] = total_bits >= limits->overflow_bits && (vanished || !got->value),
         [NDICE_CAUSE_UNDERFLOW] =
@@ -95,8 +139,11 @@ static uint32_t float_causes_that_fit(const ndice_judge *judge, const nd_got *go
             (vanished ? exact < limits->tiny : exact < limits->faint && size < limits->faint),
         [NDICE_CAUSE_NOISE] = absolute < limits->noise && !(relative < limits->sound),
         [NDICE_CAUSE_SINGLE_PRECISION] =
-            !nd_judges_binary32(judge) && can_occur &&
-            ((relative > 1e-12 && relative < 1e-4) || (exact < FLT_MIN && size < 2 * FLT_MIN)),
+            (evidence->ruled_out >> NDICE_CAUSE_SINGLE_PRECISION & 1) == 0 &&
+            !nd_judges_binary32(judge) && can_occur && got->form != ND_GOT_FRACTION &&
+            ((relative > 1e-12 && relative < 1e-4 &&
+              could_be_binary32(evidence, got->nearest, absolute)) ||
+             (exact < FLT_MIN && size < 2 * FLT_MIN)),
     };
     uint32_t fits = 0;
     for (size_t cause = 0; cause < ND_LENGTH(fit); cause++)
@@ -110,13 +157,37 @@ ndice_status nd_examine_failure(ndice_judge *judge, ndice_row *row, const nd_got
     const uint32_t wraps = (1U << NDICE_CAUSE_OVERFLOW) - (1U << NDICE_CAUSE_COUNTS_WRAP_32);
     const double total_bits = nd_job_total_bits(row->job);
     uint32_t fits = 0;
-    if ((judge->ruled_out & wraps) != wraps && total_bits <= MAX_WRAPPED_BITS &&
+    if ((judge->evidence.ruled_out & wraps) != wraps && total_bits <= MAX_WRAPPED_BITS &&
         judge->meaning != NDICE_MEANING_LOG)
         ND_TRY(test_wraps(&fits, judge, row, got));
     if (judge->meaning != NDICE_MEANING_COUNT)
         fits |= float_causes_that_fit(judge, got, verdict, total_bits, !ndice_row_is_zero(row));
-    judge->ruled_out |= ~fits;
+    judge->evidence.ruled_out |= ~fits;
     return NDICE_OK;
+}
+
+/* Noise is about as large everywhere, so its absolute errors vary less than its relative ones. A
+ * 0 hides how large it was. */
+static bool is_constant_noise(const nd_evidence *evidence, const scale *limits)
+{
+    const nd_spread absolute = evidence->absolute;
+    const nd_spread relative = evidence->relative;
+    if (evidence->largest_error < limits->quiet)
+        return false;
+    return absolute.least == 0 ||
+           (evidence->largest_error <= MAX_NOISE_SPREAD * absolute.least &&
+            absolute.greatest * relative.least <= 100 * absolute.least * relative.greatest);
+}
+
+/* What a cause asks of the failures together, when each of them fits it. */
+static bool fits_as_a_whole(const ndice_judge *judge, ndice_cause cause)
+{
+    if (cause == NDICE_CAUSE_NOISE)
+        return is_constant_noise(&judge->evidence, &scales[judge->type]);
+    /* A narrow float spoils most values; a few near misses are something else. */
+    return cause != NDICE_CAUSE_SINGLE_PRECISION ||
+           (judge->evidence.outruns_printing &&
+            4 * judge->tallies[NDICE_TALLY_FAILED] >= judge->tallies[NDICE_TALLY_CHECKED]);
 }
 
 ndice_cause ndice_judge_cause(const ndice_judge *judge)
@@ -126,11 +197,8 @@ ndice_cause ndice_judge_cause(const ndice_judge *judge)
                                         NDICE_CAUSE_TOTAL_WRAPS_32, NDICE_CAUSE_TOTAL_WRAPS_64,
                                         NDICE_CAUSE_NOISE,          NDICE_CAUSE_SINGLE_PRECISION};
     const uint64_t failed = judge->tallies[NDICE_TALLY_FAILED];
-    /* A narrow float spoils most values; a few near misses are something else. */
-    const bool widespread = 4 * failed >= judge->tallies[NDICE_TALLY_CHECKED];
     for (size_t i = 0; failed > 0 && i < ND_LENGTH(order); i++)
-        if ((judge->ruled_out >> order[i] & 1) == 0 &&
-            (widespread || order[i] != NDICE_CAUSE_SINGLE_PRECISION))
+        if ((judge->evidence.ruled_out >> order[i] & 1) == 0 && fits_as_a_whole(judge, order[i]))
             return order[i];
     return NDICE_CAUSE_NONE;
 }

@@ -5,18 +5,22 @@
 
 #include "number/floats.h"
 
+/* value * 10^scale. The power is only ever built to settle a near tie, as it can have millions of
+ * digits. */
 typedef struct {
+    mpq_srcptr value;
+    int64_t scale;
+} nd_scaled;
+
+typedef struct {
+    nd_scaled got;
     const nd_real *exact;
     nd_floats size;  /* of the exact value, its magnitude */
     nd_floats value; /* of the error */
-    /* For an exact ratio a/b and got = c/d: cb - ad, and bd. */
-    mpz_t numerator;
-    mpz_t denominator;
-    mpz_srcptr got_denominator;
 } nd_error;
 
 /* The exact value's complement, if it has one, is what it lacks of `whole`. */
-void nd_error_init(nd_error *error, const mpq_t got, const nd_real *exact, unsigned whole,
+void nd_error_init(nd_error *error, nd_scaled got, const nd_real *exact, unsigned whole,
                    size_t precision);
 void nd_error_clear(nd_error *error);
 
@@ -27,8 +31,15 @@ typedef enum {
     ND_YES
 } nd_answer;
 
-/* Whether |got - exact| <= relative |exact| + absolute. */
-nd_answer nd_error_is_within(const nd_error *error, const mpq_t relative, const mpq_t absolute);
+typedef struct {
+    mpq_t relative;
+    mpq_t absolute;
+    bool has_slack;
+    int64_t slack_exponent;
+} nd_tolerance;
+
+/* Whether |got - exact| <= relative |exact| + absolute + 10^slack_exponent / 2. */
+nd_answer nd_error_is_within(const nd_error *error, const nd_tolerance *tolerance);
 
 /* The error as one float. False if its bounds give fewer than 40 bits of it; `out` is then the
  * bound of greater magnitude. */

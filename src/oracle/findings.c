@@ -10,34 +10,57 @@ enum {
     TRUSTED_BITS = 100
 };
 
-static void tally_zero(ndice_judge *judge, nd_verdict verdict)
+static bool underflows(const ndice_judge *judge, nd_verdict verdict)
 {
     const double least_normal = nd_judges_binary32(judge) ? FLT_MIN : DBL_MIN;
+    return fabs(verdict.exact) < least_normal && !verdict.exact_is_zero;
+}
+
+static void tally_zero(ndice_judge *judge, nd_verdict verdict)
+{
     if (!verdict.passed)
         judge->tallies[NDICE_TALLY_FALSE_ZEROS]++;
-    else if (fabs(verdict.exact) < least_normal)
+    else if (underflows(judge, verdict))
         judge->tallies[NDICE_TALLY_RIGHT_UNDERFLOWS]++;
     else
         judge->tallies[NDICE_TALLY_UNCHECKED_ZEROS]++;
 }
 
-static void keep_error(nd_errors *errors, int64_t outcome, uint64_t index)
+static void keep_error(nd_errors *errors, const mpfr_t error, int64_t outcome, uint64_t index)
 {
-    if (mpfr_nan_p(errors->last))
+    if (mpfr_nan_p(error))
         return;
-    if (errors->count++ == 0 || mpfr_cmpabs(errors->last, errors->worst) > 0) {
-        mpfr_abs(errors->worst, errors->last, MPFR_RNDN);
+    if (errors->count++ == 0 || mpfr_cmpabs(error, errors->worst) > 0) {
+        mpfr_abs(errors->worst, error, MPFR_RNDN);
         errors->worst_outcome = outcome;
         errors->worst_index = index;
     }
-    mpfr_add(errors->sum, errors->sum, errors->last, MPFR_RNDN);
+    mpfr_add(errors->sum, errors->sum, error, MPFR_RNDN);
+}
+
+/* A subnormal has too few digits for its relative error to mean anything. */
+static bool is_telling(const ndice_judge *judge, size_t measure, const nd_got *got,
+                       nd_verdict verdict)
+{
+    if (measure == NDICE_MEASURE_ULPS && got->form == ND_GOT_FRACTION && !judge->allows[measure])
+        return false;
+    if (!verdict.passed || !got->value || !underflows(judge, verdict))
+        return true;
+    return mpq_sgn(got->value) != 0 && measure != NDICE_MEASURE_RELATIVE;
 }
 
 ndice_status nd_record(ndice_judge *judge, ndice_row *row, const nd_got *got, nd_verdict verdict)
 {
     uint64_t *tallies = judge->tallies;
-    for (size_t measure = 0; measure < ND_MEASURES; measure++)
-        keep_error(&judge->errors[measure], ndice_row_outcome(row), tallies[NDICE_TALLY_CHECKED]);
+    const int64_t outcome = ndice_row_outcome(row);
+    const uint64_t index = tallies[NDICE_TALLY_CHECKED];
+    for (size_t measure = 0; measure < ND_MEASURES; measure++) {
+        mpfr_srcptr error = judge->errors[measure].last;
+        keep_error(&judge->errors[measure], error, outcome, index);
+        if (is_telling(judge, measure, got, verdict))
+            keep_error(&judge->telling_errors[measure], error, outcome, index);
+    }
+    judge->right_as_printed += verdict.right_as_printed;
     tallies[NDICE_TALLY_CHECKED]++;
     tallies[NDICE_TALLY_FAILED] += !verdict.passed;
     tallies[NDICE_TALLY_CORRECTLY_ROUNDED] += verdict.correctly_rounded;
@@ -61,12 +84,14 @@ typedef enum {
     MEAN
 } figure;
 
-static void get_figure(mpfr_t out, const ndice_judge *judge, ndice_measure measure, figure which)
+static bool has_errors(const ndice_judge *judge, ndice_measure measure)
+{
+    return (unsigned)measure < ND_MEASURES && judge->errors[measure].count > 0;
+}
+
+static void get_figure(mpfr_t out, const nd_errors *errors, figure which)
 {
     mpfr_init2(out, ND_JUDGE_PRECISION);
-    if ((unsigned)measure >= ND_MEASURES || judge->errors[measure].count == 0)
-        return;
-    const nd_errors *errors = &judge->errors[measure];
     if (which != MEAN) {
         mpfr_set(out, which == LAST ? errors->last : errors->worst, MPFR_RNDN);
         return;
@@ -80,9 +105,11 @@ static void get_figure(mpfr_t out, const ndice_judge *judge, ndice_measure measu
 
 static double figure_as_double(const ndice_judge *judge, ndice_measure measure, figure which)
 {
+    if (!has_errors(judge, measure))
+        return NAN;
     const nd_mpfr_state state = nd_mpfr_widen();
     mpfr_t value;
-    get_figure(value, judge, measure, which);
+    get_figure(value, &judge->errors[measure], which);
     const double result = mpfr_get_d(value, MPFR_RNDN);
     mpfr_clear(value);
     nd_mpfr_restore(state);
@@ -135,28 +162,33 @@ static void write_sci(ndice_buffer *out, const mpfr_t value)
     nd_interval_clear(&bounds);
 }
 
-static ndice_status format_figure(char **text, const ndice_judge *judge, ndice_measure measure,
-                                  figure which)
+void nd_write_error(ndice_buffer *out, const nd_errors *errors, bool mean)
 {
     const nd_mpfr_state state = nd_mpfr_widen();
     mpfr_t value;
-    get_figure(value, judge, measure, which);
-    ndice_buffer buffer = {0};
-    const bool known = mpfr_number_p(value);
-    if (known)
-        write_sci(&buffer, value);
+    get_figure(value, errors, mean ? MEAN : WORST);
+    write_sci(out, value);
     mpfr_clear(value);
     nd_mpfr_restore(state);
+}
+
+static ndice_status format_figure(char **text, const ndice_judge *judge, ndice_measure measure,
+                                  bool mean)
+{
     *text = NULL;
-    return known ? nd_buffer_take(text, &buffer) : NDICE_ERROR_NO_VALUE;
+    if (!has_errors(judge, measure))
+        return NDICE_ERROR_NO_VALUE;
+    ndice_buffer buffer = {0};
+    nd_write_error(&buffer, &judge->errors[measure], mean);
+    return nd_buffer_take(text, &buffer);
 }
 
 ndice_status ndice_format_worst_error(char **text, const ndice_judge *judge, ndice_measure measure)
 {
-    return format_figure(text, judge, measure, WORST);
+    return format_figure(text, judge, measure, false);
 }
 
 ndice_status ndice_format_mean_error(char **text, const ndice_judge *judge, ndice_measure measure)
 {
-    return format_figure(text, judge, measure, MEAN);
+    return format_figure(text, judge, measure, true);
 }

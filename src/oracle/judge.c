@@ -3,17 +3,27 @@
 
 #include <stdlib.h>
 
+static void init_errors(nd_errors *errors)
+{
+    mpfr_inits2(ND_JUDGE_PRECISION, errors->last, errors->worst, errors->sum, (mpfr_ptr)NULL);
+    mpfr_set_zero(errors->worst, 1);
+    mpfr_set_zero(errors->sum, 1);
+}
+
+static void clear_errors(nd_errors *errors)
+{
+    mpfr_clears(errors->last, errors->worst, errors->sum, (mpfr_ptr)NULL);
+}
+
 ndice_judge *ndice_judge_new(void)
 {
     ndice_judge *judge = calloc(1, sizeof *judge);
     if (!judge)
         return NULL;
     for (size_t measure = 0; measure < ND_MEASURES; measure++) {
-        nd_errors *errors = &judge->errors[measure];
         mpq_init(judge->limits[measure]);
-        mpfr_inits2(ND_JUDGE_PRECISION, errors->last, errors->worst, errors->sum, (mpfr_ptr)NULL);
-        mpfr_set_zero(errors->worst, 1);
-        mpfr_set_zero(errors->sum, 1);
+        init_errors(&judge->errors[measure]);
+        init_errors(&judge->telling_errors[measure]);
     }
     nd_formatter_init(&judge->formatter);
     return judge;
@@ -24,9 +34,9 @@ void ndice_judge_free(ndice_judge *judge)
     if (!judge)
         return;
     for (size_t measure = 0; measure < ND_MEASURES; measure++) {
-        nd_errors *errors = &judge->errors[measure];
         mpq_clear(judge->limits[measure]);
-        mpfr_clears(errors->last, errors->worst, errors->sum, (mpfr_ptr)NULL);
+        clear_errors(&judge->errors[measure]);
+        clear_errors(&judge->telling_errors[measure]);
     }
     nd_formatter_clear(&judge->formatter);
     free(judge);

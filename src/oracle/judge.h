@@ -21,6 +21,19 @@ typedef struct {
     uint64_t worst_index;
 } nd_errors;
 
+/* The least and the greatest of some magnitudes; both 0 while there are none. */
+typedef struct {
+    double least, greatest;
+} nd_spread;
+
+/* What the failures so far say about their cause. */
+typedef struct {
+    uint32_t ruled_out; /* bit c: some failure does not fit cause c */
+    double largest_error;
+    nd_spread absolute, relative; /* the errors of the values that are not 0 */
+    bool outruns_printing;        /* some error is not that of printing few digits */
+} nd_evidence;
+
 struct ndice_judge {
     ndice_meaning meaning;
     ndice_float_type type;
@@ -33,7 +46,12 @@ struct ndice_judge {
 
     uint64_t tallies[ND_TALLIES];
     nd_errors errors[ND_MEASURES];
-    uint32_t ruled_out; /* bit c: some failure does not fit cause c */
+    nd_evidence evidence;
+
+    /* For people. These errors leave out what no program could do better: right underflows, and
+     * the ULPs of a fraction. Their `last` is not used. */
+    nd_errors telling_errors[ND_MEASURES];
+    uint64_t right_as_printed;
 
     nd_formatter formatter;
 };
@@ -47,6 +65,7 @@ typedef enum {
 typedef struct {
     nd_got_form form;
     mpq_srcptr value; /* NULL for NaN and the infinities */
+    int64_t scale;    /* a power of ten beside it; 0 unless the product is far outside binary64 */
     double nearest;   /* float of the judge's type */
 } nd_got;
 
@@ -54,9 +73,16 @@ typedef struct {
 typedef struct {
     bool passed;
     bool correctly_rounded;
-    double exact; /* the nearest float of the judge's type */
+    bool right_as_printed; /* correctly rounded, to the float type or to the printed places */
+    double exact;          /* the nearest float of the judge's type */
     bool exact_is_zero;
 } nd_verdict;
+
+/* `nearest` matters only where there is no value. */
+ndice_status nd_judge_value(bool *passed, ndice_judge *judge, ndice_row *row, nd_got got);
+
+/* Adds the largest error, or the mean, as sci with three digits. There must be an error. */
+void nd_write_error(ndice_buffer *out, const nd_errors *errors, bool mean);
 
 /* Adds a value to the findings. */
 ndice_status nd_record(ndice_judge *judge, ndice_row *row, const nd_got *got, nd_verdict verdict);

@@ -263,4 +263,32 @@ FUNCTION(ndice_document_add_rows, ndice_status, ndice_document *, const ndice_co
 FUNCTION(ndice_document_add_statistic, ndice_status, ndice_document *, ndice_statistic);
 FUNCTION(ndice_document_add_quantile, ndice_status, ndice_document *, const mpq_t, bool);
 FUNCTION(ndice_document_finish, ndice_status, ndice_document *);
+
+LIMIT(NDICE_MAX_FILE_BYTES, 1073741824);
+VALUE(NDICE_ELEMENT_DOUBLE, 0);
+VALUE(NDICE_ELEMENT_FLOAT, 1);
+VALUE(NDICE_ELEMENT_INT64, 2);
+VALUE(NDICE_REPORT_TEXT, 0);
+VALUE(NDICE_REPORT_JSON, 1);
+CALLBACK(ndice_source_fn, ptrdiff_t, void *, char *, size_t);
+FUNCTION(ndice_verifier_new, ndice_verifier *, void);
+FUNCTION(ndice_verifier_free, void, ndice_verifier *);
+FUNCTION(ndice_verifier_set, ndice_status, ndice_verifier *, const char *, const char *,
+         ndice_ctx *);
+FUNCTION(ndice_verify_text, ndice_status, ndice_report **, const ndice_verifier *, ndice_roll *,
+         const char *, size_t, ndice_ctx *);
+FUNCTION(ndice_verify_stream, ndice_status, ndice_report **, const ndice_verifier *, ndice_roll *,
+         ndice_source_fn, void *, ndice_ctx *);
+FUNCTION(ndice_verify_cases, ndice_status, ndice_report **, const ndice_verifier *, const char *,
+         ndice_source_fn, void *, ndice_ctx *);
+FUNCTION(ndice_verify_arrays, ndice_status, ndice_report **, const ndice_verifier *, ndice_roll *,
+         const void *, ndice_element, const void *, ndice_element, size_t, ndice_ctx *);
+FUNCTION(ndice_verify_samples, ndice_status, ndice_report **, const ndice_verifier *, ndice_roll *,
+         const int64_t *, const uint64_t *, size_t, ndice_ctx *);
+FUNCTION(ndice_report_new_fault, ndice_status, ndice_report **, const ndice_verifier *,
+         ndice_roll *, const char *, const char *, ndice_ctx *);
+FUNCTION(ndice_report_set_sweep, void, ndice_report *, int64_t, int64_t, uint64_t, int64_t);
+FUNCTION(ndice_report_passed, bool, const ndice_report *);
+FUNCTION(ndice_format_report, ndice_status, char **, const ndice_report *, ndice_report_style);
+FUNCTION(ndice_report_free, void, ndice_report *);
 /* NOLINTEND(bugprone-macro-parentheses,misc-redundant-expression) */

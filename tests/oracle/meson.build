@@ -1,1 +1,2 @@
 test_programs += ['oracle/errors', 'oracle/judge']
+test_programs += ['verify/arrays', 'verify/sampler']

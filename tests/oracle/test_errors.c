@@ -40,17 +40,20 @@ static nd_answer answer_to(question asked, bool negative, bool by_complement)
     nd_interval bounds, complement;
     set_bounds(&bounds, asked.low, asked.high);
     set_bounds(&complement, ONE - asked.high, ONE - asked.low);
-    mpq_t got, relative, absolute;
-    set_ratio(got, negative ? -asked.got : asked.got, ONE);
-    set_ratio(relative, asked.relative, RELATIVE_INVERSE);
-    set_ratio(absolute, asked.absolute, ONE);
+    mpq_t got;
+    nd_tolerance tolerance = {.has_slack = false};
+    const int64_t scale = random_between(-1, 1);
+    set_ratio(got, (negative ? -asked.got : asked.got) * (scale < 0 ? 10L : 1L),
+              scale > 0 ? 10UL * ONE : ONE);
+    set_ratio(tolerance.relative, asked.relative, RELATIVE_INVERSE);
+    set_ratio(tolerance.absolute, asked.absolute, ONE);
     const nd_real exact = {
         .negative = negative, .bounds = &bounds, .complement = by_complement ? &complement : NULL};
     nd_error error;
-    nd_error_init(&error, got, &exact, 1, (size_t)random_between(3, 20));
-    const nd_answer answer = nd_error_is_within(&error, relative, absolute);
+    nd_error_init(&error, (nd_scaled){got, scale}, &exact, 1, (size_t)random_between(3, 20));
+    const nd_answer answer = nd_error_is_within(&error, &tolerance);
     nd_error_clear(&error);
-    mpq_clears(got, relative, absolute, NULL);
+    mpq_clears(got, tolerance.relative, tolerance.absolute, NULL);
     nd_interval_clear(&bounds);
     nd_interval_clear(&complement);
     return answer;

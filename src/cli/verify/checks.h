@@ -1,17 +1,21 @@
-/* The three ways to reach a verdict. Each returns EXIT_DONE if it reached one, pass or fail, and
- * has otherwise said why not. */
+/* The two ways to a report. Each returns EXIT_DONE if it made one, pass or fail, and has otherwise
+ * said why not. */
 #ifndef CLI_VERIFY_CHECKS_H
 #define CLI_VERIFY_CHECKS_H
 
-#include "verdict.h"
+#include "../options.h"
 
-/* The bytes are a table of the expression. */
-exit_code check_table(verdict *found, const ndice_expr *expr, const ndice_buffer *bytes);
+/* Judges the file, or standard input. */
+exit_code check_file(ndice_report **report, const options *chosen, const ndice_verifier *verifier,
+                     const char *expression, ndice_ctx *ctx);
 
-/* The bytes are a fixture, whose rows fill in the pattern. */
-exit_code check_cases(verdict *found, const char *pattern, const ndice_buffer *bytes);
+/* Gives the report of the first n that fails, or else of the last. */
+exit_code check_sweep(ndice_report **report, const options *chosen, const ndice_verifier *verifier,
+                      const char *pattern, ndice_ctx *ctx);
 
-/* Leaves the verdict of the first n that fails, or else of the last. The bytes are scratch. */
-exit_code check_sweep(verdict *found, const char *pattern, ndice_buffer *bytes);
+bool is_standard_input(const char *path);
+
+/* Whether the input is rolled outcomes, whose length has no limit. */
+bool reads_samples(const verify_options *own);
 
 #endif

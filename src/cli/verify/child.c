@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "../output.h"
-#include "input.h"
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
 
@@ -90,6 +89,18 @@ static bool has_ended(child_ending *ending)
     *ending =
         (child_ending){info.si_code == CLD_EXITED ? CHILD_EXITED : CHILD_CRASHED, info.si_status};
     return true;
+}
+
+/* Appends what one read gives, and returns what read does. */
+static ssize_t read_block(ndice_buffer *bytes, int descriptor)
+{
+    char block[1 << 16];
+    const ssize_t length = read(descriptor, block, sizeof block);
+    if (length > 0 && ndice_buffer_append(bytes, block, (size_t)length) != NDICE_OK) {
+        errno = ENOMEM;
+        return -1;
+    }
+    return length;
 }
 
 /* Until the child has ended and the pipe is closed or quiet. Returns an errno. */

@@ -1,15 +1,1 @@
-verify_sources = files(
-  'cases.c',
-  'causes.c',
-  'child.c',
-  'convention.c',
-  'input.c',
-  'json_report.c',
-  'sweep.c',
-  'table_check.c',
-  'template.c',
-  'text_report.c',
-  'verdict.c',
-  'verify.c',
-  'wording.c',
-)
+verify_sources = files('child.c', 'input.c', 'sweep.c', 'verify.c')

@@ -1,20 +1,15 @@
+/* ndice verify: its options, and its report. */
 #include "verify.h"
 
 #include <string.h>
 
 #include "../expression.h"
+#include "../output.h"
 #include "checks.h"
-#include "input.h"
-#include "reports.h"
 
 static exit_code reject_conflicts(const options *chosen)
 {
     const verify_options *own = &chosen->verify;
-    if (own->quantiles && !own->cases)
-        return fail(EXIT_BAD_INPUT, "--quantity quantile needs --cases, with Q in the column x");
-    if (own->quantiles && (own->has_meaning || !has_default_rule(chosen)))
-        return fail(EXIT_BAD_INPUT, "a quantile is an outcome and must be equal, so --quantity "
-                                    "quantile takes no --as and no tolerance");
     if (own->sweep.is_given && own->cases)
         return fail(EXIT_BAD_INPUT, "--sweep runs a program, and --cases reads a fixture; give one "
                                     "of them");
@@ -34,48 +29,48 @@ static exit_code reject_conflicts(const options *chosen)
     return EXIT_DONE;
 }
 
-static exit_code check_file(verdict *found, const char *expression, ndice_buffer *bytes)
+static exit_code write_report(const ndice_report *report, const options *chosen)
 {
-    const verify_options *own = &found->chosen->verify;
-    ndice_expr *expr = NULL;
-    exit_code code = own->cases ? EXIT_DONE : parse_expression(&expr, expression, found->ctx);
-    if (code == EXIT_DONE)
-        code = read_input(bytes, own->path);
-    if (code == EXIT_DONE)
-        code = own->cases ? check_cases(found, expression, bytes) : check_table(found, expr, bytes);
-    ndice_expr_free(expr);
-    return code;
-}
-
-static exit_code write_report(const verdict *found)
-{
+    const ndice_report_style style =
+        chosen->format == FORMAT_JSON ? NDICE_REPORT_JSON : NDICE_REPORT_TEXT;
+    char *text = NULL;
     output out;
-    const exit_code opened = output_open(&out, found->chosen->output_path);
-    if (opened != EXIT_DONE)
-        return opened;
-    (found->chosen->format == FORMAT_JSON ? write_json_report : write_text_report)(&out, found);
-    const exit_code code = output_close(&out, EXIT_DONE);
-    return code == EXIT_DONE && !verdict_passed(found) ? EXIT_WRONG_VALUE : code;
+    exit_code code = report_status(ndice_format_report(&text, report, style), NULL);
+    if (code == EXIT_DONE)
+        code = output_open(&out, chosen->output_path);
+    if (code == EXIT_DONE) {
+        /* In one write, so that a reader who wants only the first line breaks no pipe. */
+        output_text(&out, text);
+        code = output_close(&out, EXIT_DONE);
+    }
+    ndice_text_free(text);
+    return code == EXIT_DONE && !ndice_report_passed(report) ? EXIT_WRONG_VALUE : code;
 }
 
 exit_code run_verify(const options *chosen)
 {
-    exit_code code = reject_conflicts(chosen);
-    if (code != EXIT_DONE)
-        return code;
-    verdict found = {.chosen = chosen, .ctx = options_context(chosen)};
+    const verify_options *own = &chosen->verify;
+    ndice_ctx *ctx = options_context(chosen);
+    ndice_verifier *verifier = ndice_verifier_new();
     ndice_buffer *expression = ndice_buffer_new();
-    ndice_buffer *bytes = ndice_buffer_new();
-    code = found.ctx && expression && bytes ? read_expression_text(expression, chosen->expression)
-                                            : report_status(NDICE_ERROR_MEMORY, NULL);
+    ndice_report *report = NULL;
+    exit_code code =
+        ctx && verifier && expression ? EXIT_DONE : report_status(NDICE_ERROR_MEMORY, NULL);
+    for (size_t i = 0; i < own->setting_count && code == EXIT_DONE; i++)
+        code = report_status(
+            ndice_verifier_set(verifier, own->settings[i].option, own->settings[i].text, ctx), ctx);
     if (code == EXIT_DONE)
-        code = (chosen->verify.sweep.is_given ? check_sweep : check_file)(
-            &found, ndice_buffer_text(expression), bytes);
+        code = reject_conflicts(chosen);
     if (code == EXIT_DONE)
-        code = write_report(&found);
-    verdict_reset(&found);
-    ndice_buffer_free(bytes);
+        code = read_expression_text(expression, chosen->expression);
+    if (code == EXIT_DONE)
+        code = (own->sweep.is_given ? check_sweep : check_file)(&report, chosen, verifier,
+                                                                ndice_buffer_text(expression), ctx);
+    if (code == EXIT_DONE)
+        code = write_report(report, chosen);
+    ndice_report_free(report);
     ndice_buffer_free(expression);
-    ndice_ctx_free(found.ctx);
+    ndice_verifier_free(verifier);
+    ndice_ctx_free(ctx);
     return code;
 }

@@ -1,0 +1,17 @@
+library_sources += files(
+  'arrays.c',
+  'case.c',
+  'causes.c',
+  'convention.c',
+  'fixture.c',
+  'json_report.c',
+  'number.c',
+  'report.c',
+  'sampler.c',
+  'subject.c',
+  'table.c',
+  'text_report.c',
+  'verifier.c',
+  'verify.c',
+  'wording.c',
+)
