@@ -5,7 +5,7 @@
 
 enum {
     /* Below these lengths of the shorter operand, GMP is as fast. */
-    MIN_TRANSFORM_LIMBS = 160,
+    MIN_TRANSFORM_LIMBS = 180,
     MIN_NEWTON_LIMBS = 350,
     /* The ways to cut an integer that are tried. Between them they fill a power of two closely. */
     FEWEST_PRIMES = 3,
