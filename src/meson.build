@@ -14,7 +14,7 @@ subdir('dist')
 subdir('plan')
 subdir('render')
 subdir('oracle')
-subdir('verify/read')
+subdir('verify')
 
 libndice = both_libraries(
   'ndice',

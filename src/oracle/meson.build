@@ -1,2 +1,1 @@
 library_sources += files('array.c', 'binomial.c', 'cause.c', 'error.c', 'findings.c', 'judge.c', 'verdict.c')
-library_sources += files('../verify/arrays.c', '../verify/case.c', '../verify/causes.c', '../verify/convention.c', '../verify/fixture.c', '../verify/json_report.c', '../verify/number.c', '../verify/report.c', '../verify/sampler.c', '../verify/subject.c', '../verify/table.c', '../verify/text_report.c', '../verify/verifier.c', '../verify/verify.c', '../verify/wording.c', )

@@ -1,3 +1,5 @@
+subdir('read')
+
 library_sources += files(
   'arrays.c',
   'case.c',

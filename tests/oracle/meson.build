@@ -1,2 +1,1 @@
 test_programs += ['oracle/errors', 'oracle/judge']
-test_programs += ['verify/arrays', 'verify/sampler']
