@@ -87,6 +87,13 @@ nd_bound nd_bound_finish(nd_bound bound, nd_cost step, const nd_estimator *estim
     return bound;
 }
 
+nd_cost nd_power_cost(double bits)
+{
+    const double limbs = nd_limbs_for(bits / 2);
+    return (nd_cost){2 * nd_product_ns(limbs, limbs),
+                     (ND_PRODUCT_PEAK + 1) * nd_integer_bytes(bits)};
+}
+
 nd_cost nd_sweep_cost(double rows, double bits)
 {
     const double limbs = nd_limbs_for(bits / 2);
@@ -161,15 +168,19 @@ nd_bound nd_bound_term(const nd_vertex *vertex, nd_estimator *estimator)
     return bound;
 }
 
-nd_bound nd_bound_walk(const nd_vertex *vertex, nd_estimator *estimator)
+static nd_bound with_memo(nd_bound bound, const nd_estimator *estimator)
 {
-    estimator->visits = 1;
-    nd_bound bound = nd_bound_table(vertex, estimator);
     const double remembered =
         estimator->memo_bytes[0] + fmin(estimator->memo_bytes[1], ND_MEMO_NAMED_BYTES);
     bound.cost.bytes += remembered;
     bound.terms_cost.bytes += remembered;
     return bound;
+}
+
+nd_bound nd_bound_walk(const nd_vertex *vertex, nd_estimator *estimator)
+{
+    estimator->visits = 1;
+    return with_memo(nd_bound_table(vertex, estimator), estimator);
 }
 
 nd_bound nd_bound_of(const nd_vertex *vertex, const nd_evaluator *evaluator)
@@ -180,8 +191,8 @@ nd_bound nd_bound_of(const nd_vertex *vertex, const nd_evaluator *evaluator)
 
 nd_bound nd_bound_of_terms(const nd_vertex *vertex, const nd_evaluator *evaluator)
 {
-    return nd_bound_term(
-        vertex, &(nd_estimator){.evaluator = evaluator, .reach = nd_reach(evaluator), .visits = 1});
+    nd_estimator estimator = {.evaluator = evaluator, .reach = nd_reach(evaluator), .visits = 1};
+    return with_memo(nd_bound_term(vertex, &estimator), &estimator);
 }
 
 static ndice_status refuse_outcomes(const nd_vertex *too_far, const ndice_expr *expr,

@@ -65,7 +65,11 @@ typedef struct {
     const nd_name_bound *names;
     double visits;        /* to the vertex in hand */
     double memo_bytes[2]; /* for the tables without free names, and for those with */
+
+    /* What it finds out about the reach that a question will take. */
     double reach_per_bit;
+    double least_reach;      /* to decide a function that has a greatest outcome */
+    double endless_products; /* of two endless rolls, whose tail is longer than either's */
 } nd_estimator;
 
 /* The start of a walk. */
@@ -93,6 +97,9 @@ nd_bound nd_bound_copies(nd_bound one, nd_range count);
 
 /* Completes an operation, whose table is one die of the sum around it. `step` is for one visit. */
 nd_bound nd_bound_finish(nd_bound bound, nd_cost step, const nd_estimator *estimator);
+
+/* A total of so many bits, as a product of powers. */
+nd_cost nd_power_cost(double bits);
 
 /* One product for each row of a table. */
 nd_cost nd_sweep_cost(double rows, double bits);

@@ -38,8 +38,15 @@ nd_bound nd_function_bound(const nd_vertex *vertex, nd_estimator *estimator)
     for (size_t i = 0; i < count; i++)
         operands[i] = nd_bound_table(vertex->operands[i], estimator);
     nd_bound result = nd_operation_of(vertex)->bound_step(vertex, operands);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         nd_bound_include(&result, &operands[i]);
+        if (operands[i].is_unbounded && !result.is_unbounded)
+            estimator->least_reach =
+                fmax(estimator->least_reach,
+                     (double)(operands[1 - i].range.high - operands[i].range.low + 1));
+    }
+    if (vertex->kind == ND_PRODUCT && operands[0].is_unbounded && operands[1].is_unbounded)
+        estimator->endless_products++;
     return nd_bound_finish(result, vertex->has_dice ? result.cost : (nd_cost){0, 0}, estimator);
 }
 

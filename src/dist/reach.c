@@ -114,13 +114,16 @@ nd_bound nd_bound_for_need(const nd_vertex *vertex, nd_need need, const nd_evalu
         return nd_bound_of(vertex, evaluator);
     nd_estimator typical = {.evaluator = evaluator};
     const nd_bound bulk = nd_bound_walk(vertex, &typical);
-    double reach = 0;
+    double reach = typical.least_reach;
     if (need.exact_through < INT64_MAX)
         reach = fmax(reach, ((double)need.exact_through + 1 - (double)bulk.range.low) /
                                 fmax((double)bulk.range.stride, 1));
-    if (bulk.is_unbounded && need.remainder)
-        reach = fmax(reach, nd_range_span(bulk.range) +
-                                MARGIN * bits_wanted(need.remainder) * typical.reach_per_bit);
+    if (bulk.is_unbounded && need.remainder) {
+        /* A product is likeliest to be large with its factors alike. */
+        const double factors = typical.endless_products + 1;
+        const double tail = MARGIN * bits_wanted(need.remainder) * typical.reach_per_bit;
+        reach = fmax(reach, nd_range_span(bulk.range) + pow(tail / factors, factors));
+    }
     reach = fmin(fmax(reach, ND_FIRST_REACH), MOST_REACH);
     nd_bound bound =
         nd_bound_walk(vertex, &(nd_estimator){.evaluator = evaluator, .reach = (int64_t)reach});

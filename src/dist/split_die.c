@@ -1,6 +1,8 @@
 /* Splits an exploding die, and bounds the parts. */
 #include "dist/split_die.h"
 
+#include <float.h>
+
 #include "dist/operation.h"
 
 ndice_status nd_refuse_no_match(const nd_vertex *vertex, const char *action,
@@ -78,6 +80,21 @@ void nd_split_die_clear(nd_split_die *die)
     mpz_clear(die->total);
 }
 
+/* The chance that a listed die shows a face in the range, short of certainty. */
+static double share_of(const nd_die *die, nd_range faces)
+{
+    mpz_t total;
+    mpz_init(total);
+    nd_die_total(total, die);
+    double share = 0;
+    for (const nd_run *run = die->runs; run < die->runs + die->run_count; run++)
+        share +=
+            fmax((double)(ND_MIN(run->last, faces.high) - ND_MAX(run->first, faces.low) + 1), 0) *
+            exp2(nd_log2(run->weight) - nd_log2(total));
+    mpz_clear(total);
+    return fmin(share, 1 - DBL_EPSILON);
+}
+
 nd_split_bound nd_bound_split(const nd_vertex *explosion, nd_estimator *estimator)
 {
     const nd_explosion_rule *rule = &explosion->explosion;
@@ -88,7 +105,10 @@ nd_split_bound nd_bound_split(const nd_vertex *explosion, nd_estimator *estimato
                                      : nd_range_between(ND_MAX(match.low, all.low),
                                                         ND_MIN(match.high, all.high));
     out.exploding_faces = fmin(nd_range_span(out.exploding) + 1, out.roll.rows);
-    out.exploding_share = out.exploding_faces / fmax(out.roll.rows, out.exploding_faces + 1);
+    const nd_vertex *die = explosion->operands[0];
+    out.exploding_share = die->kind == ND_DIE && die->die.faces
+                              ? share_of(die->die.faces, out.exploding)
+                              : out.exploding_faces / fmax(out.roll.rows, out.exploding_faces + 1);
     if (rule->counted) {
         out.roll.range = out.exploding = nd_range_between(0, 1);
         out.roll.rows = 2;

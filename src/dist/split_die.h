@@ -21,7 +21,7 @@ typedef struct {
     nd_bound roll;
     nd_range exploding;
     double exploding_faces;
-    double exploding_share; /* of the die's faces */
+    double exploding_share; /* the chance, or a guess by the number of faces */
 } nd_split_bound;
 
 nd_split_bound nd_bound_split(const nd_vertex *explosion, nd_estimator *estimator);

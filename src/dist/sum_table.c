@@ -153,6 +153,10 @@ static ndice_status build(ndice_dist *out, nd_terms *terms)
         nd_survey_release(&survey);
     }
     ND_TRY(status);
+    /* A table that is cut short can be far smaller than its total. */
+    const nd_cost total = nd_power_cost(sum->bits);
+    ND_TRY(nd_admit_work((nd_cost){total.nanoseconds, total.bytes + nd_dist_bytes(out)},
+                         terms->evaluator));
     nd_poly_place(&out->rows, sum->offset, sum->stride);
     nd_sum_total(out->total, sum);
     return tables->is_open ? nd_dist_fold(out, (nd_int128)sum->offset + tables->exact_span)

@@ -93,7 +93,7 @@ typedef struct {
 } nd_graph;
 
 /* Fails only for lack of memory. The graph must be released even then. Time O(nodes log nodes). */
-ndice_status nd_lower(nd_graph *graph, const ndice_expr *expr);
+ndice_status nd_graph_from_expr(nd_graph *graph, const ndice_expr *expr);
 void nd_graph_release(nd_graph *graph);
 
 /* The vertex equal to the model, which is added if it is new. The array of operands is copied, and

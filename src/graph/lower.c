@@ -329,7 +329,7 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
     return NULL;
 }
 
-ndice_status nd_lower(nd_graph *graph, const ndice_expr *expr)
+ndice_status nd_graph_from_expr(nd_graph *graph, const ndice_expr *expr)
 {
     *graph = (nd_graph){.expr = expr};
     const nd_vertex *root = lower(graph, expr->root);

@@ -9,7 +9,7 @@ ndice_status nd_evaluation_init(nd_evaluation *evaluation, const ndice_expr *exp
     nd_progress progress = {.ctx = ctx};
     *evaluation = (nd_evaluation){.expr = expr};
     nd_evaluator *evaluator = &evaluation->evaluator;
-    if (nd_lower(&evaluator->graph, expr) != NDICE_OK)
+    if (nd_graph_from_expr(&evaluator->graph, expr) != NDICE_OK)
         return ND_OUT_OF_MEMORY(ctx);
     const nd_vertex *root = evaluator->graph.root;
     evaluator->progress = &progress;

@@ -21,6 +21,7 @@ typedef struct {
     bool counts_matches;  /* a kept die then adds 1 if it shows match_low..match_high, else 0 */
     int64_t match_low;
     int64_t match_high;
+    uint64_t wanted_span; /* unless 0, rows this far above the least sum may be wrong or missing */
 } nd_pool;
 
 static inline uint64_t nd_pool_kept(const nd_pool *pool)
@@ -38,6 +39,7 @@ typedef struct {
     bool counts_matches;
     nd_extent die; /* of all the dice's faces together */
     nd_extent result;
+    bool is_cut; /* only the first `die.span` steps of the result are wanted */
 } nd_pool_size;
 
 /* Like dice, dropped from one end, by Horner's rule. Time O(faces * kept^2 * span) additions. */

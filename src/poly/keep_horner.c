@@ -18,7 +18,8 @@
 typedef struct {
     uint64_t n;
     uint64_t k;
-    nd_die die; /* faces from 0, in strides */
+    nd_die die;    /* faces from 0, in strides */
+    size_t length; /* of the result */
     mpz_t *result;
     mpz_t *cells;
     mpz_t below;   /* L */
@@ -60,7 +61,7 @@ static ndice_status add_threshold(horner *h, const nd_factor *excess, int64_t v,
         mpz_mul_ui(h->choices, h->choices, j + 1);
         mpz_divexact_ui(h->choices, h->choices, r);
         if (j + 1 < h->k && width > 0) {
-            length += width;
+            length = ND_MIN(length + width, h->length - h->k * (uint64_t)v);
             nd_slide_die(h->cells, length, excess, h->scratch);
         }
         mpz_mul(h->cells[0], h->choices, h->ways);
@@ -81,7 +82,8 @@ static ndice_status add_thresholds(horner *h, nd_progress *progress)
     ndice_status status = NDICE_OK;
     for (size_t i = 0; i < h->die.run_count; i++) {
         const nd_run *run = &h->die.runs[i];
-        for (int64_t v = run->first; status == NDICE_OK && v <= run->last; v++) {
+        for (int64_t v = run->first;
+             status == NDICE_OK && v <= run->last && h->k * (uint64_t)v < h->length; v++) {
             nd_factor excess = {.step = 1};
             status = h->k == 1 || set_excess(&excess.die, &h->die, v)
                          ? add_threshold(h, &excess, v, run->weight, progress)
@@ -100,7 +102,10 @@ ndice_status nd_keep_horner(nd_poly *out, const nd_pool *pool, nd_progress *prog
     const uint64_t width =
         nd_distance(faces->outcomes[0], faces->outcomes[faces->length - 1]) / stride;
     horner h = {.n = pool->dice, .k = nd_pool_kept(pool)};
-    const size_t length = h.k * width + 1;
+    const size_t length =
+        1 + (lowest || pool->wanted_span == 0 ? h.k * width
+                                              : ND_MIN(h.k * width, pool->wanted_span / stride));
+    h.length = length;
     h.result = nd_cells_new(length);
     h.cells = nd_cells_new(length);
     bool whole = h.result && h.cells;
@@ -131,12 +136,14 @@ nd_cost nd_keep_horner_cost(nd_pool_size size)
     /* A die whose total is its number of faces is fair, and one run. */
     const bool is_fair = exp2(size.die.bits) < size.die.rows + 0.5 && size.die.rows > size.die.span;
     const double additions = is_fair ? 2 : size.die.rows / 2;
-    const double cells = size.die.span * k * (k - 1) / 4;
-    const double length = k * size.die.span + 1;
+    const bool is_cut = size.is_cut && size.drop_highest == 0;
+    const double thresholds = is_cut ? size.die.rows / k + 1 : size.die.rows;
+    const double cells = size.die.span * (is_cut ? 2 : k) * (k - 1) / 4;
+    const double length = (is_cut ? 1 : k) * size.die.span + 1;
     return (nd_cost){
-        size.die.rows * (cells * additions * nd_product_ns(limbs, nd_limbs_for(size.die.bits)) +
-                         k * nd_product_ns(limbs, nd_limbs_for(k * log2(size.dice))) +
-                         2 * nd_product_ns(limbs, limbs)) +
+        thresholds * (cells * additions * nd_product_ns(limbs, nd_limbs_for(size.die.bits)) +
+                      k * nd_product_ns(limbs, nd_limbs_for(k * log2(size.dice))) +
+                      2 * nd_product_ns(limbs, limbs)) +
             length * ND_ROW_NS,
         2 * nd_table_bytes(length + ND_PRODUCT_PEAK, size.result.bits)};
 }

@@ -108,6 +108,7 @@ static ndice_status admit(const ndice_dist *stops, const nd_explosion *explosion
     /* The powers of a lone face's weight are long too, unless it is 1. */
     const double power_limbs = nd_limbs_for(levels * nd_log2(explosion->exploding->counts[0]) / 2);
     cost.nanoseconds += levels * nd_product_ns(nd_limbs_for(levels * die_bits / 2), power_limbs);
+    cost = nd_cost_plus(cost, nd_power_cost((levels + (double)explosion->dice) * die_bits));
     cost.bytes += nd_dist_bytes(stops);
     const double total_bits = (levels + (double)explosion->dice) * die_bits;
     ND_TRY(nd_admit_integer(total_bits, evaluator->progress->ctx));

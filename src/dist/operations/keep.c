@@ -73,7 +73,7 @@ static nd_bound kept_bound(pool_extent *pool, nd_ranks ranks, uint64_t least_kep
     const nd_bound most = nd_bound_copies(one, nd_range_between(ranks.kept, ranks.kept));
     size->result = (nd_extent){most.rows, nd_range_span(most.range), size->result.bits};
     return (nd_bound){.range = nd_range_copies(one.range, nd_range_between(least_kept, ranks.kept)),
-                      .rows = most.rows,
+                      .rows = size->is_cut ? fmin(most.rows, size->die.span + 1) : most.rows,
                       .bits = size->result.bits,
                       .cost = ranks.kept > 0 ? nd_keep_cheapest(*size, NULL, ctx)->cost(*size)
                                              : nd_sweep_cost(1, size->result.bits)};
@@ -86,8 +86,9 @@ static uint64_t within_limit(nd_int128 dice)
 
 static nd_bound keep_bound(const nd_vertex *vertex, nd_estimator *estimator)
 {
-    nd_bound parts = {.is_tight = vertex->operand_count == 2 && !vertex->keep.counted};
-    pool_extent pool = {0};
+    const bool adds_like_dice = vertex->operand_count == 2 && !vertex->keep.counted;
+    nd_bound parts = {.is_tight = adds_like_dice};
+    pool_extent pool = {.size.is_cut = adds_like_dice && vertex->operands[0]->kind == ND_ENDLESS};
     const nd_vertex *latest[GROUPS_SEARCHED] = {NULL};
     nd_int128 fewest = 0;
     nd_int128 most = 0;
@@ -175,8 +176,8 @@ static ndice_status add_group(pool_tables *tables, const nd_vertex *vertex, size
 }
 
 /* Compares the rows with those of another method, where one can do the pool within the limits. */
-static ndice_status confirm(const nd_poly *rows, const nd_pool *pool, nd_pool_size size,
-                            const nd_keep_method *first, nd_progress *progress)
+static ndice_status confirm(const nd_poly *rows, nd_int128 unknown_from, const nd_pool *pool,
+                            nd_pool_size size, const nd_keep_method *first, nd_progress *progress)
 {
     const nd_keep_method *other = nd_keep_cheapest(size, first, progress->ctx);
     const nd_cost cost = other->cost(size);
@@ -185,7 +186,11 @@ static ndice_status confirm(const nd_poly *rows, const nd_pool *pool, nd_pool_si
     nd_progress_expect(progress, cost.nanoseconds);
     nd_poly again = {0};
     ndice_status status = other->run(&again, pool, progress);
-    if (status == NDICE_OK && !same_rows(rows, &again))
+    const int64_t end = (int64_t)ND_MIN(unknown_from, INT64_MAX);
+    nd_poly exact = *rows;
+    exact.length = nd_poly_find(rows, end);
+    nd_poly_truncate(&again, nd_poly_find(&again, end));
+    if (status == NDICE_OK && !same_rows(&exact, &again))
         status =
             ND_FAIL(progress->ctx, NDICE_ERROR_CHECK, "two methods for the kept dice disagree");
     nd_poly_release(&again);
@@ -217,7 +222,7 @@ static ndice_status apply_modifiers(nd_ranks *ranks, pool_tables *tables, const 
 static ndice_status add_kept(ndice_dist *out, pool_tables *tables, const nd_vertex *vertex,
                              nd_evaluator *evaluator)
 {
-    const nd_pool *pool = &tables->pool;
+    nd_pool *pool = &tables->pool;
     nd_progress *progress = evaluator->progress;
     nd_ranks ranks;
     ND_TRY(apply_modifiers(&ranks, tables, vertex, evaluator));
@@ -228,11 +233,14 @@ static ndice_status add_kept(ndice_dist *out, pool_tables *tables, const nd_vert
         const nd_bound die = nd_bound_of_table(&tables->dice[g]);
         extend(&extent, &die, (double)pool->groups[g].copies, g);
     }
+    extent.size.is_cut = tables->unknown_from < INT64_MAX && !pool->counts_matches;
+    if (extent.size.is_cut)
+        pool->wanted_span = nd_distance((int64_t)extent.faces.low, tables->unknown_from);
     const nd_bound step = kept_bound(&extent, ranks, ranks.kept, vertex, progress->ctx);
     if (!nd_range_is_within_limit(step.range))
         return nd_refuse_outcomes(vertex, evaluator);
     ND_TRY(nd_admit_integer(step.bits, progress->ctx));
-    ND_TRY(nd_admit_work(step.cost, evaluator));
+    ND_TRY(nd_admit_work(nd_cost_plus(step.cost, nd_power_cost(step.bits)), evaluator));
     for (size_t g = 0; g < pool->group_count; g++) {
         mpz_pow_ui(tables->dice[g].total, tables->dice[g].total, pool->groups[g].copies);
         mpz_mul(out->total, out->total, tables->dice[g].total);
@@ -241,11 +249,11 @@ static ndice_status add_kept(ndice_dist *out, pool_tables *tables, const nd_vert
         return nd_dist_set_constant(out, 0);
     const nd_keep_method *method = nd_keep_cheapest(extent.size, NULL, progress->ctx);
     ND_TRY(method->run(&out->rows, pool, progress));
+    const nd_int128 unknown_from =
+        extent.size.is_cut ? tables->unknown_from + (ranks.kept - 1) * extent.faces.low : INT64_MAX;
     if (nd_settings(progress->ctx)->check)
-        ND_TRY(confirm(&out->rows, pool, extent.size, method, progress));
-    if (tables->unknown_from == INT64_MAX || pool->counts_matches)
-        return NDICE_OK;
-    return nd_dist_fold(out, tables->unknown_from + (ranks.kept - 1) * extent.faces.low);
+        ND_TRY(confirm(&out->rows, unknown_from, pool, extent.size, method, progress));
+    return nd_dist_fold(out, unknown_from);
 }
 
 static ndice_status evaluate_keep(ndice_dist *out, const nd_vertex *vertex, nd_evaluator *evaluator)
