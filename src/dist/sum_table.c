@@ -88,8 +88,9 @@ static bool is_one_table(const nd_terms *terms)
 {
     const tabulated *tables = terms->data;
     const nd_multiplier multiplier = tables->first_use.multiplier;
-    return tables->first && tables->first_use.copies == 1 && multiplier.magnitude > 0 &&
-           !multiplier.drops_scale && terms->sum.factors.count == 0 && terms->sum.scale.count == 0;
+    return tables->first && tables->die_bytes == 0 && tables->first_use.copies == 1 &&
+           multiplier.magnitude > 0 && !multiplier.drops_scale && terms->sum.factors.count == 0 &&
+           terms->sum.scale.count == 0;
 }
 
 static ndice_status move_table(ndice_dist *out, nd_terms *terms)

@@ -133,6 +133,20 @@ START_TEST(an_endless_number_of_dice_has_exact_rows)
 }
 END_TEST
 
+/* A name that stands for a remainder has one row, and still makes the sum around it inexact. */
+START_TEST(an_open_name_leaves_its_sum_open)
+{
+    trial named;
+    open_trial(&named, "let(a=d2!,a+d100!*pool(d2,0))");
+    ASSERT_OK(find(&named, 100));
+    ck_assert(named.table.is_open);
+    close_trial(&named);
+    /* 19 explosions in all, shared in 20 ways, and two dice that stop: 20 / 2^21. */
+    assert_chance("let(a=d2!,a+d2!)", 40, "5/524288");
+    assert_chance("let(a=d2!,max(a,0)+d2!)", 40, "5/524288");
+}
+END_TEST
+
 /* The bounds take a - a to range over twice a's outcomes, and their product past 2^62. */
 START_TEST(a_loose_bound_does_not_refuse)
 {
@@ -251,6 +265,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_part_without_the_name_is_worked_out_once);
     tcase_add_test(tests, a_chain_of_lets_costs_what_its_states_do);
     tcase_add_test(tests, an_endless_number_of_dice_has_exact_rows);
+    tcase_add_test(tests, an_open_name_leaves_its_sum_open);
     tcase_add_test(tests, a_loose_bound_does_not_refuse);
     tcase_add_loop_test(tests, real_outcomes_past_the_limit_are_refused, 0, 5);
     tcase_add_test(tests, bounds_hold_for_random_expressions);
