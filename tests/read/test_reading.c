@@ -115,6 +115,7 @@ static const example readable[] = {
     {"miss,2,0.25\n#1,3,0.5\nmax,4,0.25\nTotal,,1\n", TABLE, NULL},
     {"x,\xCE\xA3 \xE2\x89\xA4,q\n2,0.25,1\n3,0.5,2\n4,0.25,3\n", TABLE, "\xCE\xA3 \xE2\x89\xA4"},
     {"{\"x\": [2, 3, 4], \"\\u03c0\": [0.25, 0.5, 0.25], \"q\": [1, 2, 1]}", TABLE, "\xCF\x80"},
+    {"kind,x,p\na,2,0.25\nb,3,0.5\nc,4,0.25\nTotal,9,1.0\n", TABLE, NULL},
     /* Outcomes that are wrong stay wrong. */
     {"x,p\n0,1\n2,0.25\n", "0:1 2:0.25", NULL},
     {"0 0.25\n1 0.5\n2 0.25\n", "0:0.25 1:0.5 2:0.25", NULL},
@@ -159,6 +160,8 @@ static const example refused[] = {
      "line 1: byte 0xFF is not UTF-8", NULL},
     {"\x93NUMPY\x01", "cut short", NULL},
     {"PK\3\4", ".npz", NULL},
+    {"kind,x,p\na,2,\n7,3,0.5\nb,4,0.25\nc,5,0\n", "line 2: a cell is empty", NULL},
+    {"kind x p\na 2 oops\nb 3 0.5\nc 4 0.25\n", "line 2: this could be a damaged row", NULL},
     {"x,p,count\n2,0.25,1\n3,oops,2\n4,0.25,1\n", "--column", NULL},
     {"x,p\n2,0.25\n3,0.5\nfour,0.9\n", "line 4: 'four'", NULL},
     {"P(X=2) = 0.25\nP(X>3) = 0.25\n", "line 2: this row has a < or >", NULL},

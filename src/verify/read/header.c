@@ -126,7 +126,7 @@ static bool read_names(nd_reader *r, nd_span line, nd_span row, size_t width, na
                                               : BY_SPACES;
         if (!split_words(r, line, rule, row, names))
             return false;
-        if (attempt > 2 && lacks_only_index(names, line, width))
+        if (attempt > 2 && !r->delimiter && lacks_only_index(names, line, width))
             add_index(names, "");
         const bool is_prose =
             rule != BY_ALIGNMENT && names->count < nd_span_length(line) &&

@@ -207,7 +207,7 @@ static bool is_list(const nd_reader *r, bool may_wrap, bool is_ragged)
         return !nd_whole_value(g->cells.at, &first) ||
                (!is_chosen && !hints->partial &&
                 (is_full || (g->cells.count > 2 && hints->outcome_count > 1)));
-    if (!may_wrap || is_chosen)
+    if (!may_wrap || is_chosen || (!is_ragged && g->rows == hints->outcome_count))
         return false;
     const bool has_outcomes = column_is_whole(g, false) || (!is_ragged && column_is_whole(g, true));
     if (is_full && !hints->partial)

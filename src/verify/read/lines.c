@@ -7,6 +7,7 @@
 typedef struct {
     nd_span tokens;
     size_t cells;                  /* up to the last that is not empty */
+    size_t width;                  /* with the empty ones */
     size_t numbers, digits, texts; /* `digits` leaves out NaN and its like */
     uint64_t pattern;              /* a hash of the order of numbers and texts */
     nd_token first, last_text;
@@ -37,6 +38,7 @@ static bool examine(nd_reader *r, nd_span line, line_facts *out)
         return false;
     int64_t value = 0, previous = 0;
     size_t run = 0;
+    out->width = r->scratch.count;
     for (size_t i = 0; i < r->scratch.count; i++, previous = value) {
         const nd_token *t = r->scratch.at + i;
         if (t->kind == ND_TOKEN_EMPTY)
@@ -48,7 +50,8 @@ static bool examine(nd_reader *r, nd_span line, line_facts *out)
         out->texts += t->kind == ND_TOKEN_TEXT;
         out->last_text = t->kind == ND_TOKEN_TEXT ? *t : out->last_text;
         out->pattern = out->pattern * 31 + 1 + nd_is_numeric(t);
-        out->has_pair |= i > 0 && nd_is_numeric(t) && nd_is_numeric(t - 1);
+        out->has_pair |= i > 0 && nd_is_numeric(t) && nd_is_numeric(t - 1) &&
+                         (r->delimiter || !t->is_nested || t[-1].is_nested || !t->is_percent);
         out->has_inexact |= nd_has_digits(t) && !nd_is_integer(t);
         run = !nd_whole_value(t, &value) ? 0 : value > previous ? run + 1 : 1;
         out->has_series |= run > 2;
@@ -103,12 +106,23 @@ static bool repeats_wide_label(const nd_grid *g, const line_facts *line)
     return false;
 }
 
+/* "Total" beside the sum of the outcomes. The scratch holds the line's cells. */
+static bool is_total(const walk *w, const line_facts *line)
+{
+    int64_t value = 0;
+    for (size_t i = 0; i < line->width && nd_says(&line->first, "total totals"); i++)
+        if (nd_whole_value(w->r->scratch.at + i, &value))
+            return !nd_can_occur(w->r, value) && !nd_same_text(&line->first, &w->model.first);
+    return false;
+}
+
 static bool is_row(const walk *w, const line_facts *line)
 {
     const line_facts *model = &w->model;
     const bool is_delimited = w->r->delimiter, is_alike = line->pattern == model->pattern;
     const bool is_as_wide = line->cells == model->cells;
     const bool could_hold_value = line->has_inexact || !model->has_inexact;
+    const bool is_keyed = nd_find_mark(line->tokens, ":=");
     const bool has_same_label = nd_same_text(&line->first, &model->first);
     if (!line->numbers || !line->texts || line->has_series ||
         (line->digits > 4 && line->digits == model->digits) ||
@@ -117,6 +131,10 @@ static bool is_row(const walk *w, const line_facts *line)
 
     if (!line->digits)
         return is_alike && (has_same_label || w->after_row);
+    if (w->after_row && is_total(w, line))
+        return false;
+    if (is_delimited && w->labelled > 1 && line->width == model->width && !is_summary(line))
+        return true;
     /* "3 dice" is a title, but "0.5 oops" is a damaged row. */
     if (nd_has_digits(&line->first))
         return is_delimited || is_alike || line->has_pair || !nd_is_integer(&line->first) ||
@@ -127,24 +145,26 @@ static bool is_row(const walk *w, const line_facts *line)
     if (nd_has_digits(&model->first) && is_summary(line))
         return line->has_pair && ((is_as_wide && w->r->wants_rows) || w->labelled > 3);
     if (nd_has_digits(&model->first))
-        return line->has_pair ? is_delimited || is_as_wide || could_hold_value || w->labelled > 1
-                              : is_as_wide && could_hold_value && model->digits > 1 &&
-                                    (w->after_row || line->has_inexact) &&
-                                    (is_delimited || !nd_find_mark(line->tokens, ":="));
+        return line->has_pair
+                   ? is_delimited || is_as_wide || could_hold_value || w->labelled > 1
+                   : is_as_wide && could_hold_value && model->digits > 1 &&
+                         (w->after_row || line->has_inexact) && (is_delimited || !is_keyed);
     if (is_summary(line))
         return line->digits >= model->digits &&
                (has_same_label ||
-                (line->digits > 1 && (is_delimited || line->has_pair ||
-                                      nd_same_text(&line->last_text, &model->last_text))));
+                (line->digits > 1 &&
+                 (is_delimited || (line->has_pair && !nd_says(&line->first, "range")) ||
+                  nd_same_text(&line->last_text, &model->last_text))));
     if (is_delimited)
         return line->has_pair || is_as_wide || w->after_row || line->digits > 1;
     if (model->digits == 1)
         return line->has_pair || (is_alike && (has_same_label || could_hold_value));
     return is_alike || has_same_label ||
            (line->has_pair && (w->after_row || could_hold_value || w->labelled > 1)) ||
-           (line->digits > 1 && line->has_inexact) ||
-           (w->after_row && model->has_pair && !line->has_inexact &&
-            !nd_find_mark(line->tokens, ":="));
+           (line->digits > 1 && line->has_inexact && line->texts <= model->texts + 1 &&
+            line->tokens.end[-1].mark != ')') ||
+           (w->after_row && model->has_pair && !is_keyed && nd_span_length(line->tokens) > 1 &&
+            nd_is_integer(line->tokens.begin + 1));
 }
 
 /* AnyDice puts a name, a mean and a range above each header. */
@@ -291,6 +311,14 @@ static bool start_part(walk *w, nd_span line)
             return false;
         w->parts = moved;
     }
+    /* Among labelled rows, "miss 2 oops" must not take the place of the header above it. */
+    const nd_span last = w->next.header, above = w->next.above;
+    if (w->labelled > 1 && !w->r->delimiter && above.begin &&
+        !nd_count_kind(above, ND_TOKEN_NUMBER) && nd_span_length(last) > 1 &&
+        nd_is_integer(last.begin + 1) && !nd_is_column_range(last) &&
+        last.begin->line == above.begin->line + 1)
+        return nd_refuse(w->r, last.begin->line,
+                         "this could be a damaged row; mend it, or start the line with #");
     w->next.first_line = line;
     w->next.first_row = w->r->grid.rows;
     w->parts[w->count++] = w->next;

@@ -184,8 +184,9 @@ static bool take_row(stream *s, nd_span line)
     const bool has_words = nd_count_kind(line, ND_TOKEN_TEXT) > 0;
     if (!numbers && !has_words)
         return true;
-    const bool is_footer = !numbers || nd_says(line.begin, "name length dtype mean total") ||
-                           (line.begin->mark == '[' && has_words);
+    const bool is_footer =
+        !numbers || (has_words && (line.begin->mark == '[' ||
+                                   nd_says(line.begin, "name length dtype mean total")));
     if (is_footer && !(r->delimiter && cells >= s->width && sample && nd_is_numeric(sample)))
         return pass_footer(s, line);
     if (!sample || (!r->delimiter && cells != s->width))
@@ -228,6 +229,8 @@ typedef struct {
 static bool take_nested(stream *s, keys *k, const nd_token *t)
 {
     const char *wanted = s->r.hints->column ? s->r.hints->column : s->r.hints->argument;
+    if (k->has_source && !k->is_scalar && strcmp(k->key, k->source) == 0)
+        return add_sample(s, t);
     const bool is_sample = wanted ? strcmp(k->key, wanted) == 0
                            : k->is_scalar
                                ? nd_is_one_of(k->key, "x k roll result outcome sample sum "
