@@ -9,7 +9,7 @@ ndice - exact distributions of dice
 *ndice* [_OPTION_]... _EXPR_++
 *ndice stats* [_OPTION_]... _EXPR_++
 *ndice verify* [_OPTION_]... _EXPR_ [_FILE_]++
-*ndice verify* [_OPTION_]... *--sweep* _A_.._B_ _EXPR_ *--* _CMD_...
+*ndice verify* [_OPTION_]... *--sweep* _LIST_ _EXPR_ *--* _CMD_...
 
 # DESCRIPTION
 
@@ -180,8 +180,8 @@ Rolls combine with +, -, \*, // and comparisons, and with the functions *max*,
 	_FILE_ is a fixture with the columns x and value. {_NAME_} in _EXPR_ stands
 	for each row's number in the column _NAME_.
 
-*--sweep* _A_.._B_
-	Run _CMD_ for each n from _A_ to _B_, with n for {n} in _EXPR_ and _CMD_.
+*--sweep* _LIST_
+	Run _CMD_ for each n of _LIST_, with n for {n} in _EXPR_ and _CMD_.
 	Stop at the first that is wrong.
 
 *--timeout* _SECONDS_

@@ -34,16 +34,16 @@ static exit_code reject_conflicts(const options *chosen)
         return fail(EXIT_BAD_INPUT,
                     "%s asks for one event, and %s is for a table; give one of them",
                     event_option(chosen), table_option(chosen));
-    if (chosen->format == FORMAT_LIST && chosen->show.count > 1)
+    if (chosen->format == NDICE_FORMAT_LIST && chosen->show.count > 1)
         return fail(EXIT_BAD_INPUT, "--format list takes one column, and --show names %zu",
                     chosen->show.count);
-    if (chosen->format == FORMAT_LIST && chosen->rival_count > 0)
+    if (chosen->format == NDICE_FORMAT_LIST && chosen->rival_count > 0)
         return fail(EXIT_BAD_INPUT, "--format list takes one column, and --vs adds another; try "
                                     "--format json");
     if (chosen->piece.count > 0 && chosen->rival_count > 0)
         return fail(EXIT_BAD_INPUT,
                     "--shard divides one expression; with --vs, use --from and --to");
-    if (chosen->sweep && chosen->format == FORMAT_LIST)
+    if (chosen->sweep && chosen->format == NDICE_FORMAT_LIST)
         return fail(EXIT_BAD_INPUT, "--format list takes one column, and --sweep adds another; try "
                                     "--format json");
     if (chosen->sweep && chosen->piece.count > 0)

@@ -56,7 +56,7 @@ static const char stats_conclusion[] =
 
 static const char verify_introduction[] =
     "Usage: ndice verify [OPTION]... EXPR [FILE]\n"
-    "       ndice verify [OPTION]... --sweep A..B EXPR -- CMD...\n"
+    "       ndice verify [OPTION]... --sweep LIST EXPR -- CMD...\n"
     "Judge another program's numbers against the exact distribution of EXPR.\n"
     "\n"
     "FILE, or standard input, is a list, a table or a .npy array, with or without\n"

@@ -147,8 +147,8 @@ static exit_code open_document(runner *self)
         return code;
     self->is_open = true;
     work->format = self->out.is_terminal ? NDICE_FORMAT_TABLE : NDICE_FORMAT_TSV;
-    if (chosen->format != FORMAT_DEFAULT)
-        work->format = (ndice_format)chosen->format;
+    if (chosen->has_format)
+        work->format = chosen->format;
     if (progress_watch(work->ctx))
         output_discard_on_signals();
     const terminal screen =
@@ -240,7 +240,7 @@ static exit_code answer_section(runner *self)
 static exit_code answer_sweep(runner *self)
 {
     const job *work = &self->work;
-    const double length = sweep_length(work->chosen->sweep);
+    const double length = sweep_measure(work->chosen->sweep).length;
     self->values.rest = work->chosen->sweep;
     for (uint64_t done = 0; self->out.error == 0 && sweep_next(&self->values); done++) {
         progress_set_part((double)done, length);

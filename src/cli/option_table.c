@@ -6,8 +6,8 @@
 static const char *format_name(size_t format)
 {
     static const char *const names[] = {
-        [FORMAT_TABLE] = "table", [FORMAT_TSV] = "tsv",   [FORMAT_CSV] = "csv",
-        [FORMAT_JSON] = "json",   [FORMAT_LIST] = "list", [FORMAT_SVG] = "svg",
+        [NDICE_FORMAT_TABLE] = "table", [NDICE_FORMAT_TSV] = "tsv",   [NDICE_FORMAT_CSV] = "csv",
+        [NDICE_FORMAT_JSON] = "json",   [NDICE_FORMAT_LIST] = "list", [NDICE_FORMAT_SVG] = "svg",
     };
     return format < LENGTH(names) ? names[format] : NULL;
 }
@@ -63,7 +63,7 @@ static exit_code take_report_format(options *chosen, argument given)
 {
     size_t is_json = 0;
     const exit_code code = read_choice(&is_json, given, report_format_name);
-    chosen->format = is_json ? FORMAT_JSON : FORMAT_DEFAULT;
+    chosen->format = is_json ? NDICE_FORMAT_JSON : NDICE_FORMAT_TABLE;
     return code;
 }
 
@@ -107,15 +107,26 @@ static exit_code take_upper_quantile(options *chosen, argument given)
 
 static const char *stats_format_name(size_t format)
 {
-    return format == FORMAT_LIST ? "" : format_name(format);
+    return format == NDICE_FORMAT_LIST ? "" : format_name(format);
+}
+
+static exit_code take_format_among(options *chosen, argument given, name_fn name)
+{
+    size_t index = 0;
+    const exit_code code = read_choice(&index, given, name);
+    chosen->format = (ndice_format)index;
+    chosen->has_format = true;
+    return code;
+}
+
+static exit_code take_format(options *chosen, argument given)
+{
+    return take_format_among(chosen, given, format_name);
 }
 
 static exit_code take_stats_format(options *chosen, argument given)
 {
-    size_t index = 0;
-    const exit_code code = read_choice(&index, given, stats_format_name);
-    chosen->format = (output_format)index;
-    return code;
+    return take_format_among(chosen, given, stats_format_name);
 }
 
 /* Each defines take_FIELD, which sets that field of the options. */
@@ -146,14 +157,13 @@ VALUE(from, read_swept_bound)
 VALUE(to, read_swept_bound)
 VALUE(at_least, read_swept_bound)
 VALUE(at_most, read_swept_bound)
-VALUE_AT(values, sweep, read_sweep_list)
+VALUE(sweep, read_sweep)
 VALUE(piece, read_shard)
 VALUE(threads, read_threads)
 VALUE(show, read_columns)
 VALUE(digits, read_digits)
 VALUE(max_memory, read_size)
 CHOICE(rounding, ndice_rounding, rounding_name)
-CHOICE(format, output_format, format_name)
 CHOICE(method, ndice_method, method_name)
 SWITCH(header)
 SWITCH(check)
@@ -161,7 +171,6 @@ SWITCH(estimate)
 SWITCH(force)
 SWITCH(help)
 SWITCH(version)
-VALUE_AT(sweep, verify.sweep, read_sweep)
 VALUE_AT(timeout, verify.timeout, read_seconds)
 SWITCH_AT(cases, verify.cases)
 
@@ -184,7 +193,7 @@ const option_spec option_table[] = {
     {"to", "B", 0, COMMAND_DISTRIBUTION, take_to, "only the rows up to outcome B", NULL},
     {"vs", "EXPR", 0, ANSWERING_COMMANDS, take_rival, "another expression beside it; repeatable",
      NULL},
-    {"sweep", "LIST", 0, ANSWERING_COMMANDS, take_values,
+    {"sweep", "LIST", 0, ANSWERING_COMMANDS, take_sweep,
      "answer for each n of 1..10 or 10,100,1000, with n for {n}\nin any expression or bound", NULL},
     {"at", "S", 0, COMMAND_DISTRIBUTION, take_at, "one event, X=S", NULL},
     {"at-least", "A", 0, COMMAND_DISTRIBUTION, take_at_least, "one event, X>=A", NULL},
@@ -213,8 +222,9 @@ const option_spec option_table[] = {
      "FILE is a fixture with the columns x and value; {NAME} in\nEXPR is each row's number in "
      "column NAME",
      NULL},
-    {"sweep", "A..B", 0, COMMAND_VERIFY, take_sweep,
-     "run CMD for each n, with n for {n} in EXPR and CMD, and\nstop at the first that is wrong",
+    {"sweep", "LIST", 0, COMMAND_VERIFY, take_sweep,
+     "run CMD for each n of 1..50 or 10,100, with n for {n} in\nEXPR and CMD, and stop at the "
+     "first that is wrong",
      NULL},
     {"timeout", "SECONDS", 0, COMMAND_VERIFY, take_timeout, "for each run of CMD (default: 60)",
      NULL},

@@ -166,8 +166,7 @@ static unsigned default_threads(void)
 
 exit_code options_read(options *chosen, command_set command, int argc, char **argv)
 {
-    *chosen =
-        (options){.digits = DEFAULT_DIGITS, .format = FORMAT_DEFAULT, .threads = default_threads()};
+    *chosen = (options){.digits = DEFAULT_DIGITS, .threads = default_threads()};
     getopt_tables tables;
     fill_getopt_tables(&tables);
     exit_code code = EXIT_DONE;
@@ -183,7 +182,7 @@ exit_code options_read(options *chosen, command_set command, int argc, char **ar
         if (chosen->help || chosen->version)
             return code;
     }
-    if (chosen->verify.sweep.is_given && optind < argc)
+    if (chosen->sweep && optind < argc)
         chosen->verify.command = argv + optind + 1;
     for (int i = optind + 1; code == EXIT_DONE && i < argc && !chosen->verify.command; i++)
         code = take_operand(chosen, command, argv[i]);
@@ -219,11 +218,11 @@ const bound *upper_bound(const options *chosen)
 question question_for(const options *chosen, const bound *lower, const bound *upper)
 {
     column_list columns = chosen->show;
-    if (chosen->format == FORMAT_SVG)
+    if (chosen->format == NDICE_FORMAT_SVG)
         columns = (column_list){{NDICE_COLUMN_DOUBLE}, 1};
     else if (columns.count == 0)
         columns = (column_list){{NDICE_COLUMN_FRACTION, NDICE_COLUMN_DECIMAL},
-                                chosen->format == FORMAT_LIST ? 1 : 2};
+                                chosen->format == NDICE_FORMAT_LIST ? 1 : 2};
     return (question){
         .is_event = chosen->at.option || chosen->at_least.option || chosen->at_most.option,
         .low = lower->digits ? lower->value : INT64_MIN,

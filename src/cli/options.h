@@ -13,16 +13,6 @@ typedef enum {
     EVERY_COMMAND = ANSWERING_COMMANDS | COMMAND_VERIFY
 } command_set;
 
-typedef enum {
-    FORMAT_TABLE,
-    FORMAT_TSV,
-    FORMAT_CSV,
-    FORMAT_JSON,
-    FORMAT_LIST,
-    FORMAT_SVG,
-    FORMAT_DEFAULT /* table on a terminal, otherwise tsv */
-} output_format;
-
 enum {
     MAX_VERIFIER_OPTIONS = 16,
     MAX_QUANTILES = 256
@@ -34,7 +24,6 @@ typedef struct {
     argument settings[MAX_VERIFIER_OPTIONS]; /* for the library's verifier, each name once */
     size_t setting_count;
     bool cases;
-    sweep_range sweep;
     double timeout; /* in seconds; 0 for the default */
 } verify_options;
 
@@ -63,7 +52,8 @@ typedef struct {
     column_list show; /* empty for the format's default */
     size_t digits;
     ndice_rounding rounding;
-    output_format format;
+    bool has_format; /* if not, table on a terminal and otherwise tsv */
+    ndice_format format;
     bool header;
     const char *output_path;
 

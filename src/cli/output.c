@@ -53,12 +53,6 @@ void output_discard_on_signals(void)
     on_fatal_signals(discard_and_die);
 }
 
-const char *json_integer_quote(int64_t value)
-{
-    const int64_t largest = INT64_C(1) << 53;
-    return value > largest || value < -largest ? "\"" : "";
-}
-
 /* The helpers below return -1 or false with errno set, as the system calls do. */
 
 static int create_temporary(void)

@@ -36,7 +36,4 @@ void output_discard_on_signals(void);
 /* Gives those signals a handler, but for any that is ignored. */
 void on_fatal_signals(void (*handler)(int));
 
-/* A quotation mark for an integer that a JSON reader's doubles would change; otherwise "". */
-const char *json_integer_quote(int64_t value);
-
 #endif

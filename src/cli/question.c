@@ -61,27 +61,3 @@ ndice_status question_query(ndice_query **out, const question *asked)
         status = ndice_query_set_digits(query, asked->digits);
     return status == NDICE_OK ? ndice_query_set_rounding(query, asked->rounding) : status;
 }
-
-ndice_status question_rows(ndice_rows **out, const question *asked, const ndice_expr *expr,
-                           ndice_ctx *ctx)
-{
-    *out = NULL;
-    ndice_query *query = NULL;
-    ndice_status status = question_query(&query, asked);
-    if (status == NDICE_OK)
-        status = ndice_rows_new(out, expr, query, ctx);
-    ndice_query_free(query);
-    return status;
-}
-
-ndice_status question_estimate(ndice_estimate **out, const question *asked, const ndice_expr *expr,
-                               ndice_ctx *ctx)
-{
-    *out = NULL;
-    ndice_query *query = NULL;
-    ndice_status status = question_query(&query, asked);
-    if (status == NDICE_OK)
-        status = ndice_estimate_new(out, expr, query, ctx);
-    ndice_query_free(query);
-    return status;
-}

@@ -36,9 +36,5 @@ const char *float_type_name(size_t type);
 
 /* Release the query whatever the result. */
 ndice_status question_query(ndice_query **out, const question *asked);
-ndice_status question_rows(ndice_rows **out, const question *asked, const ndice_expr *expr,
-                           ndice_ctx *ctx);
-ndice_status question_estimate(ndice_estimate **out, const question *asked, const ndice_expr *expr,
-                               ndice_ctx *ctx);
 
 #endif

@@ -61,7 +61,7 @@ static ndice_status add_lines(job *work)
 
 exit_code run_stats(const options *chosen)
 {
-    if (chosen->format == FORMAT_SVG && !chosen->sweep)
+    if (chosen->format == NDICE_FORMAT_SVG && !chosen->sweep)
         return fail(EXIT_BAD_INPUT,
                     "--format svg draws a statistic against n, so it needs --sweep");
     return run_job(chosen, COMMAND_STATS, add_lines, NULL);

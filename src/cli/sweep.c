@@ -52,13 +52,17 @@ bool sweep_is_at_last(const sweep *self)
     return self->left == 0 && *self->rest == '\0';
 }
 
-double sweep_length(const char *list)
+sweep_extent sweep_measure(const char *list)
 {
-    double length = 0;
+    sweep_extent extent = {0};
     sweep each = {.rest = list};
-    for (; sweep_next(&each); each.left = 0)
-        length += (double)each.left + 1;
-    return *each.rest == '\0' ? length : 0;
+    for (; sweep_next(&each); each.left = 0) {
+        if (extent.length == 0)
+            extent.first = each.n;
+        extent.last = (int64_t)((uint64_t)each.n + each.left);
+        extent.length += (double)each.left + 1;
+    }
+    return *each.rest == '\0' ? extent : (sweep_extent){0};
 }
 
 bool mentions_n(const char *text)

@@ -15,8 +15,12 @@ typedef struct {
 bool sweep_next(sweep *self);
 bool sweep_is_at_last(const sweep *self);
 
-/* How many values the list has; 0 if it is malformed. */
-double sweep_length(const char *list);
+typedef struct {
+    double length; /* how many values the list has; 0 if it is malformed */
+    int64_t first, last;
+} sweep_extent;
+
+sweep_extent sweep_measure(const char *list);
 
 bool mentions_n(const char *text);
 

@@ -143,10 +143,10 @@ exit_code evaluate_bound(bound *out, argument given)
     return read_bound(out, (argument){given.option, digits});
 }
 
-exit_code read_sweep_list(const char **list, argument given)
+exit_code read_sweep(const char **list, argument given)
 {
     *list = given.text;
-    if (sweep_length(given.text) > 0)
+    if (sweep_measure(given.text).length > 0)
         return EXIT_DONE;
     return reject(given, "A..B with A at most B, such as 1..50, or a list, such as 10,100,1000");
 }
@@ -222,20 +222,6 @@ exit_code read_size(uint64_t *bytes, argument given)
     if (!(size >= 1))
         return reject(given, "a size such as 500M or 2GiB");
     *bytes = size < 0x1p64 ? (uint64_t)size : UINT64_MAX;
-    return EXIT_DONE;
-}
-
-exit_code read_sweep(sweep_range *range, argument given)
-{
-    char *dots = NULL;
-    char *end = NULL;
-    errno = 0;
-    range->is_given = true;
-    range->first = strtol(given.text, &dots, 10);
-    if (dots > given.text && strncmp(dots, "..", 2) == 0)
-        range->last = strtol(dots + 2, &end, 10);
-    if (!end || end == dots + 2 || *end != '\0' || errno != 0 || range->first > range->last)
-        return reject(given, "A..B with A at most B, such as 1..50");
     return EXIT_DONE;
 }
 

@@ -17,11 +17,6 @@ typedef struct {
     int64_t value;       /* held to just outside the range of outcomes */
 } bound;
 
-typedef struct {
-    bool is_given;
-    int64_t first, last;
-} sweep_range;
-
 /* Gives the choices in turn, then NULL. An empty name is no choice. */
 typedef const char *(*name_fn)(size_t index);
 
@@ -39,12 +34,11 @@ exit_code read_bound(bound *out, argument given);
 exit_code read_swept_bound(bound *out, argument given);
 /* An integer, or any expression without dice. */
 exit_code evaluate_bound(bound *out, argument given);
-exit_code read_sweep_list(const char **list, argument given);
+exit_code read_sweep(const char **list, argument given);
 exit_code read_digits(size_t *digits, argument given);
 exit_code read_threads(unsigned *threads, argument given);
 exit_code read_shard(shard *piece, argument given);
 exit_code read_size(uint64_t *bytes, argument given);
-exit_code read_sweep(sweep_range *range, argument given);
 exit_code read_seconds(double *seconds, argument given);
 /* Keeps the text, once it is known to be a number that is not negative. */
 exit_code read_tolerance(const char **text, argument given);

@@ -125,18 +125,19 @@ static exit_code check_one(ndice_report **report, run *self, const char *pattern
 exit_code check_sweep(ndice_report **report, const options *chosen, const ndice_verifier *verifier,
                       const char *pattern, ndice_ctx *ctx)
 {
-    const sweep_range *range = &chosen->verify.sweep;
     run self = {.chosen = chosen, .verifier = verifier, .ctx = ctx};
-    uint64_t runs = 1;
-    for (self.n = range->first;; self.n++, runs++) {
+    sweep each = {.rest = chosen->sweep};
+    uint64_t runs = 0;
+    while ((runs == 0 || ndice_report_passed(*report)) && sweep_next(&each)) {
+        if (runs++ > 0)
+            ndice_report_free(*report);
+        *report = NULL;
+        self.n = each.n;
         const exit_code code = check_one(report, &self, pattern);
         if (code != EXIT_DONE)
             return report_sweep_stopped(code, self.n);
-        if (self.n == range->last || !ndice_report_passed(*report))
-            break;
-        ndice_report_free(*report);
-        *report = NULL;
     }
-    ndice_report_set_sweep(*report, range->first, range->last, runs, self.n);
+    const sweep_extent extent = sweep_measure(chosen->sweep);
+    ndice_report_set_sweep(*report, extent.first, extent.last, runs, self.n);
     return EXIT_DONE;
 }

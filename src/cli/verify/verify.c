@@ -10,16 +10,16 @@
 static exit_code reject_conflicts(const options *chosen)
 {
     const verify_options *own = &chosen->verify;
-    if (own->sweep.is_given && own->cases)
+    if (chosen->sweep && own->cases)
         return fail(EXIT_BAD_INPUT, "--sweep runs a program, and --cases reads a fixture; give one "
                                     "of them");
-    if (own->sweep.is_given && own->path)
+    if (chosen->sweep && own->path)
         return fail(EXIT_BAD_INPUT, "--sweep reads no file; put -- before the command %s",
                     quote(own->path).text);
-    if (own->sweep.is_given && (!own->command || !own->command[0]))
+    if (chosen->sweep && (!own->command || !own->command[0]))
         return fail(EXIT_BAD_INPUT, "--sweep needs a command, as in: ndice verify --sweep 1..50 "
                                     "'{n}d6' -- ./program '{n}'");
-    if (own->sweep.is_given)
+    if (chosen->sweep)
         return EXIT_DONE;
     if (own->timeout > 0)
         return fail(EXIT_BAD_INPUT, "--timeout is for the command of --sweep");
@@ -32,7 +32,7 @@ static exit_code reject_conflicts(const options *chosen)
 static exit_code write_report(const ndice_report *report, const options *chosen)
 {
     const ndice_report_style style =
-        chosen->format == FORMAT_JSON ? NDICE_REPORT_JSON : NDICE_REPORT_TEXT;
+        chosen->format == NDICE_FORMAT_JSON ? NDICE_REPORT_JSON : NDICE_REPORT_TEXT;
     char *text = NULL;
     output out;
     exit_code code = report_status(ndice_format_report(&text, report, style), NULL);
@@ -64,8 +64,8 @@ exit_code run_verify(const options *chosen)
     if (code == EXIT_DONE)
         code = read_expression_text(expression, chosen->expression);
     if (code == EXIT_DONE)
-        code = (own->sweep.is_given ? check_sweep : check_file)(&report, chosen, verifier,
-                                                                ndice_buffer_text(expression), ctx);
+        code = (chosen->sweep ? check_sweep : check_file)(&report, chosen, verifier,
+                                                          ndice_buffer_text(expression), ctx);
     if (code == EXIT_DONE)
         code = write_report(report, chosen);
     ndice_report_free(report);
