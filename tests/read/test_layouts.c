@@ -133,31 +133,71 @@ static char *write_table(const double *values)
     return file;
 }
 
-/* A spoilt value reaches the judge at its own outcome, or the file is refused. */
+static bool passes(const char *file, bool partial, ndice_roll *roll)
+{
+    ndice_verifier *verifier = ndice_verifier_new();
+    ndice_report *report = NULL;
+    if (partial)
+        ASSERT_OK(ndice_verifier_set(verifier, "partial", NULL, NULL));
+    const bool is_pass =
+        ndice_verify_text(&report, verifier, roll, file, strlen(file), NULL) == NDICE_OK &&
+        ndice_report_passed(report);
+    ndice_report_free(report);
+    ndice_verifier_free(verifier);
+    return is_pass;
+}
+
+/* A spoilt value reaches the judge at its own outcome, or the file is refused. One trial in ten is
+ * left right, and must pass unless it is refused. */
 START_TEST(a_spoilt_value_is_never_lost)
 {
     static const double wrong[] = {0.9, 0, 1, 12, -0.25, 1e-30};
     ndice_ctx *ctx = ndice_ctx_new();
     const int count = trials(3000);
     int refused = 0;
+    ndice_expr *expr = NULL;
+    ndice_roll *roll = NULL;
+    ASSERT_OK(ndice_expr_parse(&expr, "3d6", ctx));
+    ASSERT_OK(ndice_roll_new(&roll, expr, ctx));
     for (int trial = 0; trial < count; trial++) {
         double values[ROWS];
         fill_right_values(values);
-        values[random_between(0, 2) ? random_between(0, ROWS - 1)
-                                    : (ROWS - 1) * random_between(0, 1)] = PICK(wrong);
+        const bool is_right = random_between(0, 9) == 0;
+        if (!is_right)
+            values[random_between(0, 2) ? random_between(0, ROWS - 1)
+                                        : (ROWS - 1) * random_between(0, 1)] = PICK(wrong);
         char *file = write_table(values);
         const char *fault = reading_fault(file, values, trial % 2, ctx);
         ck_assert_msg(!fault || strcmp(fault, "misread") != 0, "misread:\n%s", file);
+        ck_assert_msg(passes(file, trial % 2, roll) == (is_right && !fault), "%s", file);
         refused += fault != NULL;
         free(file);
     }
-    ck_assert_msg(refused < count / 5, "%d of %d were refused", refused, count);
+    ck_assert_msg(refused < count / 50, "%d of %d were refused", refused, count);
+    ndice_roll_free(roll);
+    ndice_expr_free(expr);
     ndice_ctx_free(ctx);
+}
+END_TEST
+
+/* Each line of expected.tsv has a file, the arguments, and the exit statuses that are right. */
+START_TEST(awkward_files_get_their_verdicts)
+{
+    shell_enter();
+    char *printed =
+        shell_run("cd \"$NDICE_SOURCE/tests/read/awkward\"; set -f; sed 1d expected.tsv | "
+                  "while IFS='\t' read -r file arguments statuses; do "
+                  "ndice verify $arguments $file >/dev/null 2>&1; "
+                  "case $statuses in *$?*) printf . ;; *) echo $file ;; esac; done");
+    shell_leave();
+    ck_assert_str_eq(printed, "...................");
+    free(printed);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, awkward_files_get_their_verdicts);
     tcase_add_test(tests, reads_what_programs_print);
     tcase_add_test(tests, a_spoilt_value_is_never_lost);
 }

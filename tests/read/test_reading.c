@@ -229,6 +229,7 @@ START_TEST(refuses)
 END_TEST
 
 static const char *const second_tables[] = {
+    "x p\n1 0.2\n2 0.2\n3 0.2\n4 0.2\n5 0.2\nb\nx p\n2 0.25\n3 0.5\n4 0.25\n",
     "\"a\",1.5,0.5,1,2\n#,p\n1,0.5\n2,0.5\n\n\"b\",3,0.7,2,4\n#,p\n2,0.25\n3,0.5\n4,0.25\n",
     "x,p\n1,0.5\n2,0.5\nx,p\n2,0.25\n3,0.5\n4,0.25\n",
     "1 0.5\n2 0.5\n\n2 0.25\n3 0.5\n4 0.25\n\n1 1\n",

@@ -330,6 +330,7 @@ bool nd_choose_table(nd_reader *r, nd_part *parts, size_t count, bool may_wrap)
     if (parts[last].is_wrapped || has_column_range(parts + first))
         return join_wrapped(r, parts + first, last - first + 1) && nd_lay_out(r, false);
     keep_rows(&r->grid, parts + first, parts + last);
+    parts[first].first_row = 0;
     /* uniq -c writes a count in seven columns, a space and the line. */
     const nd_token *cell = r->grid.cells.at;
     r->has_counts_first = r->grid.ends[0] == 2 && !r->delimiter && cell->length < 7 &&
