@@ -19,7 +19,7 @@ static const double TRANSFORM_PEAK = 9;
  * coefficient of the product sums fewer products than the shorter has limbs, times 8 / width. */
 static nd_transform_size cut_for(int primes, double shorter, double longer, bool squaring)
 {
-    const double sum_bits = ilogb(shorter * 8 / 7 + 1) + 1;
+    const double sum_bits = logb(shorter * 8 / 7 + 1) + 1;
     const double width = floor((primes * ND_TRANSFORM_PRIME_BITS - sum_bits) / 16);
     return (nd_transform_size){.terms = ceil(8 * shorter / width) + ceil(8 * longer / width) - 1,
                                .bits = 16 * width + sum_bits,
