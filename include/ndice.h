@@ -457,7 +457,8 @@ NDICE_CHECKED ndice_status ndice_stats_new(ndice_stats **out, const ndice_expr *
                                            ndice_ctx *ctx);
 NDICE_API void ndice_stats_free(ndice_stats *stats);
 
-/* NDICE_ERROR_NO_VALUE if the value is irrational, unbounded or undefined. */
+/* NDICE_ERROR_NO_VALUE if the value is irrational, unbounded or undefined; NDICE_ERROR_NO_METHOD if
+ * only bounds on it are known, which ndice_format_statistic can still round. */
 NDICE_CHECKED ndice_status ndice_stats_value(mpq_t value, ndice_stats *stats,
                                              ndice_statistic statistic);
 

@@ -6,7 +6,6 @@ library_sources += files(
   'gather.c',
   'memo.c',
   'mixture.c',
-  'moments.c',
   'operation.c',
   'operations/addition.c',
   'operations/capped.c',

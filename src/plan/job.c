@@ -6,7 +6,8 @@
 #include "plan/whole_table.h"
 
 /* The first that suits a job takes it. */
-static const nd_source *const sources[] = {&nd_zero_source, &nd_table_source, &nd_sum_source};
+static const nd_source *const sources[] = {&nd_zero_source, &nd_pushed_source, &nd_table_source,
+                                           &nd_sum_source};
 
 /* The program itself, its libraries, its small allocations, and the rest of a last huge page. */
 static const double BASE_BYTES = 8 << 20;
@@ -60,12 +61,13 @@ static ndice_status begin(nd_job *job, ndice_roll *roll, const ndice_query *quer
     return NDICE_OK;
 }
 
-static void choose_source(nd_job *job, ndice_ctx *ctx)
+static ndice_status choose_source(nd_job *job, ndice_ctx *ctx)
 {
     size_t i = 0;
     while (i + 1 < ND_LENGTH(sources) && !sources[i]->suits(job, ctx))
         i++;
     job->source = sources[i];
+    return nd_explain(nd_push_finish(&job->roll->push, NDICE_OK), ctx);
 }
 
 static ndice_status prepare(nd_job *job, nd_need need, nd_progress *progress)
@@ -119,9 +121,17 @@ ndice_status nd_job_plan(nd_job *job, ndice_roll *roll, const ndice_query *query
                          nd_progress *progress)
 {
     ND_TRY(begin(job, roll, query, progress->ctx));
-    choose_source(job, progress->ctx);
+    ND_TRY(choose_source(job, progress->ctx));
     nd_default_remainder storage;
-    ND_TRY(prepare(job, nd_query_need(query, &storage), progress));
+    const nd_need need = nd_query_need(query, &storage);
+    ndice_status status = prepare(job, need, progress);
+    /* Only an attempt shows that some functions of endless dice have no table. */
+    if (status == NDICE_ERROR_NO_METHOD && job->source == &nd_table_source) {
+        job->source = &nd_pushed_source;
+        job->unknown_from = INT64_MAX;
+        status = prepare(job, need, progress);
+    }
+    ND_TRY(status);
     return nd_job_route(job, progress->ctx);
 }
 
@@ -152,7 +162,7 @@ ndice_status nd_job_estimate(ndice_estimate *out, ndice_roll *roll, const ndice_
     ndice_ctx *ctx = progress->ctx;
     nd_job job;
     ND_TRY(begin(&job, roll, query ? query : &nd_default_query, ctx));
-    choose_source(&job, ctx);
+    ND_TRY(choose_source(&job, ctx));
     nd_default_remainder storage;
     const nd_need need = nd_query_need(&job.query, &storage);
     bool is_ready = !job.source->is_ready || job.source->is_ready(&job, need);

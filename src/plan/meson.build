@@ -6,6 +6,7 @@ library_sources += files(
   'job.c',
   'mode.c',
   'one_call.c',
+  'pushed_source.c',
   'quantile.c',
   'query.c',
   'roll.c',

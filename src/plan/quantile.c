@@ -143,7 +143,9 @@ static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool
     }
     sought.query.quantity = upper ? NDICE_QUANTITY_SF : NDICE_QUANTITY_CDF;
     sought.query.columns = UINT32_C(1) << NDICE_COLUMN_SCI;
-    const ndice_status status = find_quantile(x, stats, &sought);
+    ndice_status status = find_quantile(x, stats, &sought);
+    if (status == NDICE_ERROR_NO_METHOD || status == NDICE_ERROR_LIMIT)
+        status = nd_stats_search(x, stats, sought.limit, upper, status);
     mpq_clear(sought.limit);
     return status;
 }

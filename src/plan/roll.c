@@ -33,6 +33,7 @@ void ndice_roll_free(ndice_roll *roll)
     nd_table_release(roll->table);
     nd_table_release(roll->published);
     nd_survey_release(&roll->survey);
+    nd_push_release(&roll->push);
     nd_evaluation_release(&roll->evaluation);
     free(roll);
 }
@@ -58,7 +59,7 @@ static double own_bytes(const ndice_roll *roll)
 {
     if (!roll)
         return 0;
-    return nd_evaluation_bytes(&roll->evaluation) + roll->survey_bytes +
+    return nd_evaluation_bytes(&roll->evaluation) + roll->push.bytes + roll->survey_bytes +
            (roll->table ? roll->table->bytes : 0) +
            (roll->published && roll->published != roll->table ? roll->published->bytes : 0);
 }
@@ -71,6 +72,13 @@ double nd_roll_bytes(const ndice_roll *roll)
 nd_progress nd_roll_meter(const ndice_roll *roll, ndice_ctx *ctx)
 {
     return (nd_progress){.ctx = ctx, .threads = 1, .bytes_held = nd_roll_bytes(roll)};
+}
+
+nd_push *nd_roll_push(ndice_roll *roll, nd_progress *progress)
+{
+    roll->push.evaluator = &roll->evaluation.evaluator;
+    roll->push.evaluator->progress = progress;
+    return &roll->push;
 }
 
 static double dice_bytes(const nd_sum *sum)

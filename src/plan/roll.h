@@ -4,9 +4,12 @@
 
 #include "plan/table.h"
 #include "poly/survey.h"
+#include "push/push.h"
 
 struct ndice_roll {
     nd_evaluation evaluation;
+    nd_push push;
+    double pushed_ns; /* on questions that were pushed down, which its table would have saved */
     bool has_survey;
     nd_survey survey; /* of a sum; it never changes once it stands, so jobs borrow it */
     double survey_bytes;
@@ -24,6 +27,9 @@ ndice_status nd_roll_for(ndice_roll **roll, ndice_ctx *ctx);
 /* The meter for a new question, which holds what the roll keeps. */
 nd_progress nd_roll_meter(const ndice_roll *roll, ndice_ctx *ctx);
 double nd_roll_bytes(const ndice_roll *roll);
+
+/* For pushing a question down, on that meter. */
+nd_push *nd_roll_push(ndice_roll *roll, nd_progress *progress);
 
 /* Gives a sum its survey. */
 ndice_status nd_roll_survey(ndice_roll *roll, nd_progress *progress);

@@ -78,6 +78,14 @@ nd_real nd_row_ratio(ndice_row *row, mp_limb_t numerator, mp_limb_t denominator)
                      .denominator = mpz_roinit_n(row->ratio[1], &row->ratio_limbs[1], 1)};
 }
 
+void nd_row_forget_total(ndice_row *row)
+{
+    row->has_total = row->has_admitted_ratio = false;
+    row->unit_precision = 0;
+    for (size_t i = 0; i < row->denominator_count; i++)
+        mpz_set_ui(row->denominators[i].divisor, 0);
+}
+
 ndice_status nd_row_need_total(ndice_row *row)
 {
     if (row->has_total)
@@ -178,7 +186,11 @@ static ndice_status restore_scale(mpz_t out, const mpz_t unscaled, ndice_row *ro
         return ND_FAIL(row->progress->ctx, NDICE_ERROR_NO_VALUE,
                        "an endless explosion has chances, but no count or total");
     mpz_set_ui(out, 0);
-    if (mpz_sgn(unscaled) != 0) {
+    if (mpz_sgn(unscaled) != 0 && row->job->source->whole_total) {
+        ND_TRY(nd_explain(row->job->source->whole_total(out, row), row->progress->ctx));
+        mpz_mul(out, out, unscaled);
+        mpz_divexact(out, out, row->total);
+    } else if (mpz_sgn(unscaled) != 0) {
         const double bits = scale->bits + (double)nd_bit_length(unscaled);
         if (bits >= 64 * LONG_LIMBS)
             ND_TRY(nd_row_admit(

@@ -78,6 +78,9 @@ ndice_status nd_row_admit_ratio(ndice_row *row);
 /* After an operation on the integer: if that was long, the callback may stop the job. */
 ndice_status nd_row_poll(ndice_row *row, const mpz_t operand);
 
+/* For a source whose rows differ in their totals. */
+void nd_row_forget_total(ndice_row *row);
+
 /* A small exact chance, which lasts until the next call. */
 nd_real nd_row_ratio(ndice_row *row, mp_limb_t numerator, mp_limb_t denominator);
 

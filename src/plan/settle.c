@@ -99,6 +99,10 @@ ndice_status nd_row_settle(ndice_row *row, nd_accuracy accuracy, nd_settle_fn as
     ND_TRY(nd_explain(settle_by_bounds(&settled, row, accuracy, ask, question), ctx));
     const ndice_status status =
         settled ? NDICE_OK : settle_by_count(row, accuracy.precision, ask, question);
+    if (status == NDICE_ERROR_NO_METHOD && nd_job_is_endless(row->job))
+        return ND_FAIL(ctx, NDICE_ERROR_LIMIT,
+                       "bounds cannot settle this value, which may be 0 or lie on a rounding "
+                       "boundary, and no exact chance is known for these endless dice");
     return status == NDICE_ERROR_LIMIT ? refuse_unproved(ctx) : status;
 }
 

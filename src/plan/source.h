@@ -41,6 +41,8 @@ struct nd_source {
     ndice_status (*count)(mpz_t count, ndice_row *row);
     /* Sets the row's total and primes. */
     ndice_status (*total)(ndice_row *row);
+    /* The roll's total, if a row's own may be another multiple of its denominator; or NULL. */
+    ndice_status (*whole_total)(mpz_t total, ndice_row *row);
     /* For a job that works by bounds: proved bounds on an uncertain event, or its exact chance,
      * which last until the next call. `is_retry` says that looser ones did not settle the question.
      * Leaves `chance` zeroed to have the event counted. */
@@ -49,8 +51,9 @@ struct nd_source {
     void (*clear)(ndice_row *row);
 };
 
-extern const nd_source nd_zero_source;  /* an event that bounds alone rule out */
-extern const nd_source nd_table_source; /* a finished table, read as it is */
-extern const nd_source nd_sum_source;   /* a sum of dice, by the cheapest of its routes */
+extern const nd_source nd_zero_source;   /* an event that bounds alone rule out */
+extern const nd_source nd_pushed_source; /* each row by itself, from events of its operands */
+extern const nd_source nd_table_source;  /* a finished table, read as it is */
+extern const nd_source nd_sum_source;    /* a sum of dice, by the cheapest of its routes */
 
 #endif

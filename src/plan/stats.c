@@ -2,6 +2,18 @@
 #include "plan/stats.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#include "push/moments.h"
+#include "push/outcomes.h"
+
+enum {
+    CUMULANTS = 4,
+    /* Bounds on the cumulants start with so many bits to spare, and get more in two steps. */
+    SPARE_BITS = 12,
+    FIRST_STEP_BITS = 48,
+    MAX_STEP_BITS = 192
+};
 
 const char *ndice_statistic_name(ndice_statistic statistic)
 {
@@ -25,10 +37,8 @@ static ndice_status new_stats(ndice_stats **out, ndice_roll *roll, ndice_ctx *ct
     if (!stats)
         return ND_OUT_OF_MEMORY(ctx);
     stats->roll = roll;
-    stats->expr = roll->evaluation.expr;
     stats->ctx = nd_begin_job(ctx, &stats->fallback);
     stats->progress = nd_roll_meter(roll, stats->ctx);
-    nd_derivatives_init(&stats->cumulants);
     return NDICE_OK;
 }
 
@@ -56,7 +66,7 @@ void ndice_stats_free(ndice_stats *stats)
 {
     if (!stats)
         return;
-    nd_derivatives_clear(&stats->cumulants);
+    nd_series_clear(&stats->cumulants);
     ndice_roll_free(stats->own_roll);
     free(stats);
 }
@@ -86,20 +96,64 @@ ndice_status nd_stats_plan(ndice_rows *rows, ndice_stats *stats, const ndice_que
     return nd_job_route(&rows->job, stats->ctx);
 }
 
-static ndice_status need_cumulants(ndice_stats *stats)
+static const nd_vertex *root_of(const ndice_stats *stats)
 {
-    if (stats->has_cumulants)
+    return stats->roll->evaluation.evaluator.graph.root;
+}
+
+static nd_push *push_of(ndice_stats *stats)
+{
+    return nd_roll_push(stats->roll, &stats->progress);
+}
+
+/* Whether its moments come from its own table, which the roll then keeps for other questions. */
+static bool reads_table(ndice_stats *stats)
+{
+    const nd_evaluation *evaluation = &stats->roll->evaluation;
+    const nd_kind kind = root_of(stats)->kind;
+    return !evaluation->is_endless && !evaluation->is_sum &&
+           nd_allows(stats->ctx, NDICE_METHOD_CONVOLVE) &&
+           (stats->roll->table || (kind != ND_PRODUCT && kind != ND_COMPARISON && kind != ND_IF &&
+                                   kind != ND_LET && !nd_is_part_of_sum(root_of(stats)) &&
+                                   nd_step_fits(&stats->progress, nd_evaluation_cost(evaluation))));
+}
+
+static ndice_status find_cumulants(nd_series *out, ndice_stats *stats, size_t bits)
+{
+    if (!reads_table(stats))
+        return nd_push_finish(push_of(stats),
+                              nd_push_cumulants(out, push_of(stats), root_of(stats), bits));
+    ND_TRY(nd_stats_survey(stats, NULL));
+    const nd_poly *rows = &stats->job.kept->dist.rows;
+    nd_series moments;
+    ND_TRY(nd_series_init(&moments, out->order));
+    nd_series_of_rows(&moments, rows, rows->length);
+    nd_series_normalise(&moments);
+    nd_cumulants_from_moments(out, &moments);
+    nd_series_clear(&moments);
+    return NDICE_OK;
+}
+
+static ndice_status need_cumulants(ndice_stats *stats, size_t bits)
+{
+    if (stats->has_cumulants && (stats->cumulant_bits == ND_UNROUNDED ||
+                                 (bits != ND_UNROUNDED && bits <= stats->cumulant_bits)))
         return NDICE_OK;
-    nd_evaluation *evaluation = &stats->roll->evaluation;
-    nd_evaluator *evaluator = &evaluation->evaluator;
-    evaluator->progress = &stats->progress;
+    const nd_evaluation *evaluation = &stats->roll->evaluation;
     ND_TRY(nd_evaluation_admit(evaluation, stats->ctx));
     /* The terms of an indexed sum are admitted one by one, so their whole is admitted here. */
-    if (evaluation->bound.indexed_terms > 0)
+    if (evaluation->bound.indexed_terms > 0 && !evaluation->is_endless)
         ND_TRY(nd_admit(evaluation->bound.terms_cost, stats->ctx));
-    for (size_t i = 0; i < ND_CUMULANTS; i++)
-        mpq_set_ui(stats->cumulants.of[i], 0, 1);
-    ND_TRY(nd_cumulants(&stats->cumulants, evaluator->graph.root, evaluator));
+    nd_series found;
+    ndice_status status = nd_series_init(&found, CUMULANTS);
+    if (status == NDICE_OK)
+        status = find_cumulants(&found, stats, bits);
+    nd_series_clear(status == NDICE_OK ? &stats->cumulants : &found);
+    if (status == NDICE_ERROR_NO_METHOD && bits == ND_UNROUNDED)
+        return ND_FAIL(stats->ctx, status, "no exact moments are known for these endless dice");
+    ND_TRY(nd_explain(status, stats->ctx));
+    stats->cumulants = found;
+    stats->cumulant_bits = bits;
     stats->has_cumulants = true;
     return NDICE_OK;
 }
@@ -111,58 +165,57 @@ typedef enum {
     UNDEFINED
 } value_kind;
 
-static ndice_status find_end(mpq_t value, value_kind *kind, ndice_stats *stats, bool greatest);
-
-/* Adds an end of factor * part to the value. */
-static ndice_status add_end(mpq_t value, value_kind *kind, const ndice_stats *whole,
-                            const nd_node *part, int64_t factor, bool greatest)
+static ndice_status find_end(nd_int128 *end, ndice_stats *stats, bool greatest)
 {
-    ndice_expr expr = *whole->expr;
-    expr.root = part;
-    ndice_stats *stats = NULL;
-    ND_TRY(ndice_stats_new(&stats, &expr, whole->ctx));
-    mpq_t end;
-    mpq_init(end);
-    const ndice_status status = find_end(end, kind, stats, greatest == (factor > 0));
-    mpz_mul_si(mpq_numref(end), mpq_numref(end), factor);
-    mpq_add(value, value, end);
-    mpq_clear(end);
-    ndice_stats_free(stats);
-    return status;
-}
-
-static bool is_factor(const nd_node *node)
-{
-    return node->kind == ND_NODE_CONSTANT && node->constant != 0;
-}
-
-/* The value starts at 0, and the kind is set only if it is unbounded. A sum with an endless term
- * may have no table, so it is taken apart. */
-static ndice_status find_end(mpq_t value, value_kind *kind, ndice_stats *stats, bool greatest)
-{
-    const nd_node *root = stats->expr->root;
-    const nd_node *first = root->child;
     const nd_evaluation *evaluation = &stats->roll->evaluation;
     const nd_bound *bound = &evaluation->bound;
     ND_TRY(nd_evaluation_admit(evaluation, stats->ctx));
-    if (bound->is_tight && !bound->too_far) {
-        mpq_set_si(value, (int64_t)(greatest ? bound->range.high : bound->range.low), 1);
-    } else if (evaluation->is_endless &&
-               (root->kind == ND_NODE_SUM || root->kind == ND_NODE_NEGATE)) {
-        for (const nd_node *term = first; term; term = term->next)
-            ND_TRY(add_end(value, kind, stats, term, root->kind == ND_NODE_SUM ? 1 : -1, greatest));
-    } else if (evaluation->is_endless && root->kind == ND_NODE_PRODUCT &&
-               (is_factor(first) || is_factor(first->next))) {
-        const nd_node *factor = is_factor(first) ? first : first->next;
-        return add_end(value, kind, stats, factor == first ? first->next : first, factor->constant,
-                       greatest);
-    } else {
-        ND_TRY(nd_stats_survey(stats, NULL));
-        mpq_set_si(value, greatest ? stats->job.ends.at_most : stats->job.ends.at_least, 1);
-        if (greatest && nd_job_has_remainder(&stats->job))
-            *kind = UNBOUNDED;
-    }
+    *end = greatest ? bound->range.high : bound->range.low;
+    if (bound->is_tight && !bound->too_far)
+        return NDICE_OK;
+    const ndice_status status =
+        nd_push_finish(push_of(stats), nd_push_end(end, push_of(stats), root_of(stats), greatest));
+    if (status != NDICE_ERROR_NO_METHOD)
+        return nd_explain(status, stats->ctx);
+    ND_TRY(nd_stats_survey(stats, NULL));
+    *end = !greatest                           ? stats->job.ends.at_least
+           : nd_job_has_remainder(&stats->job) ? ND_INFINITE
+                                               : stats->job.ends.at_most;
     return NDICE_OK;
+}
+
+ndice_status nd_stats_search(int64_t *x, ndice_stats *stats, const mpq_t limit, bool upper,
+                             ndice_status refusal)
+{
+    const nd_evaluation *evaluation = &stats->roll->evaluation;
+    if ((!evaluation->has_operations && !evaluation->is_endless) || evaluation->bound.too_far ||
+        !nd_allows(stats->ctx, NDICE_METHOD_CONVOLVE))
+        return refusal;
+    if (mpq_sgn(limit) == 0) {
+        nd_int128 end = 0;
+        ND_TRY(find_end(&end, stats, upper));
+        *x = nd_is_finite(end) ? (int64_t)end : 0;
+        return nd_is_finite(end)
+                   ? NDICE_OK
+                   : ND_FAIL(stats->ctx, NDICE_ERROR_NO_VALUE,
+                             "this endless roll has no %s outcome", upper ? "greatest" : "least");
+    }
+    const ndice_ctx refused = *stats->ctx;
+    const ndice_status status = nd_push_quantile(x, push_of(stats), root_of(stats), limit, upper);
+    if (refusal != NDICE_ERROR_LIMIT ||
+        (status != NDICE_ERROR_LIMIT && status != NDICE_ERROR_NO_METHOD))
+        return nd_explain(status, stats->ctx);
+    *stats->ctx = refused;
+    return refusal;
+}
+
+static ndice_status find_mode(int64_t *mode, ndice_stats *stats)
+{
+    const ndice_status status = nd_stats_mode(mode, stats);
+    if (status != NDICE_ERROR_NO_METHOD || !stats->roll->evaluation.is_endless ||
+        !nd_allows(stats->ctx, NDICE_METHOD_CONVOLVE))
+        return status;
+    return nd_explain(nd_push_mode(mode, push_of(stats), root_of(stats)), stats->ctx);
 }
 
 static void take_rational_root(mpq_t value, value_kind *kind)
@@ -181,20 +234,20 @@ static void take_rational_root(mpq_t value, value_kind *kind)
 }
 
 /* sd = sqrt(k2), skewness = k3 / k2^(3/2), and the excess kurtosis = k4 / k2^2. */
-static void from_cumulants(mpq_t value, value_kind *kind, const nd_derivatives *k,
+static void from_cumulants(mpq_t value, value_kind *kind, const nd_series *k,
                            ndice_statistic statistic)
 {
-    mpq_srcptr variance = k->of[1];
+    mpq_srcptr variance = k->of[2];
     if (statistic <= NDICE_STATISTIC_SD) {
-        mpq_set(value, statistic == NDICE_STATISTIC_MEAN ? k->of[0] : variance);
+        mpq_set(value, statistic == NDICE_STATISTIC_MEAN ? k->of[1] : variance);
     } else if (mpq_sgn(variance) == 0) {
         *kind = UNDEFINED;
         return;
     } else {
-        mpq_set(value, k->of[3]);
+        mpq_set(value, k->of[4]);
         if (statistic == NDICE_STATISTIC_SKEWNESS) {
-            mpq_abs(value, k->of[2]);
-            mpq_mul(value, value, k->of[2]);
+            mpq_abs(value, k->of[3]);
+            mpq_mul(value, value, k->of[3]);
             mpq_div(value, value, variance);
         }
         mpq_div(value, value, variance);
@@ -211,17 +264,22 @@ static ndice_status find(mpq_t value, value_kind *kind, ndice_stats *stats,
         return ND_FAIL(stats->ctx, NDICE_ERROR_INPUT, "there is no statistic %d", (int)statistic);
     nd_stats_begin(stats);
     *kind = RATIONAL;
-    if (statistic <= NDICE_STATISTIC_MAX)
-        return find_end(value, kind, stats, statistic == NDICE_STATISTIC_MAX);
+    if (statistic <= NDICE_STATISTIC_MAX) {
+        nd_int128 end = 0;
+        ND_TRY(find_end(&end, stats, statistic == NDICE_STATISTIC_MAX));
+        *kind = nd_is_finite(end) ? RATIONAL : UNBOUNDED;
+        mpq_set_si(value, nd_is_finite(end) ? (int64_t)end : 0, 1);
+        return NDICE_OK;
+    }
     if (statistic <= NDICE_STATISTIC_KURTOSIS) {
-        ND_TRY(nd_explain(need_cumulants(stats), stats->ctx));
+        ND_TRY(need_cumulants(stats, ND_UNROUNDED));
         from_cumulants(value, kind, &stats->cumulants, statistic);
         return NDICE_OK;
     }
     int64_t outcome = 0;
     mpq_set_ui(value, 1, 2);
     ND_TRY(statistic == NDICE_STATISTIC_MEDIAN ? ndice_stats_quantile(&outcome, stats, value)
-                                               : nd_stats_mode(&outcome, stats));
+                                               : find_mode(&outcome, stats));
     mpq_set_si(value, outcome, 1);
     return NDICE_OK;
 }
@@ -265,6 +323,80 @@ static void write_root(ndice_buffer *out, const mpq_t square, nd_style style)
     nd_formatter_clear(&formatter);
 }
 
+static ndice_status write_value(char **text, const mpq_t value, value_kind kind,
+                                ndice_statistic statistic, nd_style style)
+{
+    if (kind == RATIONAL)
+        return ndice_format_decimal(text, value, style.digits, style.rule);
+    const char *infinity = statistic == NDICE_STATISTIC_MIN ? "-inf" : "inf";
+    ndice_buffer buffer = {0};
+    if (kind == SQUARE_ROOT)
+        write_root(&buffer, value, style);
+    else
+        nd_buffer_add_text(&buffer, kind == UNBOUNDED ? infinity : "nan");
+    return nd_buffer_take(text, &buffer);
+}
+
+/* The statistic at a corner of the bounds: bit 0 says which way the variance errs, and bit 1 the
+ * other cumulants. Leaves no text if the variance may be 0. */
+static ndice_status write_corner(char **text, const ndice_stats *stats, unsigned corner,
+                                 ndice_statistic statistic, nd_style style)
+{
+    nd_series moved;
+    ND_TRY(nd_series_init(&moved, CUMULANTS));
+    mpq_t value;
+    mpq_init(value);
+    for (size_t r = 1; r <= CUMULANTS; r++) {
+        mpq_set_si(value, (corner & (r == 2 ? 1 : 2)) != 0 ? 1 : -1, 1);
+        mpq_div_2exp(value, value, stats->cumulant_bits);
+        mpq_add(moved.of[r], stats->cumulants.of[r], value);
+    }
+    ndice_status status = NDICE_OK;
+    if (mpq_sgn(moved.of[2]) <= 0 && statistic <= NDICE_STATISTIC_SD)
+        mpq_set_ui(moved.of[2], 0, 1);
+    if (mpq_sgn(moved.of[2]) > 0 || statistic <= NDICE_STATISTIC_SD) {
+        value_kind kind = RATIONAL;
+        from_cumulants(value, &kind, &moved, statistic);
+        status = write_value(text, value, kind, statistic, style);
+    }
+    mpq_clear(value);
+    nd_series_clear(&moved);
+    return status;
+}
+
+/* Each statistic is monotone in each of its cumulants, so if the corners of their bounds agree on
+ * a text, it is that of the true value. If not, there is no text. */
+static ndice_status write_if_settled(char **text, const ndice_stats *stats,
+                                     ndice_statistic statistic, nd_style style)
+{
+    ndice_status status = write_corner(text, stats, 0, statistic, style);
+    for (unsigned corner = 1; *text && corner < 4; corner++) {
+        char *other = NULL;
+        status = write_corner(&other, stats, corner, statistic, style);
+        if (!other || strcmp(*text, other) != 0) {
+            ndice_text_free(*text);
+            *text = NULL;
+        }
+        ndice_text_free(other);
+    }
+    return status;
+}
+
+static ndice_status write_from_bounds(char **text, ndice_stats *stats, ndice_statistic statistic,
+                                      nd_style style)
+{
+    const size_t bits = (size_t)((double)style.digits * log2(10)) + SPARE_BITS;
+    for (size_t more = 0; more <= MAX_STEP_BITS; more = ND_MAX(4 * more, FIRST_STEP_BITS)) {
+        ND_TRY(need_cumulants(stats, bits + more));
+        ND_TRY(write_if_settled(text, stats, statistic, style));
+        if (*text)
+            return NDICE_OK;
+    }
+    return ND_FAIL(stats->ctx, NDICE_ERROR_LIMIT,
+                   "bounds cannot settle the %s, which may lie on a rounding boundary",
+                   ndice_statistic_name(statistic));
+}
+
 ndice_status ndice_format_statistic(char **text, ndice_stats *stats, ndice_statistic statistic,
                                     size_t places, ndice_rounding rule)
 {
@@ -276,17 +408,11 @@ ndice_status ndice_format_statistic(char **text, ndice_stats *stats, ndice_stati
     mpq_t value;
     mpq_init(value);
     ndice_status status = find(value, &kind, stats, statistic);
-    if (status == NDICE_OK && kind == RATIONAL) {
-        status = ndice_format_decimal(text, value, places, rule);
-    } else if (status == NDICE_OK) {
-        const char *infinity = statistic == NDICE_STATISTIC_MIN ? "-inf" : "inf";
-        ndice_buffer buffer = {0};
-        if (kind == SQUARE_ROOT)
-            write_root(&buffer, value, checked.style);
-        else
-            nd_buffer_add_text(&buffer, kind == UNBOUNDED ? infinity : "nan");
-        status = nd_buffer_take(text, &buffer);
-    }
+    if (status == NDICE_OK)
+        status = write_value(text, value, kind, statistic, checked.style);
+    else if (status == NDICE_ERROR_NO_METHOD && statistic >= NDICE_STATISTIC_MEAN &&
+             statistic <= NDICE_STATISTIC_KURTOSIS)
+        status = write_from_bounds(text, stats, statistic, checked.style);
     mpq_clear(value);
     return nd_explain(status, stats->ctx);
 }

@@ -1,0 +1,380 @@
+/* Answers each row by itself, by pushing its event down the graph: for a roll whose table would be
+ * dear, and for endless dice that have none. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "plan/source.h"
+#include "plan/text_cost.h"
+#include "push/outcomes.h"
+
+enum {
+    GUARD_BITS = 24,
+    /* A chance of opposed endless dice that is not above 2 to the minus this may well be 0. */
+    MAX_DEPTH_BITS = 8192
+};
+
+/* A table that is quicker than this is not worth avoiding. */
+static const double QUICK_TABLE_NS = 1e7;
+
+static const nd_vertex *root_of(const nd_job *job)
+{
+    return job->roll->evaluation.evaluator.graph.root;
+}
+
+/* That of the rounded columns, or else of a double. */
+static size_t rounded_precision(const ndice_query *query)
+{
+    size_t precision = nd_column_precision(NDICE_COLUMN_DOUBLE, 0);
+    for (ndice_column column = 0; query->columns >> column != 0; column++)
+        if (nd_query_shows(query, column) && !nd_column_is_exact(column))
+            precision = ND_MAX(precision, nd_column_precision(column, query->style.digits));
+    return precision + GUARD_BITS;
+}
+
+static nd_window window_of(nd_event event)
+{
+    return nd_window_of(event.at_least, event.at_most);
+}
+
+/* The outcomes in the query's range. */
+static nd_hull listed_outcomes(const nd_job *job, nd_push *push)
+{
+    const nd_event range = {job->query.range.at_least, nd_job_last_outcome(job)};
+    return nd_hull_clip(nd_hull_of(push, root_of(job)), window_of(range));
+}
+
+static double count_rows(nd_hull outcomes)
+{
+    return nd_hull_is_empty(outcomes)
+               ? 0
+               : (double)(outcomes.high - outcomes.low) / (double)ND_MAX(outcomes.stride, 1) + 1;
+}
+
+/* Each row is taken to cost as much as the middle one. */
+static ndice_status cost_rows(nd_push_tally *tally, const nd_job *job, nd_push *push,
+                              size_t precision)
+{
+    const nd_hull outcomes = listed_outcomes(job, push);
+    const double rows = job->query.is_event ? 1 : fmax(count_rows(outcomes), 1);
+    const nd_int128 stride = ND_MAX(outcomes.stride, 1);
+    const nd_int128 middle = outcomes.low + (outcomes.high - outcomes.low) / stride / 2 * stride;
+    const nd_entry entry = {.outcome = nd_is_outcome(middle) ? (int64_t)middle : 0};
+    tally->budget.nanoseconds /= rows;
+    tally->budget.bytes /= rows;
+    ND_TRY(nd_push_estimate(tally, push, root_of(job), window_of(nd_entry_event(&entry, job)),
+                            precision));
+    tally->cost.nanoseconds *= job->query.is_event ? 1 : 2 * rows;
+    return NDICE_OK;
+}
+
+static size_t planned_precision(const nd_job *job, const ndice_ctx *ctx)
+{
+    const bool may_round =
+        nd_query_allows_bounds(&job->query, ctx) ||
+        (nd_job_is_endless(job) && !nd_query_shows_any(&job->query, ND_IS_EXACT));
+    return may_round ? rounded_precision(&job->query) : ND_UNROUNDED;
+}
+
+static bool is_cheaper_than_table(const nd_job *job, nd_push *push, nd_progress *progress)
+{
+    ndice_roll *roll = job->roll;
+    ndice_ctx *ctx = progress->ctx;
+    nd_default_remainder storage;
+    const nd_need need = nd_query_need(&job->query, &storage);
+    nd_table_bounds table = {.cost = nd_evaluation_cost(&roll->evaluation)};
+    if (ctx->check || ctx->method == NDICE_METHOD_CONVOLVE || roll->has_survey ||
+        nd_table_source.is_ready(job, need) ||
+        (!roll->evaluation.is_sum &&
+         nd_evaluation_bounds(&table, &roll->evaluation, need, progress) != NDICE_OK) ||
+        roll->evaluation.bound.too_far || table.cost.nanoseconds < QUICK_TABLE_NS)
+        return false;
+    const bool fits = nd_step_fits(progress, table.cost);
+    const nd_hull outcomes = listed_outcomes(job, push);
+    if (!job->query.is_event &&
+        (outcomes.high == ND_INFINITE || (fits && job->query.shard_count > 1)))
+        return false;
+    /* The table is kept, so many questions repay it. */
+    nd_push_tally tally = {.budget = {table.cost.nanoseconds / 4, 0}};
+    if (fits && job->query.is_event)
+        tally.budget.nanoseconds -= roll->pushed_ns;
+    if (!fits)
+        tally.budget = table.cost;
+    const ndice_status status = cost_rows(&tally, job, push, planned_precision(job, ctx));
+    push->lacked_memory |= status == NDICE_ERROR_MEMORY;
+    roll->pushed_ns += tally.cost.nanoseconds;
+    return status == NDICE_OK ? nd_step_fits(progress, tally.cost) || !fits
+                              : status == NDICE_ERROR_INPUT;
+}
+
+static bool suits(const nd_job *job, ndice_ctx *ctx)
+{
+    if (!job->roll->evaluation.has_operations && !nd_job_is_endless(job))
+        return false;
+    ndice_ctx unheard = *ctx;
+    nd_progress progress = nd_roll_meter(job->roll, &unheard);
+    progress.is_silent = true;
+    nd_push *push = nd_roll_push(job->roll, &progress);
+    return nd_push_is_needed(push, root_of(job)) || is_cheaper_than_table(job, push, &progress);
+}
+
+static ndice_status prepare(nd_job *job, nd_need need, nd_progress *progress)
+{
+    nd_push *push = nd_roll_push(job->roll, progress);
+    ND_TRY(nd_evaluation_admit(&job->roll->evaluation, progress->ctx));
+    const nd_hull hull = nd_hull_of(push, root_of(job));
+    job->ends =
+        (nd_event){(int64_t)ND_MAX(hull.low, INT64_MIN), (int64_t)ND_MIN(hull.high, INT64_MAX)};
+    job->total_bits = job->roll->evaluation.bound.bits;
+    if (job->query.is_event)
+        return NDICE_OK;
+    if (!nd_is_outcome(ND_MAX(hull.low, job->query.range.at_least)))
+        return ND_FAIL(progress->ctx, NDICE_ERROR_NO_METHOD,
+                       "with an endless roll taken away there is no least outcome, so ask for an "
+                       "event, or for the rows from some outcome on, as with --from -20");
+    if (nd_is_finite(hull.high))
+        return NDICE_OK;
+    int64_t last = ND_MIN(job->query.range.at_most, NDICE_MAX_OUTCOME);
+    if (need.remainder)
+        ND_TRY(nd_push_quantile(&last, push, root_of(job), need.remainder, true));
+    job->unknown_from = ND_MAX(last, need.exact_through) + 1;
+    return NDICE_OK;
+}
+
+/* A shard has an equal share of the outcomes. */
+static nd_event rows_of_shard(const ndice_query *query, nd_hull outcomes)
+{
+    if (nd_hull_is_empty(outcomes))
+        return (nd_event){0, -1};
+    const nd_uint128 width = (nd_uint128)(outcomes.high - outcomes.low + 1);
+    return (nd_event){
+        (int64_t)(outcomes.low + (nd_int128)(width * (query->shard - 1) / query->shard_count)),
+        (int64_t)(outcomes.low + (nd_int128)(width * query->shard / query->shard_count) - 1)};
+}
+
+static ndice_status route(nd_job *job, ndice_ctx *ctx)
+{
+    const ndice_query *query = &job->query;
+    if (ctx->method == NDICE_METHOD_ENCLOSE && !nd_query_allows_bounds(query, ctx))
+        return nd_refuse_method(ctx);
+    nd_progress progress = nd_roll_meter(job->roll, ctx);
+    progress.is_silent = true;
+    nd_push *push = nd_roll_push(job->roll, &progress);
+    const size_t precision = planned_precision(job, ctx);
+    nd_push_tally tally = {.budget = {INFINITY, 0}};
+    ND_TRY(nd_explain(cost_rows(&tally, job, push, precision), ctx));
+    double rows = 1;
+    if (!query->is_event) {
+        const nd_hull outcomes = listed_outcomes(job, push);
+        job->rows = rows_of_shard(query, outcomes);
+        rows = count_rows(nd_hull_clip(outcomes, window_of(job->rows))) + nd_job_has_remainder(job);
+    }
+    /* Unless it is shown, a row needs only the total of the dice that its event looks at. */
+    const double bits = nd_query_shows_any(query, ND_NEEDS_WAYS) ? job->total_bits
+                        : precision == ND_UNROUNDED
+                            ? fmin(job->total_bits, 8 * tally.cost.bytes + 4096)
+                            : 0;
+    const nd_text_size size = {bits, bits, ND_BINARY};
+    job->works_by_bounds = precision != ND_UNROUNDED;
+    job->works_row_by_row = true;
+    job->row_ns = nd_row_text_cost(query, size).nanoseconds;
+    job->thread_bytes = INFINITY;
+    job->estimate =
+        (ndice_estimate){.method = tally.encloses ? NDICE_METHOD_ENCLOSE : NDICE_METHOD_CLOSED_FORM,
+                         .cost = nd_cost_plus(tally.cost, nd_text_cost(query, size, rows)),
+                         .integer_bits = bits,
+                         .rows = rows,
+                         .output_bytes = rows * nd_row_text_bytes(query, size)};
+    return NDICE_OK;
+}
+
+static ndice_status find_chance(nd_chance *chance, size_t precision, const nd_job *job,
+                                nd_event event, nd_progress *progress)
+{
+    nd_chance_clear(chance);
+    nd_chance_init(chance, precision);
+    return nd_push_chance(chance, nd_roll_push(job->roll, progress), root_of(job),
+                          window_of(event));
+}
+
+/* An outcome of opposed endless dice has a row unless it is proved impossible. */
+static ndice_status peek(int64_t *outcome, nd_cursor *cursor, nd_progress *progress)
+{
+    const nd_job *job = cursor->job;
+    const nd_hull left = nd_hull_clip(listed_outcomes(job, nd_roll_push(job->roll, progress)),
+                                      window_of(cursor->left));
+    nd_chance chance;
+    nd_chance_init(&chance, ND_UNROUNDED);
+    ndice_status status = NDICE_OK;
+    *outcome = INT64_MAX;
+    for (nd_int128 x = left.low; status == NDICE_OK && x <= left.high && *outcome == INT64_MAX;
+         x += ND_MAX(left.stride, 1)) {
+        const nd_event event = {(int64_t)x, (int64_t)x};
+        status = find_chance(&chance, rounded_precision(&job->query), job, event, progress);
+        if (status == NDICE_OK && !nd_chance_is_positive(&chance) && !nd_job_is_endless(job))
+            status = find_chance(&chance, ND_UNROUNDED, job, event, progress);
+        if (status == NDICE_OK && !nd_chance_is_zero(&chance))
+            *outcome = (int64_t)x;
+    }
+    nd_chance_clear(&chance);
+    return status;
+}
+
+typedef struct {
+    nd_chance chance; /* of the row's event */
+    nd_interval bounds;
+    nd_interval complement;
+} row_state;
+
+static void clear_state(ndice_row *row)
+{
+    row_state *state = row->state;
+    if (!state)
+        return;
+    nd_chance_clear(&state->chance);
+    nd_interval_clear(&state->bounds);
+    nd_interval_clear(&state->complement);
+    free(state);
+}
+
+static bool shows_ways(const ndice_row *row)
+{
+    return nd_query_shows_any(&row->job->query, ND_NEEDS_WAYS);
+}
+
+static ndice_status classify(ndice_row *row)
+{
+    const nd_job *job = row->job;
+    row_state *state = row->state;
+    if (!state) {
+        row->state = state = nd_allocate(1, sizeof *state);
+        if (!state)
+            return NDICE_ERROR_MEMORY;
+        nd_chance_init(&state->chance, ND_UNROUNDED);
+        nd_interval_init(&state->bounds);
+        nd_interval_init(&state->complement);
+    }
+    if (!shows_ways(row))
+        nd_row_forget_total(row);
+    ND_TRY(find_chance(&state->chance,
+                       job->works_by_bounds ? rounded_precision(&job->query) : ND_UNROUNDED, job,
+                       row->event, row->progress));
+    row->certainty = nd_chance_is_zero(&state->chance)  ? ND_IMPOSSIBLE_EVENT
+                     : nd_chance_is_one(&state->chance) ? ND_CERTAIN_EVENT
+                                                        : ND_UNCERTAIN;
+    return NDICE_OK;
+}
+
+static ndice_status need_ratio(ndice_row *row)
+{
+    nd_chance *chance = &((row_state *)row->state)->chance;
+    if (chance->is_exact)
+        return NDICE_OK;
+    const ndice_status status =
+        find_chance(chance, ND_UNROUNDED, row->job, row->event, row->progress);
+    chance->is_exact = status == NDICE_OK;
+    return status;
+}
+
+static ndice_status whole_total(mpz_t total, ndice_row *row)
+{
+    return nd_push_total(total, nd_roll_push(row->job->roll, row->progress), root_of(row->job));
+}
+
+static ndice_status total(ndice_row *row)
+{
+    ND_TRY(shows_ways(row) ? whole_total(row->total, row) : need_ratio(row));
+    if (!shows_ways(row))
+        mpz_set(row->total, ((row_state *)row->state)->chance.total);
+    mpz_set(row->primes, row->total);
+    return NDICE_OK;
+}
+
+static ndice_status count(mpz_t ways, ndice_row *row)
+{
+    const nd_chance *chance = &((row_state *)row->state)->chance;
+    ND_TRY(need_ratio(row));
+    ND_TRY(nd_row_need_total(row));
+    mpz_set(ways, chance->ways);
+    if (mpz_cmp(row->total, chance->total) != 0) {
+        mpz_mul(ways, ways, row->total);
+        mpz_divexact(ways, ways, chance->total);
+    }
+    return NDICE_OK;
+}
+
+/* The bits of a cut are counted from the point, so a small chance needs more of them. */
+static ndice_status tighten(nd_chance *chance, ndice_row *row, size_t precision, bool is_relative)
+{
+    const nd_job *job = row->job;
+    if (chance->precision < precision)
+        ND_TRY(find_chance(chance, precision, job, row->event, row->progress));
+    if (!is_relative || !nd_job_is_endless(job))
+        return NDICE_OK;
+    while (!chance->is_exact && !nd_chance_is_positive(chance) &&
+           chance->precision < MAX_DEPTH_BITS)
+        ND_TRY(find_chance(chance, 2 * chance->precision, job, row->event, row->progress));
+    if (chance->is_exact || !nd_chance_is_positive(chance))
+        return NDICE_OK;
+    const size_t zeros = (size_t)ND_MIN(1 - mpfr_get_exp(chance->bounds.low), MAX_DEPTH_BITS);
+    return chance->precision >= precision + zeros
+               ? NDICE_OK
+               : find_chance(chance, precision + zeros, job, row->event, row->progress);
+}
+
+/* Near 1, also bounds the chance against. `is_below_one` says that that is proved positive. */
+static ndice_status bound_complement(nd_real *real, bool *is_below_one, ndice_row *row)
+{
+    row_state *state = row->state;
+    nd_chance against;
+    nd_chance_init(&against, state->chance.precision);
+    const ndice_status status =
+        nd_push_chance_against(&against, nd_roll_push(row->job->roll, row->progress),
+                               root_of(row->job), window_of(row->event));
+    *is_below_one = status == NDICE_OK && nd_chance_is_positive(&against);
+    if (*is_below_one) {
+        nd_chance_to_interval(&state->complement, &against);
+        real->complement = &state->complement;
+    } else if (status == NDICE_OK && against.is_exact) {
+        nd_chance_set_certain(&state->chance, true);
+    }
+    nd_chance_clear(&against);
+    return status;
+}
+
+static ndice_status bound(nd_real *out, ndice_row *row, nd_accuracy accuracy, bool is_retry)
+{
+    row_state *state = row->state;
+    nd_chance *chance = &state->chance;
+    if (!chance->is_exact)
+        ND_TRY(tighten(chance, row, accuracy.precision + GUARD_BITS, is_retry));
+    nd_real real = {.bounds = &state->bounds};
+    bool is_below_one = true;
+    if (!chance->is_exact && nd_chance_estimate(chance) > 0.999)
+        ND_TRY(bound_complement(&real, &is_below_one, row));
+    if (chance->is_exact) {
+        *out = (nd_real){.numerator = chance->ways, .denominator = chance->total};
+        return NDICE_OK;
+    }
+    const ndice_rounding rule = row->job->query.style.rule;
+    /* An interval excludes its ends. Rounded to nearest, 0 and 1 go the way of their neighbours. */
+    if ((!is_below_one || !nd_chance_is_positive(chance)) &&
+        (rule == NDICE_ROUND_DOWN || rule == NDICE_ROUND_UP)) {
+        const bool can_go_on = nd_job_is_endless(row->job) && chance->precision < MAX_DEPTH_BITS;
+        return can_go_on ? bound(out, row, (nd_accuracy){2 * chance->precision, 0}, true)
+                         : NDICE_OK;
+    }
+    nd_chance_to_interval(&state->bounds, chance);
+    *out = real;
+    return NDICE_OK;
+}
+
+const nd_source nd_pushed_source = {.suits = suits,
+                                    .prepare = prepare,
+                                    .route = route,
+                                    .peek = peek,
+                                    .classify = classify,
+                                    .count = count,
+                                    .total = total,
+                                    .whole_total = whole_total,
+                                    .bound = bound,
+                                    .clear = clear_state};

@@ -1,0 +1,16 @@
+/* The cumulants of a roll: the mean, the variance, and those behind skewness and kurtosis.
+ *
+ * Sums, products, mixtures and explosions have them from those of their operands. Only other
+ * operations are worked out as tables.
+ */
+#ifndef ND_PUSH_MOMENTS_H
+#define ND_PUSH_MOMENTS_H
+
+#include "push/push.h"
+#include "push/series.h"
+
+/* Up to the order of `out`. With ND_UNROUNDED, NDICE_ERROR_NO_METHOD if they depend on the tail of
+ * endless dice. Otherwise the order is at most 4, and each is within 2^-bits of the truth. */
+ndice_status nd_push_cumulants(nd_series *out, nd_push *push, const nd_vertex *roll, size_t bits);
+
+#endif
