@@ -75,10 +75,10 @@ static bool join_wrapped(nd_reader *r, const nd_part *parts, size_t count)
         const char **names = NULL;
         size_t named = 0;
         int64_t start = 0;
-        if (parts[i].rows != parts->rows ||
+        if ((i > 0 && !parts[i].is_wrapped) || parts[i].rows != parts->rows ||
             (!labels &&
              (!nd_whole_value(parts[i].header.begin + 1, &start) || (uint64_t)start != width + 1)))
-            return nd_refuse(r, parts[i].header.begin->line,
+            return nd_refuse(r, parts[i].first_line.begin->line,
                              "these columns do not follow those before; print all of them");
         if (labels && !nd_name_columns(r, parts + i, cells, &names, &named))
             return false;
