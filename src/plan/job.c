@@ -163,6 +163,9 @@ ndice_status nd_job_estimate(ndice_estimate *out, ndice_roll *roll, const ndice_
     nd_job job;
     ND_TRY(begin(&job, roll, query ? query : &nd_default_query, ctx));
     ND_TRY(choose_source(&job, ctx));
+    /* Without a query it is the estimate of an ndice_dist, which is always a whole table. */
+    if (!query && job.source == &nd_pushed_source)
+        job.source = roll->evaluation.is_sum ? &nd_sum_source : &nd_table_source;
     nd_default_remainder storage;
     const nd_need need = nd_query_need(&job.query, &storage);
     bool is_ready = !job.source->is_ready || job.source->is_ready(&job, need);
