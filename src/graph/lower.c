@@ -274,6 +274,30 @@ static const nd_vertex *lower_pool(nd_graph *graph, const nd_node *node)
                                rolled, whole);
 }
 
+/* 1 if the node stands in the relation to 0, and else 0. */
+static const nd_vertex *lower_test(nd_graph *graph, const nd_node *node, nd_relation relation,
+                                   uint32_t offset)
+{
+    const nd_vertex *roll = lower(graph, node);
+    if (roll && roll->kind == ND_COMPARISON && relation == ND_NOT_EQUAL)
+        return roll;
+    return nd_graph_add_binary(graph, (nd_vertex){ND_COMPARISON, offset, .relation = relation},
+                               roll, nd_graph_add_constant(graph, 0, offset));
+}
+
+/* "A and B" is if(A, B!=0, 0), and "A or B" is if(A, 1, B!=0). */
+static const nd_vertex *lower_logic(nd_graph *graph, const nd_node *node)
+{
+    const bool is_or = node->kind == ND_NODE_OR;
+    vertex_list parts = {0};
+    append(&parts, lower(graph, node->child));
+    const nd_vertex *undecided = lower_test(graph, node->child->next, ND_NOT_EQUAL, node->offset);
+    const nd_vertex *decided = nd_graph_add_constant(graph, is_or, node->offset);
+    append(&parts, is_or ? decided : undecided);
+    append(&parts, is_or ? undecided : decided);
+    return add_with(graph, (nd_vertex){.kind = ND_IF, .offset = node->offset}, &parts);
+}
+
 static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
 {
     switch (node->kind) {
@@ -304,6 +328,11 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
         return lower_as(graph, node, (nd_vertex){.kind = ND_QUOTIENT});
     case ND_NODE_COMPARE:
         return lower_as(graph, node, (nd_vertex){ND_COMPARISON, .relation = node->relation});
+    case ND_NODE_NOT:
+        return lower_test(graph, node->child, ND_EQUAL, node->offset);
+    case ND_NODE_AND:
+    case ND_NODE_OR:
+        return lower_logic(graph, node);
     case ND_NODE_MAX:
         return lower_extreme(graph, node, ND_GREATEST);
     case ND_NODE_MIN:
@@ -323,7 +352,23 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
     case ND_NODE_COPIES:
     case ND_NODE_POOL:
         return lower_pool(graph, node);
-    case ND_NODE_RUN: /* only within ND_NODE_FACES */
+    case ND_NODE_RUN:   /* only within ND_NODE_FACES */
+    case ND_NODE_START: /* only within a loop */
+    case ND_NODE_MODULO:
+    case ND_NODE_INDEXED_MAX:
+    case ND_NODE_INDEXED_MIN:
+    case ND_NODE_NAMED_POOL:
+    case ND_NODE_RANKED:
+    case ND_NODE_LARGEST_SET:
+    case ND_NODE_LONGEST_STRAIGHT:
+    case ND_NODE_DRAW:
+    case ND_NODE_TUPLE:
+    case ND_NODE_GIVEN:
+    case ND_NODE_WHILE:
+    case ND_NODE_STEPS:
+    case ND_NODE_BINOM:
+    case ND_NODE_NBINOM:
+    case ND_NODE_HYPERGEOM:
         break;
     }
     return NULL;

@@ -34,11 +34,16 @@ static inline void step(nd_place *place, char *out, const char *typed)
     if ((unsigned char)typed[place->typed] < 0x80) {
         *out = fold_ascii(typed[place->typed++]);
         place->folded++;
-        return;
+    } else {
+        uint32_t code = 0;
+        place->typed += nd_utf8_decode(&code, typed + place->typed);
+        place->folded += spell(out, code);
     }
-    uint32_t code = 0;
-    place->typed += nd_utf8_decode(&code, typed + place->typed);
-    place->folded += spell(out, code);
+    if (*out == '#' && !place->follows_text) {
+        place->typed += strcspn(typed + place->typed, "\r\n");
+        *out = ' ';
+    }
+    place->follows_text = *out != ' ';
 }
 
 char *nd_fold(const char *text, size_t length)
@@ -57,7 +62,7 @@ void nd_seek(nd_place *place, const char *typed, size_t folded)
 {
     if (folded < place->folded)
         *place = (nd_place){0};
-    char ignored[ND_MAX_SPELLING];
+    char ignored[ND_MAX_SPELLING] = {0};
     while (place->folded < folded)
         step(place, ignored, typed);
 }

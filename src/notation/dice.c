@@ -1,6 +1,8 @@
 /* Dice and lists of dice, up to their modifiers. */
+#include "base/integers.h"
 #include "notation/faces.h"
 #include "notation/grammar.h"
+#include "notation/habits.h"
 #include "notation/refusals.h"
 
 /* A list of faces that are expressions, while it is read. */
@@ -62,9 +64,17 @@ static ndice_status parse_face(nd_operand *face, nd_parser *p)
     return nd_parse_fixed(face, p, "a face");
 }
 
-static ndice_status parse_run_weight(nd_node *run, run_list *list, nd_parser *p)
+/* A weight in brackets is a factor of the weight 1, which is made whole with the others. */
+static ndice_status parse_run_weight(nd_operand *run, run_list *list, nd_parser *p)
 {
-    const bool is_written = nd_accept(&p->lexer, ":");
+    bool is_written = nd_accept(&p->lexer, ":");
+    if (is_written && nd_sees(&p->lexer, "(")) {
+        nd_operand factor;
+        ND_TRY(nd_parse_fixed_bracket(&factor, p, "a weight"));
+        run->node->factor = factor.node;
+        run->nesting = ND_MAX(run->nesting, factor.nesting + 1);
+        is_written = false;
+    }
     nd_weight *weight = is_written ? NULL : list->one;
     if (!weight) {
         weight = nd_new_weight(p->storage);
@@ -79,7 +89,7 @@ static ndice_status parse_run_weight(nd_node *run, run_list *list, nd_parser *p)
         mpq_set_ui(weight->value, 1, 1);
         list->one = weight;
     }
-    run->weight = mpq_numref(weight->value);
+    run->node->weight = mpq_numref(weight->value);
     return NDICE_OK;
 }
 
@@ -95,8 +105,9 @@ static ndice_status parse_run(run_list *list, nd_parser *p)
     } else {
         ND_TRY(nd_nest(&run, p, ND_NODE_RUN, offset));
     }
+    ND_TRY(parse_run_weight(&run, list, p));
     nd_append(&list->runs, &run);
-    return parse_run_weight(run.node, list, p);
+    return NDICE_OK;
 }
 
 static ndice_status parse_runs(nd_operand *die, nd_parser *p)
@@ -135,7 +146,9 @@ ndice_status nd_parse_dice(nd_operand *dice, nd_parser *p, int64_t count, uint32
 {
     nd_lexer *lexer = &p->lexer;
     const size_t start = dice->start;
+    const size_t letter_at = lexer->at;
     (void)(nd_accept_front(lexer, "d") || nd_accept_front(lexer, "w"));
+    const bool is_percent = nd_sees(lexer, "%");
     nd_operand die = {0};
     if (nd_sees(lexer, "("))
         ND_TRY(parse_sides(&die, p, start));
@@ -143,6 +156,8 @@ ndice_status nd_parse_dice(nd_operand *dice, nd_parser *p, int64_t count, uint32
         ND_TRY(parse_runs(&die, p));
     else
         ND_TRY(parse_plain_die(&die, p, offset));
+    if (is_percent)
+        ND_TRY(nd_refuse_percent_die(lexer, letter_at));
 
     if (dice->node) {
         ND_TRY(nd_join(dice, &die, p, ND_NODE_COPIES, offset));
@@ -159,12 +174,9 @@ ndice_status nd_parse_dice(nd_operand *dice, nd_parser *p, int64_t count, uint32
     return NDICE_OK;
 }
 
-ndice_status nd_parse_trials(nd_operand *out, nd_parser *p, uint32_t offset)
+ndice_status nd_parse_trial(nd_node *node, nd_parser *p)
 {
-    ND_TRY(nd_make_leaf(out, p, ND_NODE_DICE, offset));
-    ND_TRY(nd_read_integer(&out->node->dice.count, &p->lexer, "the number of trials"));
-    ND_TRY(nd_expect(p, ",", "',' and a chance, as in binom(10,0.3)"));
-    return parse_weighted(out->node, p, ND_SPELLING_BINOM);
+    return parse_weighted(node, p, ND_SPELLING_BINOM);
 }
 
 ndice_status nd_separate_dice(nd_operand *dice, nd_parser *p)

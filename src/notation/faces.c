@@ -52,14 +52,22 @@ ndice_status nd_read_face_weight(mpq_t weight, nd_lexer *lexer, nd_allowance *al
     return NDICE_OK;
 }
 
+static ndice_status read_face(int64_t *face, nd_lexer *lexer)
+{
+    const bool is_negative = nd_accept_sign(lexer);
+    ND_TRY(nd_read_whole(face, lexer, "a face (a whole number)"));
+    *face = is_negative ? -*face : *face;
+    return NDICE_OK;
+}
+
 static ndice_status read_entry(face_list *list)
 {
     nd_lexer *lexer = list->lexer;
     const size_t start = lexer->at;
-    ND_TRY(nd_read_signed(&list->first, lexer, "a face (a whole number)"));
+    ND_TRY(read_face(&list->first, lexer));
     list->last = list->first;
     if (nd_accept(lexer, ".."))
-        ND_TRY(nd_read_signed(&list->last, lexer, "a face (a whole number)"));
+        ND_TRY(read_face(&list->last, lexer));
     if (list->last < list->first)
         return ND_FAIL_AT(lexer, start, NDICE_ERROR_INPUT, "a range must ascend: write %lld..%lld",
                           (long long)list->last, (long long)list->first);
@@ -220,11 +228,14 @@ bool nd_sees_plain_faces(const nd_lexer *lexer)
     char previous = ',';
     for (const char *c = lexer->folded + lexer->at + 1; *c != '\0' && *c != '}'; c++) {
         if (*c == ':') {
+            if (c[1 + strspn(c + 1, " ")] == '(')
+                return false;
             c += strcspn(c, ",}") - 1;
         } else if (*c != ' ') {
-            const bool begins_face = previous == ',' || previous == '.';
+            const bool takes_sign = previous == ',' || previous == '.' || previous == 'e';
             if (!nd_is_digit(*c) && *c != ',' && *c != '.' &&
-                !(*c == '_' && nd_is_digit(previous)) && !((*c == '-' || *c == '+') && begins_face))
+                !((*c == '_' || *c == 'e') && nd_is_digit(previous)) &&
+                !((*c == '-' || *c == '+') && takes_sign))
                 return false;
             previous = *c;
         }

@@ -5,7 +5,7 @@
 #include "notation/lexer.h"
 #include "notation/storage.h"
 
-/* At a '{': whether every face is written as a number, and not as a name or other expression. */
+/* At a '{': whether every face and weight is written as a number, and not as an expression. */
 bool nd_sees_plain_faces(const nd_lexer *lexer);
 
 /* Reads what follows a face's colon. */

@@ -69,6 +69,13 @@ size_t nd_name_length(const nd_lexer *lexer)
     return length;
 }
 
+nd_lexer nd_after_name(const nd_lexer *lexer)
+{
+    nd_lexer ahead = *lexer;
+    nd_lex_from(&ahead, lexer->at + nd_name_length(lexer));
+    return ahead;
+}
+
 bool nd_sees_die_letter(const nd_lexer *lexer)
 {
     const char *text = lexer->folded + lexer->at;
@@ -135,35 +142,56 @@ void nd_explain_expected(nd_lexer *lexer, const char *what)
     nd_point_at(lexer, lexer->at);
 }
 
+/* Reads the digits from the token to `digits_end`, any point among them aside, times 10^power. */
+static ndice_status read_digits(int64_t *value, nd_lexer *lexer, const char *digits_end,
+                                int64_t power)
+{
+    const char *const first = lexer->folded + lexer->at;
+    for (; power < 0 && digits_end > first; power += nd_is_digit(*digits_end))
+        if (nd_is_digit(*--digits_end) && *digits_end != '0')
+            return ND_FAIL_AT(lexer, lexer->at, NDICE_ERROR_INPUT, "this must be a whole number");
+    nd_int128 sum = 0;
+    for (const char *digit = first; digit < digits_end && sum <= NDICE_MAX_OUTCOME; digit++)
+        if (nd_is_digit(*digit))
+            sum = 10 * sum + (*digit - '0');
+    for (; power > 0 && sum > 0 && sum <= NDICE_MAX_OUTCOME; power--)
+        sum *= 10;
+    if (sum > NDICE_MAX_OUTCOME)
+        return ND_FAIL_AT(lexer, lexer->at, NDICE_ERROR_LIMIT,
+                          "this number is beyond the limit of 2^62");
+    *value = (int64_t)sum;
+    return NDICE_OK;
+}
+
 ndice_status nd_read_integer(int64_t *value, nd_lexer *lexer, const char *what)
 {
     if (lexer->kind != ND_TOKEN_INTEGER)
         return ND_EXPECTED(lexer, what);
-    const char *digit = lexer->folded + lexer->at;
-    const char *end = digit + lexer->length;
+    const char *end = lexer->folded + lexer->at + lexer->length;
     if (end[0] == '.' && nd_is_digit(end[1]))
         return ND_FAIL_AT(lexer, lexer->at + lexer->length, NDICE_ERROR_INPUT,
                           "only a weight or a chance may have a decimal point; "
                           "this must be a whole number");
-    nd_int128 sum = 0;
-    for (; digit < end; digit++) {
-        if (*digit != '_')
-            sum = 10 * sum + (*digit - '0');
-        if (sum > NDICE_MAX_OUTCOME)
-            return ND_FAIL_AT(lexer, lexer->at, NDICE_ERROR_LIMIT,
-                              "this number is beyond the limit of 2^62");
-    }
-    *value = (int64_t)sum;
+    ND_TRY(read_digits(value, lexer, end, 0));
     nd_advance(lexer);
     return NDICE_OK;
 }
 
-ndice_status nd_read_signed(int64_t *value, nd_lexer *lexer, const char *what)
+ndice_status nd_read_whole(int64_t *value, nd_lexer *lexer, const char *what)
 {
-    const bool negative = !nd_accept(lexer, "+") && nd_accept(lexer, "-");
-    ND_TRY(nd_read_integer(value, lexer, what));
-    if (negative)
-        *value = -*value;
+    const char *end = lexer->folded + lexer->at + lexer->length;
+    int64_t places = 0;
+    if (end[0] == '.' && nd_is_digit(end[1]))
+        for (size_t left = nd_digits_length(++end, 10); left > 0; left--)
+            places += *end++ != '_';
+    const char *digit = *end == 'e' ? end + 1 + (end[1] == '+' || end[1] == '-') : "";
+    if (lexer->kind != ND_TOKEN_INTEGER || !nd_is_digit(*digit))
+        return nd_read_integer(value, lexer, what);
+    int64_t exponent = 0;
+    for (; nd_is_digit(*digit); digit++) /* no text has the digits to make up for more */
+        exponent = ND_MIN(10 * exponent + (*digit - '0'), 2 * NDICE_MAX_TEXT_BYTES);
+    ND_TRY(read_digits(value, lexer, end, (end[1] == '-' ? -exponent : exponent) - places));
+    nd_lex_from(lexer, (size_t)(digit - lexer->folded));
     return NDICE_OK;
 }
 

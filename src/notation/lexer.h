@@ -62,6 +62,9 @@ static inline bool nd_is_letter(char c)
 /* Of the name that begins at the token, which may span several tokens; 0 if none does. */
 size_t nd_name_length(const nd_lexer *lexer);
 
+/* The lexer as it would be after that name. */
+nd_lexer nd_after_name(const nd_lexer *lexer);
+
 /* Whether the token begins with the D or W of a die, which stands alone or before an F. */
 bool nd_sees_die_letter(const nd_lexer *lexer);
 
@@ -76,7 +79,15 @@ uint32_t nd_token_offset(nd_lexer *lexer);
 
 /* Reads an integer token. `what` names it in an error, as in "a face". */
 ndice_status nd_read_integer(int64_t *value, nd_lexer *lexer, const char *what);
-ndice_status nd_read_signed(int64_t *value, nd_lexer *lexer, const char *what);
+
+/* Likewise, where a power of ten may follow the digits, as in 5e8 or 2.5e6. */
+ndice_status nd_read_whole(int64_t *value, nd_lexer *lexer, const char *what);
+
+/* Moves past a sign, and says whether it was a minus. */
+static inline bool nd_accept_sign(nd_lexer *lexer)
+{
+    return !nd_accept(lexer, "+") && nd_accept(lexer, "-");
+}
 
 /* Reads any exact number that begins at the token. */
 ndice_status nd_read_weight(mpq_t value, nd_lexer *lexer, nd_allowance *allowance);

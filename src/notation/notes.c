@@ -19,7 +19,7 @@ static bool is_total_of_several(const nd_node *node)
 {
     if (node->kind == ND_NODE_DICE)
         return node->dice.count > 1;
-    if (node->kind == ND_NODE_COPIES)
+    if (node->kind == ND_NODE_COPIES || node->kind == ND_NODE_DRAW)
         return !is_one(node->child);
     return node->kind == ND_NODE_POOL && !node->pool.counted && !keeps_one(node);
 }
@@ -59,7 +59,8 @@ static bool find_note(ndice_buffer *note, const nd_node *node, bool is_repeated)
 {
     if (note_extreme(note, node) || (!is_repeated && note_count(note, node)))
         return true;
-    is_repeated |= node->kind == ND_NODE_COPIES || node->kind == ND_NODE_INDEXED;
+    is_repeated |= node->kind == ND_NODE_COPIES || node->kind == ND_NODE_INDEXED ||
+                   node->kind == ND_NODE_INDEXED_MAX || node->kind == ND_NODE_INDEXED_MIN;
     for (const nd_node *child = node->child; child; child = child->next)
         if (find_note(note, child, is_repeated))
             return true;

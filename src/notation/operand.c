@@ -3,18 +3,14 @@
 #include "base/integers.h"
 #include "notation/refusals.h"
 
-static bool is_dice(nd_node_kind kind)
-{
-    return kind == ND_NODE_DICE || kind == ND_NODE_SIDES || kind == ND_NODE_FACES ||
-           kind == ND_NODE_REROLL || kind == ND_NODE_EXPLODE || kind == ND_NODE_COPIES;
-}
-
 ndice_status nd_make_leaf(nd_operand *out, nd_parser *p, nd_node_kind kind, uint32_t offset)
 {
     out->node = nd_new_node(p->storage, kind, offset);
     if (!out->node)
         return ND_OUT_OF_MEMORY(p->lexer.ctx);
-    out->node->has_dice = is_dice(kind);
+    out->node->has_dice = kind >= ND_NODE_DICE;
+    out->node->has_given = kind == ND_NODE_GIVEN;
+    out->node->is_several = kind == ND_NODE_TUPLE;
     return NDICE_OK;
 }
 
@@ -35,14 +31,48 @@ void nd_append(nd_siblings *siblings, const nd_operand *next)
     siblings->first.nesting = ND_MAX(siblings->first.nesting, next->nesting);
 }
 
+size_t nd_node_width(const nd_node *node)
+{
+    if (!node->is_several)
+        return 1;
+    size_t count = 1;
+    for (const nd_node *last = node->child;; last = last->next, count++)
+        if (!last->next)
+            return node->kind == ND_NODE_TUPLE ? count : nd_node_width(last);
+}
+
+ndice_status nd_require_one_result(const nd_node *node, nd_parser *p)
+{
+    return node->is_several
+               ? ND_FAIL_AT_OFFSET(p, node->offset,
+                                   "one number is needed here; several results can only be the "
+                                   "value of the whole expression, or a step")
+               : NDICE_OK;
+}
+
+/* A loop's step may have several results too, but they are not the loop's. */
+static bool may_be_several(const nd_node *parent, const nd_node *child)
+{
+    if (parent->kind == ND_NODE_WHILE || parent->kind == ND_NODE_STEPS)
+        return true;
+    return child != parent->child && (parent->kind == ND_NODE_IF || parent->kind == ND_NODE_LET ||
+                                      parent->kind == ND_NODE_GIVEN);
+}
+
 ndice_status nd_wrap(nd_operand *value, nd_parser *p, nd_node_kind kind, uint32_t offset)
 {
     const nd_node *child = value->node;
     ND_TRY(nd_make_leaf(value, p, kind, offset));
     value->form = ND_FORM_OTHER;
-    value->node->child = child;
-    for (; child && !value->node->has_dice; child = child->next)
-        value->node->has_dice = child->has_dice;
+    nd_node *node = value->node;
+    node->child = child;
+    for (; child; child = child->next) {
+        node->has_dice |= child->has_dice;
+        node->has_given |= child->has_given;
+        if (child->is_several && !may_be_several(node, child))
+            return nd_require_one_result(child, p);
+        node->is_several |= child->is_several && !child->next && kind != ND_NODE_STEPS;
+    }
     return NDICE_OK;
 }
 

@@ -8,6 +8,8 @@
 typedef struct {
     const char *text;
     size_t length;
+    bool holds_dice;   /* it was bound to dice, so that they can be looked at */
+    bool is_looked_at; /* so far */
 } nd_name;
 
 typedef struct {
@@ -16,17 +18,19 @@ typedef struct {
     nd_allowance allowance;
     size_t open_brackets;
     size_t latest_start;   /* of the operand that ended last */
+    size_t shared_length;  /* of all thresholds, once for each item of a list that they modify */
     const nd_faces *fudge; /* shared by every dF */
     size_t name_count;
-    nd_name names[NDICE_MAX_NESTING]; /* in scope, outermost first; each is inside a bracket */
+    nd_name names[NDICE_MAX_NESTING]; /* in scope, outermost first */
 } nd_parser;
 
 /* How an operand was written, where that decides what may follow it. */
 typedef enum {
     ND_FORM_OTHER,
     ND_FORM_NUMBER,
+    ND_FORM_NAME, /* with any keeps, drops and count */
     ND_FORM_DICE, /* 3d6 or (A)dB, with any modifiers */
-    ND_FORM_POOL  /* pool(N,X) or a list, likewise */
+    ND_FORM_POOL  /* pool(N,X), draw(N,X) or a list, likewise */
 } nd_form;
 
 typedef struct {
@@ -70,6 +74,14 @@ ndice_status nd_nest(nd_operand *value, nd_parser *p, nd_node_kind kind, uint32_
 /* As nd_nest, with the two children `left` and `right`. */
 ndice_status nd_join(nd_operand *left, const nd_operand *right, nd_parser *p, nd_node_kind kind,
                      uint32_t offset);
+
+/* Refuses a node with several results. */
+ndice_status nd_require_one_result(const nd_node *node, nd_parser *p);
+
+/* Fails with an input error at an offset in the typed text. */
+#define ND_FAIL_AT_OFFSET(p, offset, ...)                                                          \
+    (nd_set_error((p)->lexer.ctx, __VA_ARGS__), nd_point_at_offset(&(p)->lexer, offset),           \
+     NDICE_ERROR_INPUT)
 
 /* Adds a level of operations, or refuses it at `offset` in the typed text. */
 ndice_status nd_deepen(size_t *nesting, nd_parser *p, uint32_t offset);

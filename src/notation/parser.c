@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "notation/grammar.h"
+#include "notation/habits.h"
 #include "notation/names.h"
 #include "notation/refusals.h"
 
@@ -22,8 +23,16 @@ static ndice_status negate(nd_operand *value, nd_parser *p, uint32_t offset)
 ndice_status nd_parse_bracket(nd_operand *out, nd_parser *p)
 {
     const size_t start = p->lexer.at;
+    const uint32_t offset = nd_token_offset(&p->lexer);
+    nd_siblings results = {0};
     ND_TRY(nd_open(p));
-    ND_TRY(nd_parse_expression(out, p));
+    do {
+        ND_TRY(nd_parse_expression(out, p));
+        nd_append(&results, out);
+    } while (nd_accept(&p->lexer, ","));
+    *out = results.first;
+    if (out->node->next)
+        ND_TRY(nd_nest(out, p, ND_NODE_TUPLE, offset));
     out->start = start;
     out->form = ND_FORM_OTHER;
     return nd_close(p, ")", "an operator or ')'");
@@ -31,7 +40,7 @@ ndice_status nd_parse_bracket(nd_operand *out, nd_parser *p)
 
 static ndice_status parse_word(nd_operand *out, nd_parser *p, uint32_t offset)
 {
-    if (nd_sees_function(&p->lexer))
+    if (nd_sees_call(p))
         return nd_parse_call(out, p, offset);
     if (nd_sees_one_die(p))
         return nd_parse_dice(out, p, 1, offset);
@@ -52,7 +61,9 @@ static ndice_status parse_primary(nd_operand *out, nd_parser *p)
     if (nd_name_length(lexer) > 0)
         return parse_word(out, p, offset);
     int64_t number = 0;
-    ND_TRY(nd_read_integer(&number, lexer, "dice or a number, such as 3d6"));
+    if (lexer->kind == ND_TOKEN_SYMBOL)
+        ND_TRY(nd_refuse_opening(lexer));
+    ND_TRY(nd_read_whole(&number, lexer, "dice or a number, such as 3d6"));
     if (nd_sees_die_letter(lexer))
         return nd_parse_dice(out, p, number, offset);
     out->form = ND_FORM_NUMBER;
@@ -63,7 +74,8 @@ static ndice_status parse_primary(nd_operand *out, nd_parser *p)
 static bool sees_suffix(const nd_lexer *lexer)
 {
     const char first = lexer->folded[lexer->at];
-    return lexer->kind == ND_TOKEN_WORD || first == '!' || first == '/' || first == ',';
+    return lexer->kind == ND_TOKEN_WORD || first == '!' || first == '/' || first == ',' ||
+           first == '[' || first == '&' || first == '|';
 }
 
 static ndice_status parse_unary(nd_operand *out, nd_parser *p)
@@ -93,8 +105,10 @@ static ndice_status parse_product(nd_operand *out, nd_parser *p)
 {
     nd_lexer *lexer = &p->lexer;
     ND_TRY(parse_unary(out, p));
-    while (nd_sees(lexer, "*") || nd_sees(lexer, "//")) {
-        const nd_node_kind kind = nd_sees(lexer, "*") ? ND_NODE_PRODUCT : ND_NODE_QUOTIENT;
+    while (nd_sees(lexer, "*") || nd_sees(lexer, "//") || nd_sees(lexer, "%")) {
+        const nd_node_kind kind = nd_sees(lexer, "*")   ? ND_NODE_PRODUCT
+                                  : nd_sees(lexer, "%") ? ND_NODE_MODULO
+                                                        : ND_NODE_QUOTIENT;
         const uint32_t offset = nd_token_offset(lexer);
         nd_advance(lexer);
         nd_operand right;
@@ -124,7 +138,7 @@ static ndice_status parse_sum(nd_operand *out, nd_parser *p)
     return out->node->next ? nd_wrap(out, p, ND_NODE_SUM, offset) : NDICE_OK;
 }
 
-ndice_status nd_parse_expression(nd_operand *out, nd_parser *p)
+static ndice_status parse_comparison(nd_operand *out, nd_parser *p)
 {
     nd_lexer *lexer = &p->lexer;
     ND_TRY(parse_sum(out, p));
@@ -142,18 +156,65 @@ ndice_status nd_parse_expression(nd_operand *out, nd_parser *p)
     if (nd_accept_relation(&relation, lexer))
         return ND_FAIL_AT(lexer, next_at, NDICE_ERROR_INPUT,
                           "comparisons do not chain; for a range, name the roll, "
-                          "as in let(r=d6, (r>=2)*(r<=4))");
+                          "as in let(r=d6, r>=2 and r<=4)");
     return NDICE_OK;
+}
+
+static ndice_status parse_negation(nd_operand *out, nd_parser *p)
+{
+    nd_lexer *lexer = &p->lexer;
+    const size_t start = lexer->at;
+    const uint32_t offset = nd_token_offset(lexer);
+    size_t nots = 0;
+    for (; nd_sees_unbound(p, "not"); nd_advance(lexer))
+        ND_TRY(nd_deepen(&nots, p, nd_token_offset(lexer)));
+    ND_TRY(parse_comparison(out, p));
+    for (; nots > 0; nots--) {
+        ND_TRY(nd_nest(out, p, ND_NODE_NOT, offset));
+        out->start = start;
+    }
+    return NDICE_OK;
+}
+
+/* The operands of an "or" are those joined by "and", whose own are negations. */
+static ndice_status parse_logic(nd_operand *out, nd_parser *p, nd_node_kind kind)
+{
+    const bool is_or = kind == ND_NODE_OR;
+    ND_TRY(is_or ? parse_logic(out, p, ND_NODE_AND) : parse_negation(out, p));
+    while (nd_sees(&p->lexer, is_or ? "or" : "and")) {
+        const uint32_t offset = nd_token_offset(&p->lexer);
+        nd_advance(&p->lexer);
+        nd_operand right;
+        ND_TRY(is_or ? parse_logic(&right, p, ND_NODE_AND) : parse_negation(&right, p));
+        ND_TRY(nd_join(out, &right, p, kind, offset));
+    }
+    return NDICE_OK;
+}
+
+ndice_status nd_parse_expression(nd_operand *out, nd_parser *p)
+{
+    return parse_logic(out, p, ND_NODE_OR);
+}
+
+static ndice_status require_fixed(const nd_operand *value, nd_parser *p, const char *what)
+{
+    if (value->node->has_dice)
+        return ND_FAIL_AT(&p->lexer, value->start, NDICE_ERROR_INPUT,
+                          "%s cannot hold dice; roll them first with let, and use the name here",
+                          what);
+    return nd_require_one_result(value->node, p);
 }
 
 ndice_status nd_parse_fixed(nd_operand *out, nd_parser *p, const char *what)
 {
     ND_TRY(nd_parse_expression(out, p));
-    if (out->node->has_dice)
-        return ND_FAIL_AT(&p->lexer, out->start, NDICE_ERROR_INPUT,
-                          "%s cannot hold dice; roll them first with let, and use the name here",
-                          what);
-    return NDICE_OK;
+    return require_fixed(out, p, what);
+}
+
+ndice_status nd_parse_fixed_bracket(nd_operand *out, nd_parser *p, const char *what)
+{
+    ND_TRY(nd_parse_bracket(out, p));
+    return require_fixed(out, p, what);
 }
 
 static ndice_status parse_text(const nd_node **root, nd_parser *p)

@@ -1,5 +1,7 @@
 #include "notation/printer.h"
 
+#include <string.h>
+
 #include "notation/lexer.h"
 
 static void print_weight(ndice_buffer *out, const mpz_t weight)
@@ -52,7 +54,7 @@ static void print_between(ndice_buffer *out, const char *opening, const nd_node 
                           const char *closing)
 {
     nd_buffer_add_text(out, opening);
-    nd_print(out, node, ND_BINDS_AS_COMPARISON);
+    nd_print(out, node, ND_BINDS_AS_OR);
     nd_buffer_add_text(out, closing);
 }
 
@@ -98,30 +100,53 @@ static void print_terms(ndice_buffer *out, const nd_node *first, bool follows)
     }
 }
 
+/* Beside a weight in brackets, which cannot be scaled, the others are fractions again. */
+static void print_share(ndice_buffer *out, const mpz_t weight, mpz_srcptr unit)
+{
+    if (!unit || mpz_cmp_ui(unit, 1) == 0) {
+        print_weight(out, weight);
+        return;
+    }
+    nd_buffer_add_text(out, ":");
+    nd_buffer_add_mpz(out, weight);
+    nd_buffer_add_text(out, "/");
+    nd_buffer_add_mpz(out, unit);
+}
+
 static void print_runs(ndice_buffer *out, const nd_node *first)
 {
     /* Numbers alone would be read as ND_NODE_DICE, so then one face goes in brackets. */
     bool is_plain = true;
     for (const nd_node *run = first; run; run = run->next)
-        is_plain &= run->child->kind == ND_NODE_CONSTANT &&
+        is_plain &= run->child->kind == ND_NODE_CONSTANT && !run->factor &&
                     (!run->child->next || run->child->next->kind == ND_NODE_CONSTANT);
+    mpz_srcptr unit = NULL;
+    for (const nd_node *run = first; run; run = run->next)
+        unit = run->factor ? run->weight : unit;
     nd_buffer_add_text(out, "d{");
     for (const nd_node *run = first; run; run = run->next) {
         const bool is_marked = is_plain && run == first;
         print_between(out, is_marked ? "(" : "", run->child, is_marked ? ")" : "");
         if (run->child->next)
             print_between(out, "..", run->child->next, "");
-        print_weight(out, run->weight);
+        if (run->factor)
+            print_between(out, ":(", run->factor, ")");
+        else
+            print_share(out, run->weight, unit);
         nd_buffer_add_text(out, run->next ? "," : "}");
     }
 }
 
-static void print_condition(ndice_buffer *out, const char *modifier, nd_condition condition)
+static void print_condition(ndice_buffer *out, const char *modifier, nd_condition condition,
+                            const nd_node *threshold)
 {
     nd_buffer_add_text(out, modifier);
     if (condition.relation != ND_EQUAL || condition.value < 0)
         nd_buffer_add_text(out, nd_relation_symbol(condition.relation));
-    nd_buffer_add_integer(out, condition.value);
+    if (threshold)
+        print_between(out, "(", threshold, ")");
+    else
+        nd_buffer_add_integer(out, condition.value);
 }
 
 static bool is_modifier(const nd_node *node)
@@ -136,14 +161,15 @@ static void print_modifiers(ndice_buffer *out, const nd_node *die)
         return;
     print_modifiers(out, die->child);
     if (die->kind == ND_NODE_REROLL) {
-        print_condition(out, die->reroll.once ? "ro" : "rr", die->reroll.condition);
+        print_condition(out, die->reroll.once ? "ro" : "rr", die->reroll.condition,
+                        die->child->next);
         return;
     }
     const char *marks = die->explode.kind == ND_EXPLODE_COMPOUND ? "!!" : "!";
     if (die->explode.on_highest)
         nd_buffer_add_text(out, marks);
     else
-        print_condition(out, marks, die->explode.condition);
+        print_condition(out, marks, die->explode.condition, die->child->next);
 }
 
 static bool is_one_die(const nd_node *node)
@@ -161,6 +187,11 @@ static bool is_one(const nd_node *node)
 static void print_copies(ndice_buffer *out, const nd_node *copies, bool in_pool)
 {
     const nd_node *number = copies->child;
+    if (copies->kind == ND_NODE_DRAW) {
+        print_between(out, "draw(", number, ",");
+        print_between(out, "", number->next, ")");
+        return;
+    }
     const nd_node *die = number->next;
     while (is_modifier(die))
         die = die->child;
@@ -182,17 +213,22 @@ static void print_copies(ndice_buffer *out, const nd_node *copies, bool in_pool)
 static void print_item(ndice_buffer *out, const nd_node *copies)
 {
     const nd_node *die = copies->child->next;
-    if (copies->is_bracketed || !is_one(copies->child) || is_modifier(die) || is_one_die(die))
+    if (copies->kind == ND_NODE_DRAW || copies->is_bracketed || !is_one(copies->child) ||
+        is_modifier(die) || is_one_die(die))
         print_copies(out, copies, true);
-    else if (is_lettered(die) || die->kind == ND_NODE_COPIES)
-        print_call(out, "sum(", die);
+    else if (is_lettered(die) || die->kind == ND_NODE_COPIES || die->kind == ND_NODE_DRAW)
+        print_between(out, "sum(", die, ")");
     else
         print_between(out, "", die, "");
 }
 
-static void print_pool(ndice_buffer *out, const nd_node *pool)
+/* Where only a pool can stand, one item needs no list round it. */
+static void print_pool(ndice_buffer *out, const nd_node *pool, bool must_be_pool)
 {
-    if (!pool->child->next && (pool->pool.keeps || pool->pool.counted)) {
+    const bool is_modified = pool->pool.keeps || pool->pool.counted;
+    if (pool->kind == ND_NODE_NAMED_POOL) {
+        print_between(out, "", pool->child, is_modified ? " " : "");
+    } else if (!pool->child->next && (is_modified || must_be_pool)) {
         print_copies(out, pool->child, true);
     } else {
         for (const nd_node *item = pool->child; item; item = item->next) {
@@ -203,20 +239,55 @@ static void print_pool(ndice_buffer *out, const nd_node *pool)
     }
     for (const nd_keep *keep = pool->pool.keeps; keep; keep = keep->next) {
         nd_buffer_add_text(out, nd_keep_word(keep->kind));
-        nd_buffer_add_integer(out, keep->count);
+        if (keep->number)
+            print_between(out, "(", keep->number, ")");
+        else
+            nd_buffer_add_integer(out, keep->count);
     }
     if (pool->pool.counted)
-        print_condition(out, "cs", *pool->pool.counted);
+        print_condition(out, "cs", *pool->pool.counted, pool->pool.threshold);
 }
+
+/* The operators. */
+static const struct {
+    const char *text;
+    nd_binding binding;
+} spellings[ND_NODE_STEPS + 1] = {
+    [ND_NODE_OR] = {" or ", ND_BINDS_AS_OR},
+    [ND_NODE_AND] = {" and ", ND_BINDS_AS_AND},
+    [ND_NODE_NOT] = {"not ", ND_BINDS_AS_NOT},
+    [ND_NODE_COMPARE] = {"", ND_BINDS_AS_COMPARISON},
+    [ND_NODE_SUM] = {"", ND_BINDS_AS_SUM},
+    [ND_NODE_PRODUCT] = {"*", ND_BINDS_AS_PRODUCT},
+    [ND_NODE_QUOTIENT] = {"//", ND_BINDS_AS_PRODUCT},
+    [ND_NODE_MODULO] = {"%", ND_BINDS_AS_PRODUCT},
+    [ND_NODE_NEGATE] = {"-", ND_BINDS_AS_UNARY},
+};
+
+static const char *const openings[ND_NODE_STEPS + 1] = {
+    [ND_NODE_MAX] = "max(",
+    [ND_NODE_MIN] = "min(",
+    [ND_NODE_ABS] = "abs(",
+    [ND_NODE_IF] = "if(",
+    [ND_NODE_TUPLE] = "(",
+    [ND_NODE_LET] = "let(",
+    [ND_NODE_INDEXED] = "sum(",
+    [ND_NODE_INDEXED_MAX] = "max(",
+    [ND_NODE_INDEXED_MIN] = "min(",
+    [ND_NODE_LARGEST_SET] = "largest_set(",
+    [ND_NODE_LONGEST_STRAIGHT] = "longest_straight(",
+    [ND_NODE_SIDES] = "d(",
+    [ND_NODE_BINOM] = "binom(",
+    [ND_NODE_NBINOM] = "nbinom(",
+    [ND_NODE_HYPERGEOM] = "hypergeom(",
+    [ND_NODE_GIVEN] = "given(",
+    [ND_NODE_WHILE] = "while(",
+    [ND_NODE_STEPS] = "steps(",
+};
 
 static nd_binding binding_of(const nd_node *node)
 {
-    if (node->kind == ND_NODE_COMPARE)
-        return ND_BINDS_AS_COMPARISON;
-    if (node->kind == ND_NODE_SUM)
-        return ND_BINDS_AS_SUM;
-    return node->kind == ND_NODE_PRODUCT || node->kind == ND_NODE_QUOTIENT ? ND_BINDS_AS_PRODUCT
-                                                                           : ND_BINDS_AS_UNARY;
+    return spellings[node->kind].text ? spellings[node->kind].binding : ND_BINDS_AS_UNARY;
 }
 
 /* The operand with which the node's text ends. */
@@ -240,7 +311,7 @@ static void print_comparison(ndice_buffer *out, const nd_node *node)
         node->relation == ND_NOT_EQUAL ||
         (last == left &&
          (!is_one_die(left) || (is_strict && left->next->kind == ND_NODE_CONSTANT)));
-    if (last->kind == ND_NODE_COPIES || last->kind == ND_NODE_POOL ||
+    if (last->kind == ND_NODE_COPIES || last->kind == ND_NODE_POOL || last->kind == ND_NODE_DRAW ||
         (is_lettered(last) && is_doubtful))
         print_between(out, last == left && !is_one_die(left) ? "sum(" : "(", left, ")");
     else
@@ -249,26 +320,42 @@ static void print_comparison(ndice_buffer *out, const nd_node *node)
     nd_print(out, left->next, ND_BINDS_AS_SUM);
 }
 
-static void print_binding(ndice_buffer *out, const nd_node *node)
+/* "w%" would be a die. */
+static void print_operator(ndice_buffer *out, const nd_node *node)
 {
-    const nd_node *part = node->child;
-    nd_buffer_add_text(out, node->kind == ND_NODE_LET ? "let(" : "sum(");
+    const nd_node *left = node->child;
+    const nd_node *last = last_operand(left);
+    if (node->kind == ND_NODE_MODULO && last->kind == ND_NODE_NAME &&
+        strcmp(last->name.text, "w") == 0)
+        print_between(out, "(", left, ")");
+    else
+        nd_print(out, left, binding_of(node));
+    nd_buffer_add_text(out, spellings[node->kind].text);
+    nd_print(out, left->next, binding_of(node) + 1);
+}
+
+static void print_name(ndice_buffer *out, const nd_node *node, const char *after)
+{
     nd_buffer_add_text(out, node->name.text);
-    if (node->kind == ND_NODE_LET) {
-        print_call(out, "=", part);
-    } else {
-        print_between(out, "=", part, "");
-        print_call(out, "..", part->next);
-    }
+    nd_buffer_add_text(out, after);
+}
+
+/* A let or an if, with those that continue it. */
+static void print_chain(ndice_buffer *out, const nd_node *node)
+{
+    nd_buffer_add_text(out, openings[node->kind]);
+    do {
+        if (node->kind == ND_NODE_LET)
+            print_name(out, node, "=");
+        for (node = node->child; node->next; node = node->next)
+            print_between(out, "", node, ",");
+    } while (node->is_continued);
+    print_between(out, "", node, ")");
 }
 
 static void print_bare(ndice_buffer *out, const nd_node *node)
 {
-    static const char *const openings[] = {[ND_NODE_MAX] = "max(",
-                                           [ND_NODE_MIN] = "min(",
-                                           [ND_NODE_ABS] = "abs(",
-                                           [ND_NODE_IF] = "if(",
-                                           [ND_NODE_SIDES] = "d("};
+    const char *opening = openings[node->kind];
     switch (node->kind) {
     case ND_NODE_CONSTANT:
         nd_buffer_add_integer(out, node->constant);
@@ -280,14 +367,16 @@ static void print_bare(ndice_buffer *out, const nd_node *node)
         print_terms(out, node->child, false);
         break;
     case ND_NODE_NEGATE:
-        nd_buffer_add_text(out, "-");
-        nd_print(out, node->child, ND_BINDS_AS_UNARY);
+    case ND_NODE_NOT:
+        nd_buffer_add_text(out, spellings[node->kind].text);
+        nd_print(out, node->child, binding_of(node));
         break;
     case ND_NODE_PRODUCT:
     case ND_NODE_QUOTIENT:
-        nd_print(out, node->child, ND_BINDS_AS_PRODUCT);
-        nd_buffer_add_text(out, node->kind == ND_NODE_PRODUCT ? "*" : "//");
-        nd_print(out, node->child->next, ND_BINDS_AS_UNARY);
+    case ND_NODE_MODULO:
+    case ND_NODE_AND:
+    case ND_NODE_OR:
+        print_operator(out, node);
         break;
     case ND_NODE_COMPARE:
         print_comparison(out, node);
@@ -295,16 +384,48 @@ static void print_bare(ndice_buffer *out, const nd_node *node)
     case ND_NODE_MAX:
     case ND_NODE_MIN:
     case ND_NODE_ABS:
-    case ND_NODE_IF:
+    case ND_NODE_TUPLE:
     case ND_NODE_SIDES:
-        print_call(out, openings[node->kind], node->child);
+    case ND_NODE_HYPERGEOM:
+    case ND_NODE_GIVEN:
+    case ND_NODE_WHILE:
+    case ND_NODE_STEPS:
+        print_call(out, opening, node->child);
         break;
+    case ND_NODE_IF:
     case ND_NODE_LET:
+        print_chain(out, node);
+        break;
     case ND_NODE_INDEXED:
-        print_binding(out, node);
+    case ND_NODE_INDEXED_MAX:
+    case ND_NODE_INDEXED_MIN:
+        nd_buffer_add_text(out, opening);
+        print_name(out, node, "=");
+        print_between(out, "", node->child, "");
+        print_call(out, "..", node->child->next);
+        break;
+    case ND_NODE_START:
+        print_name(out, node, "=");
+        print_between(out, "", node->child, "");
         break;
     case ND_NODE_NAME:
-        nd_buffer_add_text(out, node->name.text);
+        print_name(out, node, "");
+        break;
+    case ND_NODE_RANKED:
+        print_name(out, node->child, "[");
+        print_between(out, "", node->child->next, "]");
+        break;
+    case ND_NODE_LARGEST_SET:
+    case ND_NODE_LONGEST_STRAIGHT:
+        nd_buffer_add_text(out, opening);
+        print_pool(out, node->child, true);
+        nd_buffer_add_text(out, ")");
+        break;
+    case ND_NODE_BINOM:
+    case ND_NODE_NBINOM:
+        print_between(out, opening, node->child, ",");
+        print_chance(out, &node->dice.faces->die);
+        nd_buffer_add_text(out, ")");
         break;
     case ND_NODE_FACES:
         print_runs(out, node->child);
@@ -315,10 +436,12 @@ static void print_bare(ndice_buffer *out, const nd_node *node)
         nd_buffer_add_text(out, ")");
         break;
     case ND_NODE_COPIES:
+    case ND_NODE_DRAW:
         print_copies(out, node, false);
         break;
     case ND_NODE_POOL:
-        print_pool(out, node);
+    case ND_NODE_NAMED_POOL:
+        print_pool(out, node, false);
         break;
     case ND_NODE_RUN:
     case ND_NODE_REROLL:
@@ -340,6 +463,6 @@ ndice_status ndice_format_expr(char **text, const ndice_expr *expr)
     if (!expr)
         return NDICE_ERROR_INPUT;
     ndice_buffer out = {0};
-    nd_print(&out, expr->root, ND_BINDS_AS_COMPARISON);
+    nd_print(&out, expr->root, ND_BINDS_AS_OR);
     return nd_buffer_take(text, &out);
 }

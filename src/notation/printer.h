@@ -7,6 +7,9 @@
 
 /* Loosest first. */
 typedef enum {
+    ND_BINDS_AS_OR,
+    ND_BINDS_AS_AND,
+    ND_BINDS_AS_NOT,
     ND_BINDS_AS_COMPARISON,
     ND_BINDS_AS_SUM,
     ND_BINDS_AS_PRODUCT,

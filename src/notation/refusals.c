@@ -6,74 +6,49 @@
 #include "base/integers.h"
 #include "notation/names.h"
 #include "notation/printer.h"
-
-#define REFUSE(lexer, at, ...) ND_FAIL_AT(lexer, at, NDICE_ERROR_INPUT, __VA_ARGS__)
-
-typedef struct {
-    char text[ND_QUOTE_LENGTH + sizeof "..."];
-} quotation;
-
-/* Without the spaces around it, and if it is long without its middle. */
-static quotation quote_text(const char *first, const char *end)
-{
-    enum {
-        HALF = ND_QUOTE_LENGTH / 2
-    };
-    while (first < end && *first == ' ')
-        first++;
-    while (first < end && end[-1] == ' ')
-        end--;
-    quotation out;
-    if (end - first <= ND_QUOTE_LENGTH)
-        (void)snprintf(out.text, sizeof out.text, "%.*s", (int)(end - first), first);
-    else
-        (void)snprintf(out.text, sizeof out.text, "%.*s...%.*s", HALF, first, HALF, end - HALF);
-    return out;
-}
-
-static quotation quote(const nd_lexer *lexer, size_t from, size_t to)
-{
-    return quote_text(lexer->folded + from, lexer->folded + to);
-}
-
-/* The operand that begins the text, judged by its characters alone; or else `example`. */
-static quotation quote_operand(const char *text, const char *example)
-{
-    const char *end = text + strspn(text, " -");
-    const char *const body = end;
-    for (size_t depth = 0; *end != '\0' && *end != ND_FOREIGN; end++) {
-        if (strchr("([{", *end))
-            depth++;
-        else if (depth > 0)
-            depth -= strchr(")]}", *end) != NULL;
-        else if (nd_is_letter(*end) ? *end == 'x' && nd_is_digit(end[-1])
-                                    : !nd_is_digit(*end) && *end != '_' && *end != '%')
-            break;
-    }
-    return end > body ? quote_text(text, end) : quote_text(example, strchr(example, '\0'));
-}
+#include "notation/quote.h"
 
 /* A condition as a modifier takes it. A strict one either includes its number or does not. */
-static quotation spell_condition(nd_condition condition, bool includes)
+static nd_quotation spell_condition(nd_condition condition, bool includes)
 {
     if (condition.relation == ND_LESS)
         condition = (nd_condition){ND_AT_MOST, condition.value - !includes};
     else if (condition.relation == ND_GREATER)
         condition = (nd_condition){ND_AT_LEAST, condition.value + !includes};
     const bool is_alone = condition.relation == ND_EQUAL && condition.value >= 0;
-    quotation out;
+    nd_quotation out;
     (void)snprintf(out.text, sizeof out.text, "%s%lld",
                    is_alone ? "" : nd_relation_symbol(condition.relation),
                    (long long)condition.value);
     return out;
 }
 
+enum {
+    MOST_THOUSANDS = 6 /* marks in a number up to 2^62 */
+};
+
+static bool is_thousands_mark(const char *text)
+{
+    return *text == ',' && nd_is_digit(text[-1]) && nd_digits_length(text + 1, 10) == 3;
+}
+
 static ndice_status replace_letter(nd_lexer *lexer, size_t start, const char *readings,
                                    const char *replacement, const char *example)
 {
-    return REFUSE(lexer, lexer->at, "%s, write %s%s%s", readings,
-                  quote(lexer, start, lexer->at).text, replacement,
-                  quote_operand(lexer->folded + lexer->at + 1, example).text);
+    return ND_REFUSE(lexer, lexer->at, "%s, write %s%s%s", readings,
+                     nd_quote_span(lexer, start, lexer->at).text, replacement,
+                     nd_quote_operand(lexer->folded + lexer->at + 1, example).text);
+}
+
+static ndice_status refuse_times(nd_lexer *lexer, size_t start, nd_form form)
+{
+    const nd_quotation right = nd_quote_operand(lexer->folded + lexer->at + 1, "2");
+    if (form != ND_FORM_NUMBER || !strchr(right.text, 'd'))
+        return replace_letter(lexer, start, "'x' could multiply or explode; to multiply", "*", "2");
+    const nd_quotation left = nd_quote_span(lexer, start, lexer->at);
+    return ND_REFUSE(lexer, lexer->at,
+                     "'x' could repeat the roll or multiply one roll; write pool(%s,%s) or %s*%s",
+                     left.text, right.text, left.text, right.text);
 }
 
 ndice_status nd_refuse_operator(nd_lexer *lexer, size_t start, nd_form form)
@@ -83,19 +58,22 @@ ndice_status nd_refuse_operator(nd_lexer *lexer, size_t start, nd_form form)
                               "'/' could give a fraction, truncate or round down; to round down",
                               "//", "2");
     if (nd_sees(lexer, "x") || nd_sees(lexer, "xd") || nd_sees(lexer, "xdf"))
-        return replace_letter(lexer, start, "'x' could multiply or explode; to multiply", "*", "2");
+        return refuse_times(lexer, start, form);
+    if (nd_sees(lexer, "&") || nd_sees(lexer, "|"))
+        return ND_REFUSE(lexer, lexer->at,
+                         "conditions are joined by words: write %s in place of %s",
+                         nd_sees(lexer, "&") ? "and" : "or", nd_sees(lexer, "&") ? "&&" : "||");
     if (form == ND_FORM_NUMBER && nd_sees(lexer, "k"))
         return replace_letter(lexer, start, "'k' could mean dice, or roll and keep; for dice", "d",
                               "6");
     /* Nobody writes an argument as 000 or 050. */
-    if (nd_sees(lexer, ",") && lexer->folded[lexer->at + 1] == '0')
-        return nd_refuse_thousands(lexer, start);
+    for (const char *mark = lexer->folded + lexer->at; is_thousands_mark(mark); mark += 4) {
+        if (mark[1] == '0')
+            return nd_refuse_thousands(lexer, start);
+        if (mark > lexer->folded + lexer->at + 4 * MOST_THOUSANDS)
+            break;
+    }
     return NDICE_OK;
-}
-
-static bool is_thousands_mark(const char *text)
-{
-    return *text == ',' && nd_is_digit(text[-1]) && nd_digits_length(text + 1, 10) == 3;
 }
 
 ndice_status nd_refuse_thousands(nd_lexer *lexer, size_t start)
@@ -108,35 +86,55 @@ ndice_status nd_refuse_thousands(nd_lexer *lexer, size_t start)
         memcpy(digits + length, rest + 1, 3);
         rest += 4;
     }
-    return REFUSE(lexer, lexer->at,
-                  "',' could mark thousands or a list; for one number, write %s%s%s",
-                  quote(lexer, start, lexer->at).text, digits,
-                  nd_is_letter(*rest) ? quote_operand(rest, "").text : "");
+    return ND_REFUSE(lexer, lexer->at,
+                     "',' could mark thousands or a list; for one number, write %s%s%s",
+                     nd_quote_span(lexer, start, lexer->at).text, digits,
+                     nd_is_letter(*rest) ? nd_quote_operand(rest, "").text : "");
 }
 
 ndice_status nd_refuse_strict(nd_lexer *lexer, size_t start, size_t at, nd_condition strict)
 {
-    const quotation dice = quote(lexer, start, at);
-    return REFUSE(
+    const nd_quotation dice = nd_quote_span(lexer, start, at);
+    return ND_REFUSE(
         lexer, at,
         "'%s' includes the number in some dice rollers and not in others; write %s%s or %s%s",
         nd_relation_symbol(strict.relation), dice.text, spell_condition(strict, true).text,
         dice.text, spell_condition(strict, false).text);
 }
 
+ndice_status nd_refuse_strict_bracket(nd_lexer *lexer, size_t start, size_t at, size_t bracket)
+{
+    const nd_quotation dice = nd_quote_span(lexer, start, at);
+    const nd_quotation number = nd_quote_inside(lexer, bracket, lexer->at);
+    const char symbol = lexer->folded[at];
+    return ND_REFUSE(lexer, at,
+                     "'%c' includes the number in some dice rollers and not in others; "
+                     "write %s%c=(%s) or %s%c=((%s)%c1)",
+                     symbol, dice.text, symbol, number.text, dice.text, symbol, number.text,
+                     symbol == '<' ? '-' : '+');
+}
+
+ndice_status nd_refuse_given_again(const nd_node *die, nd_parser *p, uint32_t offset)
+{
+    return die->has_given ? ND_FAIL_AT_OFFSET(p, offset,
+                                              "given throws out a whole roll, so it cannot stand "
+                                              "under a reroll or an explosion")
+                          : NDICE_OK;
+}
+
 /* The rollers that reroll for ever are those in which a strict condition includes its number. */
 ndice_status nd_refuse_reroll(nd_lexer *lexer, size_t start, size_t at, nd_condition condition)
 {
-    const quotation dice = quote(lexer, start, at);
-    return REFUSE(lexer, at, "'r' could reroll for ever or only once; write %srr%s or %sro%s",
-                  dice.text, spell_condition(condition, true).text, dice.text,
-                  spell_condition(condition, false).text);
+    const nd_quotation dice = nd_quote_span(lexer, start, at);
+    return ND_REFUSE(lexer, at, "'r' could reroll for ever or only once; write %srr%s or %sro%s",
+                     dice.text, spell_condition(condition, true).text, dice.text,
+                     spell_condition(condition, false).text);
 }
 
 ndice_status nd_refuse_unequal(nd_lexer *lexer, size_t start, int64_t number)
 {
-    const quotation dice = quote(lexer, start, lexer->at);
-    return REFUSE(
+    const nd_quotation dice = nd_quote_span(lexer, start, lexer->at);
+    return ND_REFUSE(
         lexer, lexer->at,
         "'!=' after dice could explode on the number or mean not equal; write %s!%s or (%s)!=%lld",
         dice.text, spell_condition((nd_condition){ND_EQUAL, number}, true).text, dice.text,
@@ -146,29 +144,26 @@ ndice_status nd_refuse_unequal(nd_lexer *lexer, size_t start, int64_t number)
 ndice_status nd_refuse_rolled_sides(nd_parser *p, size_t start, size_t at)
 {
     nd_lexer *lexer = &p->lexer;
-    char name[16] = "m";
-    for (int i = 2; nd_find_name(p, (nd_name){name, strlen(name)}) < p->name_count; i++)
-        (void)snprintf(name, sizeof name, "m%d", i);
-    size_t closing = lexer->at - 1;
-    while (lexer->folded[closing] != ')')
-        closing--;
-    return REFUSE(lexer, at,
-                  "the sides could be rolled once for all the dice or once for each; for one roll, "
-                  "write let(%s=%s, %s(%s))",
-                  name, quote(lexer, at + 1, closing).text, quote(lexer, start, at).text, name);
+    const nd_spare_name name = nd_find_spare_name(p, 'm');
+    return ND_REFUSE(
+        lexer, at,
+        "the sides could be rolled once for all the dice or once for each; for one roll, "
+        "write let(%s=%s, %s(%s))",
+        name.text, nd_quote_inside(lexer, at, lexer->at).text, nd_quote_span(lexer, start, at).text,
+        name.text);
 }
 
 ndice_status nd_refuse_for_tree(nd_lexer *lexer, size_t at, const char *readings,
                                 const nd_node *rewrite)
 {
     ndice_buffer text = {0};
-    nd_print(&text, rewrite, ND_BINDS_AS_COMPARISON);
+    nd_print(&text, rewrite, ND_BINDS_AS_OR);
     ndice_status status = NDICE_ERROR_INPUT;
     if (text.failed)
         status = ND_OUT_OF_MEMORY(lexer->ctx);
     else
-        (void)REFUSE(lexer, at, "%s, write %s", readings,
-                     quote_text(text.text, text.text + text.length).text);
+        (void)ND_REFUSE(lexer, at, "%s, write %s", readings,
+                        nd_quote_text(text.text, text.text + text.length).text);
     nd_buffer_release(&text);
     return status;
 }
@@ -188,7 +183,7 @@ static bool has_several_dice(const nd_node *dice)
     for (const nd_keep *keep = is_pool ? dice->pool.keeps : NULL; keep; keep = keep->next) {
         const bool keeps = keep->kind == ND_KEEP_HIGHEST || keep->kind == ND_KEEP_LOWEST;
         count = keeps ? keep->count : count - keep->count;
-        is_known |= keeps;
+        is_known = (is_known || keeps) && !keep->number;
     }
     return !is_known || count > 1;
 }
@@ -196,9 +191,9 @@ static bool has_several_dice(const nd_node *dice)
 static ndice_status refuse_several(nd_lexer *lexer, const nd_operand *left, size_t at,
                                    nd_relation relation, const nd_operand *right)
 {
-    const quotation dice = quote(lexer, left->start, at);
+    const nd_quotation dice = nd_quote_span(lexer, left->start, at);
     const char *symbol = nd_relation_symbol(relation);
-    char counts[2 * sizeof(quotation) + 64] = "";
+    char counts[2 * sizeof(nd_quotation) + 64] = "";
     if (right->form == ND_FORM_NUMBER && relation != ND_NOT_EQUAL) {
         const nd_condition condition = {relation, right->node->constant};
         const int readings = relation == ND_LESS || relation == ND_GREATER ? 2 : 1;
@@ -206,10 +201,11 @@ static ndice_status refuse_several(nd_lexer *lexer, const nd_operand *left, size
             (void)snprintf(strchr(counts, '\0'), sizeof counts / 2, "%.63scs%.24s or ", dice.text,
                            spell_condition(condition, i == 0).text);
     }
-    return REFUSE(lexer, at,
-                  "'%s' after several dice could count those that match or compare their sum; "
-                  "write %ssum(%s)%s%s",
-                  symbol, counts, dice.text, symbol, quote(lexer, right->start, lexer->at).text);
+    return ND_REFUSE(lexer, at,
+                     "'%s' after several dice could count those that match or compare their sum; "
+                     "write %ssum(%s)%s%s",
+                     symbol, counts, dice.text, symbol,
+                     nd_quote_span(lexer, right->start, lexer->at).text);
 }
 
 ndice_status nd_refuse_comparison(nd_lexer *lexer, const nd_operand *left, size_t at,

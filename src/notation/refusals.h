@@ -7,7 +7,7 @@
 
 /* These give NDICE_OK if there is nothing to refuse. */
 
-/* The token after an operand: d6/2, d6x10, 3k6, and 1,000 even where a comma may stand. */
+/* The token after an operand: d6/2, d6x10, 3k6, a&&b, and 1,000 even where a comma may stand. */
 ndice_status nd_refuse_operator(nd_lexer *lexer, size_t start, nd_form form);
 
 /* 1,500d6, where no comma may stand. */
@@ -17,10 +17,16 @@ ndice_status nd_refuse_thousands(nd_lexer *lexer, size_t start);
 ndice_status nd_refuse_comparison(nd_lexer *lexer, const nd_operand *left, size_t at,
                                   nd_relation relation, const nd_operand *right);
 
+/* explode(given(...),2), for the die of a reroll or an explosion at `offset` in the typed text. */
+ndice_status nd_refuse_given_again(const nd_node *die, nd_parser *p, uint32_t offset);
+
 /* These always fail. */
 
 /* 2d6ro<2 */
 ndice_status nd_refuse_strict(nd_lexer *lexer, size_t start, size_t at, nd_condition strict);
+
+/* 2d6ro<(t), after the bracket that opened at `bracket`. */
+ndice_status nd_refuse_strict_bracket(nd_lexer *lexer, size_t start, size_t at, size_t bracket);
 
 /* d6r1 */
 ndice_status nd_refuse_reroll(nd_lexer *lexer, size_t start, size_t at, nd_condition condition);

@@ -22,8 +22,10 @@ struct nd_rope {
 static nd_node joined_sum(const nd_node *first)
 {
     nd_node sum = {.kind = ND_NODE_SUM, .child = first, .is_joined = true};
-    for (const nd_node *term = first; term; term = term->next)
+    for (const nd_node *term = first; term; term = term->next) {
         sum.has_dice |= term->has_dice;
+        sum.has_given |= term->has_given;
+    }
     return sum;
 }
 

@@ -4,29 +4,56 @@
 
 #include "poly/die.h"
 
-/* Each kind, with its children and the member of the union that it uses. */
-typedef enum {
+/* Each kind, with its children and the member of the union that it uses. A part is "fixed" if it
+ * has no dice. */
+typedef enum __attribute__((packed)) {
     ND_NODE_CONSTANT, /* `constant` */
-    ND_NODE_DICE,     /* `dice`: the sum of some like dice, all written as numbers */
     ND_NODE_SUM,      /* two or more terms; `is_joined` */
     ND_NODE_NEGATE,   /* one child, never a constant: that changes sign instead */
     ND_NODE_PRODUCT,  /* two children */
     ND_NODE_QUOTIENT, /* dividend, divisor */
+    ND_NODE_MODULO,   /* likewise */
     ND_NODE_COMPARE,  /* two children; `relation` */
+    ND_NODE_NOT,      /* one child */
+    ND_NODE_AND,      /* two children */
+    ND_NODE_OR,       /* likewise */
     ND_NODE_MAX,      /* one or more children */
     ND_NODE_MIN,      /* likewise */
     ND_NODE_ABS,      /* one child */
     ND_NODE_IF,       /* condition, then, else */
-    ND_NODE_LET,      /* value, body; `name` */
-    ND_NODE_INDEXED,  /* first, last (neither has dice), body; `name` */
-    ND_NODE_NAME,     /* `name` */
-    ND_NODE_SIDES,    /* one fair die: its sides, which have no dice */
-    ND_NODE_FACES,    /* one listed die with a name among its faces: ND_NODE_RUN children */
-    ND_NODE_RUN,      /* its first face and, for a range, its last; neither has dice; `weight` */
-    ND_NODE_REROLL,   /* one die, which is any expression; `reroll` */
-    ND_NODE_EXPLODE,  /* likewise; `explode` */
-    ND_NODE_COPIES,   /* a number, then a die: the sum of that many; `is_bracketed` */
-    ND_NODE_POOL      /* one or more ND_NODE_COPIES, as separate dice; `pool` */
+    ND_NODE_TUPLE,    /* two or more results */
+
+    /* Names. */
+    ND_NODE_NAME,        /* `name` */
+    ND_NODE_LET,         /* value, body; `name` */
+    ND_NODE_INDEXED,     /* the fixed first and last index, the body; `name` */
+    ND_NODE_INDEXED_MAX, /* likewise */
+    ND_NODE_INDEXED_MIN, /* likewise */
+    ND_NODE_START,       /* a loop's name: its first value; `name` */
+
+    /* Looks at dice. Those of a name are the very dice that its let rolled. */
+    ND_NODE_NAMED_POOL,       /* an ND_NODE_NAME that holds dice; `pool` */
+    ND_NODE_RANKED,           /* p[i]: such a name, and the fixed rank */
+    ND_NODE_LARGEST_SET,      /* an ND_NODE_NAMED_POOL or ND_NODE_POOL, with no count */
+    ND_NODE_LONGEST_STRAIGHT, /* likewise */
+
+    ND_NODE_RUN, /* its first face and, for a range, its last; both fixed; `weight`, `factor` */
+
+    /* From here on, a node has dice whatever its children are. */
+    ND_NODE_DICE,      /* `dice`: the sum of some like dice, all written as numbers */
+    ND_NODE_SIDES,     /* one fair die: its fixed sides */
+    ND_NODE_FACES,     /* one listed die that is not all numbers: ND_NODE_RUN children */
+    ND_NODE_BINOM,     /* a fixed number of trials that is no constant; `dice.faces`, one trial */
+    ND_NODE_NBINOM,    /* the fixed number of successes; `dice.faces`, one trial */
+    ND_NODE_HYPERGEOM, /* the items, the marked ones and the drawn ones, all fixed */
+    ND_NODE_REROLL,    /* a die, which is any expression, then perhaps a threshold; `reroll` */
+    ND_NODE_EXPLODE,   /* likewise; `explode` */
+    ND_NODE_COPIES,    /* a number, then a die: the sum of that many; `is_bracketed` */
+    ND_NODE_DRAW,      /* a fixed number of cards, then the deck: one DICE, SIDES or FACES */
+    ND_NODE_POOL,      /* one or more ND_NODE_COPIES or ND_NODE_DRAW, as separate dice; `pool` */
+    ND_NODE_GIVEN,     /* condition, value */
+    ND_NODE_WHILE,     /* one or more ND_NODE_START, the fixed test, the step, the result */
+    ND_NODE_STEPS      /* likewise, with no result */
 } nd_node_kind;
 
 /* How a die was written, so that it prints back the same way. */
@@ -52,7 +79,8 @@ typedef enum {
     ND_AT_LEAST
 } nd_relation;
 
-/* A test of one die: ND_EQUAL, ND_AT_MOST or ND_AT_LEAST. */
+/* A test of one die: ND_EQUAL, ND_AT_MOST or ND_AT_LEAST. If its number was written as a fixed
+ * expression, that is its node's threshold, and `value` is 0. */
 typedef struct {
     nd_relation relation;
     int64_t value;
@@ -69,7 +97,8 @@ typedef struct nd_keep {
     nd_keep_kind kind;
     uint32_t offset;
     int64_t count;
-    const struct nd_keep *next; /* applied after this one */
+    const struct nd_node *number; /* fixed; if set, it stands for `count` */
+    const struct nd_keep *next;   /* applied after this one */
 } nd_keep;
 
 typedef enum {
@@ -81,8 +110,11 @@ typedef enum {
 /* Small, because the longest expression has eight million of them. */
 typedef struct nd_node {
     nd_node_kind kind;
-    uint32_t offset : 31;        /* of its place in the text, for errors */
-    uint32_t has_dice : 1;       /* itself or below it; a pool or explosion has, a name has not */
+    bool is_several;       /* its value is an ND_NODE_TUPLE's */
+    bool has_given;        /* itself or below it */
+    bool is_continued;     /* written in the brackets of its parent, which is of the same kind */
+    uint32_t offset : 31;  /* of its place in the text, for errors */
+    uint32_t has_dice : 1; /* itself or below it; a pool or explosion has, a name has not */
     const struct nd_node *child; /* the first */
     const struct nd_node *next;  /* sibling */
     union {
@@ -96,8 +128,12 @@ typedef struct nd_node {
         struct {
             size_t depth; /* the bindings around its own: below NDICE_MAX_NESTING */
             const char *text;
+            bool keeps_dice; /* of a let: its body looks at the dice, and not only at their total */
         } name;
-        mpz_srcptr weight; /* whole, and perhaps 0 */
+        struct {
+            mpz_srcptr weight;            /* whole, and perhaps 0 */
+            const struct nd_node *factor; /* fixed; if set, it multiplies the weight */
+        };
         struct {
             nd_condition condition;
             bool once;
@@ -113,11 +149,15 @@ typedef struct nd_node {
         bool is_joined;    /* a sum whose terms stand in the sum above it, with no brackets */
         bool is_bracketed; /* written (A)dB, which counts as one die in the total */
         struct {
-            const nd_keep *keeps;        /* or NULL */
-            const nd_condition *counted; /* or NULL, to add the kept dice up */
+            const nd_keep *keeps;            /* or NULL */
+            const nd_condition *counted;     /* or NULL, to add the kept dice up */
+            const struct nd_node *threshold; /* of `counted`, or NULL */
         } pool;
     };
 } nd_node;
+
+/* How many results the node gives: 1 unless it `is_several`. */
+size_t nd_node_width(const nd_node *node);
 
 struct ndice_expr {
     const nd_node *root;

@@ -1,2 +1,9 @@
-test_programs += ['notation/joining', 'notation/parser', 'notation/numbers', 'notation/refusals', 'notation/round_trip']
+test_programs += [
+  'notation/constructs',
+  'notation/joining',
+  'notation/numbers',
+  'notation/parser',
+  'notation/refusals',
+  'notation/round_trip',
+]
 support_sources += files('trees.c')

@@ -40,11 +40,34 @@ static const struct {
     {"pool(2,3d6)!kl1", 12, {"pool(2,3d6)!!kl1"}},
     {"d6x10", 2, {"d6*10"}},
     {"1+d6 x 10", 5, {"d6*10"}},
-    {"2xd6", 1, {"2*d6"}},
+    {"2xd6", 1, {"pool(2,d6)", "2*d6"}},
+    {"6x4d6kh3", 1, {"pool(6,4d6kh3)", "6*4d6kh3"}},
+    {"3d6cs>=3f1", 8, {"let(p=3d6, p cs>=3 - p cs1)"}},
+    {"let(p=2,9d10!cs>=8f<2)", 18, {"let(p2=9d10!, p2 cs>=8 - p2 cs<=2)"}},
+    {"8d6min2", 3, {"pool(8,max(d6,2))"}},
+    {"8d6mi2", 3, {"pool(8,max(d6,2))"}},
+    {"4d6ro1ma5", 6, {"pool(4,min(d6ro1,5))"}},
+    {"{2,d4}kh1", 0, {"[2,d4]kh1"}},
+    {"1+{1,2,2}", 2, {"d{1,2,2}"}},
+    {"8d4kh4!", 6, {"8d4!!kh4", "let(p=8d4kh4, p+(p cs4)d4!)"}},
+    {"d6!p", 3, {"1d{0..5}!+1"}},
+    {"2d10!!p+1", 6, {"2d{0..9}!+2"}},
+    {"floor(8d6/2)", 0, {"8d6//2"}},
+    {"ceil((d6+1) / 2)", 0, {"-(-((d6+1))//2)"}},
+    {"!d2", 0, {"not d2"}},
+    {"3d6e6", 3, {"3d6!6"}},
+    {"w%3", 0, {"(w)%3"}},
+    {"2d%7", 1, {"d100%7"}},
+    {"5d10cs>(3+4)", 6, {"5d10cs>=(3+4)", "5d10cs>=((3+4)+1)"}},
+    {"draw(2,d6)>=3", 10, {"draw(2,d6)cs>=3", "sum(draw(2,d6))>=3"}},
+    {"(1,000)", 2, {"1000"}},
+    {"Binomial(9,0.5)", 0, {"binom(10,0.3)"}},
+    {"NegativeBinomial(9,0.5)", 0, {"nbinom(3,0.3)"}},
     {"d6/2", 2, {"d6//2"}},
     {"4d6kh3/(1+1)+1", 6, {"4d6kh3//(1+1)"}},
     {"3k6", 1, {"3d6"}},
     {"1,000d6", 1, {"1000d6"}},
+    {"2,500,000d6", 1, {"2500000d6"}},
     {"(2,500,000d6)", 2, {"2500000d6"}},
     {"d1,500", 2, {"d1500"}},
     {"max(1,000d6)", 5, {"1000d6"}},
@@ -57,7 +80,9 @@ START_TEST(a_refusal_has_a_place_and_rewrites_that_parse)
         const size_t used = strlen(ending);
         (void)snprintf(ending + used, sizeof ending - used, "%s%s", i == 0 ? "write " : " or ",
                        refusals[_i].rewrites[i]);
-        ndice_expr_free(parse(refusals[_i].rewrites[i]));
+        char in_scope[256];
+        (void)snprintf(in_scope, sizeof in_scope, "let(w=1,%s)", refusals[_i].rewrites[i]);
+        ndice_expr_free(parse(in_scope));
     }
     ndice_ctx *ctx = ndice_ctx_new();
     ndice_expr *expr = NULL;

@@ -39,24 +39,63 @@ static void describe_explosion(ndice_buffer *out, const nd_node *node)
         add_condition(out, marks, node->explode.condition);
 }
 
+/* An expression that a node holds beside its children. */
+static void describe_aside(ndice_buffer *out, const nd_node *node)
+{
+    if (!node)
+        return;
+    add(out, "{");
+    describe_tree(out, node);
+    add(out, "}");
+}
+
 static void describe_pool(ndice_buffer *out, const nd_node *node)
 {
     static const char *const words[] = {"kh", "kl", "dh", "dl"};
     add(out, "pool");
-    for (const nd_keep *keep = node->pool.keeps; keep; keep = keep->next)
+    for (const nd_keep *keep = node->pool.keeps; keep; keep = keep->next) {
         add(out, " %s%ld", words[keep->kind], keep->count);
+        describe_aside(out, keep->number);
+    }
     if (node->pool.counted)
         add_condition(out, " cs", *node->pool.counted);
+    describe_aside(out, node->pool.threshold);
 }
 
 static void describe_head(ndice_buffer *out, const nd_node *node)
 {
     static const char *const labels[] = {
-        [ND_NODE_SUM] = "+",        [ND_NODE_NEGATE] = "-", [ND_NODE_PRODUCT] = "*",
-        [ND_NODE_QUOTIENT] = "//",  [ND_NODE_MAX] = "max",  [ND_NODE_MIN] = "min",
-        [ND_NODE_ABS] = "abs",      [ND_NODE_IF] = "if",    [ND_NODE_LET] = "let ",
-        [ND_NODE_INDEXED] = "sum ", [ND_NODE_NAME] = "",    [ND_NODE_SIDES] = "d",
+        [ND_NODE_SUM] = "+",
+        [ND_NODE_NEGATE] = "-",
+        [ND_NODE_PRODUCT] = "*",
+        [ND_NODE_QUOTIENT] = "//",
+        [ND_NODE_MAX] = "max",
+        [ND_NODE_MIN] = "min",
+        [ND_NODE_ABS] = "abs",
+        [ND_NODE_IF] = "if",
+        [ND_NODE_LET] = "let ",
+        [ND_NODE_INDEXED] = "sum ",
+        [ND_NODE_NAME] = "",
+        [ND_NODE_SIDES] = "d",
         [ND_NODE_FACES] = "faces",
+        [ND_NODE_MODULO] = "%",
+        [ND_NODE_NOT] = "not",
+        [ND_NODE_AND] = "and",
+        [ND_NODE_OR] = "or",
+        [ND_NODE_TUPLE] = "tuple",
+        [ND_NODE_INDEXED_MAX] = "max ",
+        [ND_NODE_INDEXED_MIN] = "min ",
+        [ND_NODE_START] = "start ",
+        [ND_NODE_RANKED] = "rank",
+        [ND_NODE_LARGEST_SET] = "set",
+        [ND_NODE_LONGEST_STRAIGHT] = "straight",
+        [ND_NODE_BINOM] = "binom ",
+        [ND_NODE_NBINOM] = "nbinom ",
+        [ND_NODE_HYPERGEOM] = "hypergeom",
+        [ND_NODE_DRAW] = "draw",
+        [ND_NODE_GIVEN] = "given",
+        [ND_NODE_WHILE] = "while",
+        [ND_NODE_STEPS] = "steps",
     };
     switch (node->kind) {
     case ND_NODE_CONSTANT:
@@ -65,16 +104,26 @@ static void describe_head(ndice_buffer *out, const nd_node *node)
     case ND_NODE_DICE:
         describe_dice(out, node);
         break;
+    case ND_NODE_BINOM:
+    case ND_NODE_NBINOM:
+        add(out, "%s", labels[node->kind]);
+        describe_dice(out, node);
+        break;
     case ND_NODE_COMPARE:
         add(out, "%s", relations[node->relation]);
         break;
     case ND_NODE_LET:
     case ND_NODE_INDEXED:
+    case ND_NODE_INDEXED_MAX:
+    case ND_NODE_INDEXED_MIN:
+    case ND_NODE_START:
     case ND_NODE_NAME:
-        add(out, "%s%s@%zu", labels[node->kind], node->name.text, node->name.depth);
+        add(out, "%s%s@%zu%s", labels[node->kind], node->name.text, node->name.depth,
+            node->name.keeps_dice ? " dice" : "");
         break;
     case ND_NODE_RUN:
         add(out, ":%Zd", node->weight);
+        describe_aside(out, node->factor);
         break;
     case ND_NODE_REROLL:
         add_condition(out, node->reroll.once ? "ro" : "rr", node->reroll.condition);
@@ -86,6 +135,7 @@ static void describe_head(ndice_buffer *out, const nd_node *node)
         add(out, node->is_bracketed ? "(of)" : "of");
         break;
     case ND_NODE_POOL:
+    case ND_NODE_NAMED_POOL:
         describe_pool(out, node);
         break;
     default:
@@ -95,8 +145,7 @@ static void describe_head(ndice_buffer *out, const nd_node *node)
 
 void describe_tree(ndice_buffer *out, const nd_node *node)
 {
-    bool has_dice =
-        node->kind == ND_NODE_DICE || (node->kind >= ND_NODE_SIDES && node->kind != ND_NODE_RUN);
+    bool has_dice = node->kind >= ND_NODE_DICE;
     add(out, node->child ? "(" : "");
     describe_head(out, node);
     for (const nd_node *child = node->child; child; child = child->next) {
