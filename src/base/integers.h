@@ -53,6 +53,13 @@ static inline nd_int128 nd_floor_divide(nd_int128 a, nd_int128 b)
     return a / b - (a % b != 0 && (a < 0) != (b < 0));
 }
 
+/* What nd_floor_divide leaves, which is 0 or has the sign of b. */
+static inline nd_int128 nd_floor_modulo(nd_int128 a, nd_int128 b)
+{
+    const nd_int128 rest = a % b;
+    return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
 /* Orders two values for qsort. */
 #define ND_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -18,6 +18,7 @@ library_sources += files(
   'operations/keep.c',
   'operations/let.c',
   'operations/magnitude.c',
+  'operations/modulo.c',
   'operations/number.c',
   'operations/product.c',
   'operations/quotient.c',

@@ -18,6 +18,7 @@ const nd_operation *nd_operation_of(const nd_vertex *vertex)
                                                      [ND_INDEXED] = &nd_indexed_sum,
                                                      [ND_PRODUCT] = &nd_product_of_rolls,
                                                      [ND_QUOTIENT] = &nd_quotient,
+                                                     [ND_MODULO] = &nd_modulo,
                                                      [ND_COMPARISON] = &nd_comparison,
                                                      [ND_GREATEST] = &nd_extreme,
                                                      [ND_LEAST] = &nd_extreme,

@@ -37,6 +37,11 @@ extern const nd_operation nd_constant, nd_name, nd_plain_die, nd_sides_die, nd_f
     nd_comparison, nd_extreme, nd_magnitude, nd_if, nd_let, nd_reroll, nd_capped, nd_endless,
     nd_keeping;
 
+extern const nd_operation nd_modulo;
+
+#define ND_REFUSE_ZERO_DIVISOR(evaluator, vertex)                                                  \
+    ND_FAIL_IN(evaluator, (vertex)->offset, NDICE_ERROR_INPUT, "the divisor can be 0")
+
 nd_bound nd_function_bound(const nd_vertex *vertex, nd_estimator *estimator);
 ndice_status nd_function_evaluate(ndice_dist *out, const nd_vertex *vertex,
                                   nd_evaluator *evaluator);

@@ -64,6 +64,7 @@ static vertex_key key_of(const nd_vertex *vertex)
     case ND_MULTIPLE:
     case ND_PRODUCT:
     case ND_QUOTIENT:
+    case ND_MODULO:
     case ND_GREATEST:
     case ND_LEAST:
     case ND_ABS:

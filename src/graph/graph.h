@@ -26,6 +26,7 @@ typedef enum {
     /* Functions of independent rolls. */
     ND_PRODUCT,    /* two factors */
     ND_QUOTIENT,   /* dividend, divisor */
+    ND_MODULO,     /* dividend, divisor */
     ND_COMPARISON, /* two sides; `relation`. A die under "cs" is compared with a constant. */
     ND_GREATEST,   /* two rolls */
     ND_LEAST,      /* two rolls */

@@ -326,6 +326,8 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
         return lower_indexed(graph, node);
     case ND_NODE_QUOTIENT:
         return lower_as(graph, node, (nd_vertex){.kind = ND_QUOTIENT});
+    case ND_NODE_MODULO:
+        return lower_as(graph, node, (nd_vertex){.kind = ND_MODULO});
     case ND_NODE_COMPARE:
         return lower_as(graph, node, (nd_vertex){ND_COMPARISON, .relation = node->relation});
     case ND_NODE_NOT:
@@ -354,7 +356,6 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
         return lower_pool(graph, node);
     case ND_NODE_RUN:   /* only within ND_NODE_FACES */
     case ND_NODE_START: /* only within a loop */
-    case ND_NODE_MODULO:
     case ND_NODE_INDEXED_MAX:
     case ND_NODE_INDEXED_MIN:
     case ND_NODE_NAMED_POOL:

@@ -124,6 +124,7 @@ static ndice_status check_kind(nd_push *push, const nd_vertex *roll)
     case ND_INDEXED:
         return nd_check_roll(push, nd_expand(push, roll));
     case ND_QUOTIENT:
+    case ND_MODULO:
         return check_quotient(push, roll);
     case ND_IF:
         return check_arms(push, roll);

@@ -121,6 +121,41 @@ static nd_hull of_quotient(nd_hull dividend, operand divisor)
     return failing_if(!nd_hull_is_empty(within(divisor, zero)), hull);
 }
 
+/* For a divisor of one sign. A dividend that stays between two multiples is only moved. */
+static nd_hull left_over(nd_hull dividend, nd_hull divisor)
+{
+    if (nd_hull_is_empty(dividend) || nd_hull_is_empty(divisor))
+        return ND_NO_OUTCOMES;
+    if (divisor.high < 0)
+        return nd_hull_negate(left_over(nd_hull_negate(dividend), nd_hull_negate(divisor)));
+    if (dividend.low >= 0 && dividend.high < divisor.low)
+        return caused(dividend, divisor);
+    nd_hull hull = nd_hull_between(0, nd_is_finite(divisor.high) ? divisor.high - 1 : ND_INFINITE);
+    if (nd_hull_is_point(divisor)) {
+        const nd_int128 times = nd_floor_divide(dividend.low, divisor.low);
+        if (nd_is_finite(dividend.low) && times == nd_floor_divide(dividend.high, divisor.low))
+            return caused(nd_hull_plus(dividend, nd_hull_at(-times * divisor.low)), divisor);
+        const nd_hull lattice = {.low = -ND_INFINITE,
+                                 .high = ND_INFINITE,
+                                 .stride = nd_gcd(dividend.stride, (uint64_t)divisor.low),
+                                 .anchor = dividend.anchor};
+        hull = nd_hull_clip(lattice, (nd_window){hull.low, hull.high});
+    }
+    hull = nd_hull_clip(hull, (nd_window){0, dividend.low >= 0 ? dividend.high : ND_INFINITE});
+    hull.meets_low = hull.meets_high = false;
+    return hull;
+}
+
+static nd_hull of_modulo(nd_hull dividend, operand divisor)
+{
+    nd_hull hull = ND_NO_OUTCOMES;
+    const nd_window zero = {0, 0};
+    for (int above = 0; above < 2; above++)
+        hull = nd_hull_either(hull,
+                              left_over(dividend, within(divisor, nd_window_beside(zero, above))));
+    return failing_if(!nd_hull_is_empty(within(divisor, zero)), hull);
+}
+
 static nd_hull of_explosion(const nd_vertex *vertex, operand die, nd_hull count)
 {
     const nd_explosion_rule *rule = &vertex->explosion;
@@ -385,6 +420,8 @@ static nd_hull of_kind(nd_push *push, const nd_vertex *vertex, const nd_hull *of
         return of_indexed(push, vertex, of[0], of[1]);
     case ND_QUOTIENT:
         return of_quotient(of[0], (operand){push, vertex->operands[1], of[1]});
+    case ND_MODULO:
+        return of_modulo(of[0], (operand){push, vertex->operands[1], of[1]});
     case ND_COMPARISON:
         return of_comparison(vertex, first, of[1]);
     case ND_GREATEST:

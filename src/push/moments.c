@@ -394,6 +394,7 @@ static ndice_status of_kind(step *self, size_t bits)
     case ND_ABS:
         return of_shared_tail(self);
     case ND_QUOTIENT:
+    case ND_MODULO:
     case ND_COMPARISON:
     case ND_LEAST:
     case ND_REROLL:

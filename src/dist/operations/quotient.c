@@ -22,16 +22,11 @@ static nd_bound quotient_step(const nd_vertex *vertex, const nd_bound *operands)
     return quotient;
 }
 
-static ndice_status refuse_zero(const nd_vertex *vertex, nd_evaluator *evaluator)
-{
-    return ND_FAIL_IN(evaluator, vertex->offset, NDICE_ERROR_INPUT, "the divisor can be 0");
-}
-
 static ndice_status divide_values(nd_int128 *value, const nd_vertex *vertex,
                                   const int64_t *operands, nd_evaluator *evaluator)
 {
     if (operands[1] == 0)
-        return refuse_zero(vertex, evaluator);
+        return ND_REFUSE_ZERO_DIVISOR(evaluator, vertex);
     *value = nd_floor_divide(operands[0], operands[1]);
     return NDICE_OK;
 }
@@ -54,7 +49,7 @@ static ndice_status divide(ndice_dist *out, const nd_vertex *vertex,
         return nd_reach_farther(evaluator);
     const size_t zero = nd_poly_find(&b->rows, 0);
     if (zero < b->rows.length && b->rows.outcomes[zero] == 0)
-        return refuse_zero(vertex, evaluator);
+        return ND_REFUSE_ZERO_DIVISOR(evaluator, vertex);
     nd_tally tally = {0};
     const ndice_status status =
         nd_tally_pairs(&tally, &a->rows, &b->rows, quotient_of, evaluator->progress);
