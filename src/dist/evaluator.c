@@ -9,6 +9,7 @@
 void nd_evaluator_release(nd_evaluator *evaluator)
 {
     (void)nd_memo_release(&evaluator->memo);
+    nd_tuples_release(&evaluator->tuples);
     nd_graph_release(&evaluator->graph);
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/progress.h"
 #include "dist/memo.h"
+#include "dist/tuples.h"
 
 /* Start from {0}, lower an expression into `graph`, and set `progress` for each question. */
 typedef struct {
@@ -16,7 +17,8 @@ typedef struct {
     nd_bindings bindings;
     nd_names varying; /* the names that can differ between two visits of the vertex in hand */
     nd_memo memo;
-    double bytes; /* in all its tables, remembered or in use */
+    nd_tuples tuples; /* whose ids are the outcomes of several results */
+    double bytes;     /* in all its tables, remembered or in use */
 
     /* See reach.h. */
     int64_t reach;        /* how far above its least outcome an endless explosion is made exact */
@@ -56,6 +58,10 @@ static inline bool nd_is_known(const nd_vertex *vertex, const nd_evaluator *eval
 {
     return !vertex->has_dice && !nd_names_meet(&vertex->free_names, &evaluator->bindings.open);
 }
+
+/* The outcome that stands for several results, for as long as the evaluator lasts. */
+#define ND_MOST_TUPLE_ID (INT64_C(1) << 60)
+ndice_status nd_tuple_id(int64_t *id, const int64_t *values, size_t width, nd_evaluator *evaluator);
 
 /* The value of a fixed vertex. NDICE_ERROR_NO_METHOD if that depends on a remainder. */
 ndice_status nd_fixed_value(int64_t *value, const nd_vertex *vertex, nd_evaluator *evaluator);

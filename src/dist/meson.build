@@ -23,9 +23,11 @@ library_sources += files(
   'operations/product.c',
   'operations/quotient.c',
   'operations/reroll.c',
+  'operations/tuple.c',
   'range.c',
   'reach.c',
   'split_die.c',
   'sum_table.c',
   'sweep.c',
+  'tuples.c',
 )

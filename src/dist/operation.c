@@ -23,6 +23,7 @@ const nd_operation *nd_operation_of(const nd_vertex *vertex)
                                                      [ND_GREATEST] = &nd_extreme,
                                                      [ND_LEAST] = &nd_extreme,
                                                      [ND_ABS] = &nd_magnitude,
+                                                     [ND_TUPLE] = &nd_tuple,
                                                      [ND_IF] = &nd_if,
                                                      [ND_LET] = &nd_let,
                                                      [ND_REROLL] = &nd_reroll,

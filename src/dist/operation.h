@@ -42,6 +42,8 @@ extern const nd_operation nd_modulo;
 #define ND_REFUSE_ZERO_DIVISOR(evaluator, vertex)                                                  \
     ND_FAIL_IN(evaluator, (vertex)->offset, NDICE_ERROR_INPUT, "the divisor can be 0")
 
+extern const nd_operation nd_tuple;
+
 nd_bound nd_function_bound(const nd_vertex *vertex, nd_estimator *estimator);
 ndice_status nd_function_evaluate(ndice_dist *out, const nd_vertex *vertex,
                                   nd_evaluator *evaluator);

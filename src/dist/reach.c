@@ -131,6 +131,18 @@ nd_bound nd_bound_for_need(const nd_vertex *vertex, nd_need need, const nd_evalu
     return bound;
 }
 
+ndice_status nd_evaluate_closed(const ndice_dist **table, const nd_vertex *vertex, const char *what,
+                                nd_evaluator *evaluator)
+{
+    ND_TRY(nd_evaluate(table, vertex, evaluator));
+    if (!(*table)->is_open)
+        return NDICE_OK;
+    nd_give_back(*table, evaluator);
+    *table = NULL;
+    return nd_bound_of(vertex, evaluator).is_unbounded ? ND_FAIL_ENDLESS(evaluator, vertex, what)
+                                                       : nd_reach_farther(evaluator);
+}
+
 int64_t nd_dist_last_before(const ndice_dist *dist, const mpq_t remainder)
 {
     size_t last = dist->rows.length - 1;

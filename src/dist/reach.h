@@ -43,6 +43,10 @@ static inline int64_t nd_reach(const nd_evaluator *evaluator)
     return ND_MAX(evaluator->reach, ND_FIRST_REACH);
 }
 
+/* As nd_evaluate, for a use that can take no remainder. `what` names that use in the refusal. */
+ndice_status nd_evaluate_closed(const ndice_dist **table, const nd_vertex *vertex, const char *what,
+                                nd_evaluator *evaluator);
+
 /* It depends on the remainder at every reach. */
 #define ND_FAIL_ENDLESS(evaluator, vertex, what)                                                   \
     ND_FAIL_IN(evaluator, (vertex)->offset, NDICE_ERROR_NO_METHOD,                                 \

@@ -68,6 +68,7 @@ static vertex_key key_of(const nd_vertex *vertex)
     case ND_GREATEST:
     case ND_LEAST:
     case ND_ABS:
+    case ND_TUPLE:
     case ND_IF:
         break;
     }

@@ -31,6 +31,7 @@ typedef enum {
     ND_GREATEST,   /* two rolls */
     ND_LEAST,      /* two rolls */
     ND_ABS,        /* one roll */
+    ND_TUPLE,      /* two or more results; an outcome is the id of their values in the evaluator */
 
     /* Mixtures. A rolled number of dice is a let around the copies, the explosion or the keep. */
     ND_IF,  /* condition, then, else */

@@ -341,6 +341,8 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
         return lower_extreme(graph, node, ND_LEAST);
     case ND_NODE_ABS:
         return lower_as(graph, node, (nd_vertex){.kind = ND_ABS});
+    case ND_NODE_TUPLE:
+        return lower_as(graph, node, (nd_vertex){.kind = ND_TUPLE});
     case ND_NODE_IF:
         return lower_as(graph, node, (nd_vertex){.kind = ND_IF});
     case ND_NODE_LET:
@@ -363,7 +365,6 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
     case ND_NODE_LARGEST_SET:
     case ND_NODE_LONGEST_STRAIGHT:
     case ND_NODE_DRAW:
-    case ND_NODE_TUPLE:
     case ND_NODE_GIVEN:
     case ND_NODE_WHILE:
     case ND_NODE_STEPS:

@@ -145,6 +145,7 @@ static ndice_status check_kind(nd_push *push, const nd_vertex *roll)
     case ND_GREATEST:
     case ND_LEAST:
     case ND_ABS:
+    case ND_TUPLE:
         break;
     }
     return NDICE_OK;

@@ -232,6 +232,7 @@ static ndice_status by_rule(nd_chance *out, nd_push *push, const nd_vertex *roll
         return reroll_rule(out, push, roll, event);
     case ND_KEEP:
         return nd_keep_rule(out, push, roll, event);
+    case ND_TUPLE:
     case ND_CONSTANT:
     case ND_NAME:
     case ND_DIE:

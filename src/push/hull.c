@@ -443,6 +443,8 @@ static nd_hull of_kind(nd_push *push, const nd_vertex *vertex, const nd_hull *of
         return of_explosion(vertex, first, of[1]);
     case ND_KEEP:
         return of_keep(push, vertex, of);
+    case ND_TUPLE:
+        return nd_hull_between(0, ND_MOST_TUPLE_ID);
     }
     return hull;
 }

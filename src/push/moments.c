@@ -397,6 +397,7 @@ static ndice_status of_kind(step *self, size_t bits)
     case ND_MODULO:
     case ND_COMPARISON:
     case ND_LEAST:
+    case ND_TUPLE:
     case ND_REROLL:
     case ND_CAPPED:
     case ND_KEEP:
