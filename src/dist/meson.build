@@ -14,6 +14,7 @@ library_sources += files(
   'operations/die.c',
   'operations/endless.c',
   'operations/extreme.c',
+  'operations/hypergeom.c',
   'operations/if.c',
   'operations/keep.c',
   'operations/let.c',

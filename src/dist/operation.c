@@ -16,6 +16,7 @@ const nd_operation *nd_operation_of(const nd_vertex *vertex)
                                                      [ND_MULTIPLE] = &nd_multiple,
                                                      [ND_COPIES] = &nd_copies,
                                                      [ND_INDEXED] = &nd_indexed_sum,
+                                                     [ND_HYPERGEOM] = &nd_hypergeom,
                                                      [ND_PRODUCT] = &nd_product_of_rolls,
                                                      [ND_QUOTIENT] = &nd_quotient,
                                                      [ND_MODULO] = &nd_modulo,

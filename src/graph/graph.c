@@ -52,14 +52,15 @@ static vertex_key key_of(const nd_vertex *vertex)
     case ND_CAPPED:
     case ND_ENDLESS:
         return with_counted(
-            (vertex_key){.words = {2 * rule->on_highest + rule->is_cut, rule->cap,
-                                   rule->condition.relation, rule->condition.value}},
+            (vertex_key){.words = {4 * rule->is_nbinom + 2 * rule->on_highest + rule->is_cut,
+                                   rule->cap, rule->condition.relation, rule->condition.value}},
             rule->counted);
     case ND_KEEP:
         return with_counted(
             (vertex_key){.words = {vertex->keep.steps->count}, .steps = vertex->keep.steps},
             vertex->keep.counted);
     case ND_SIDES:
+    case ND_HYPERGEOM:
     case ND_SUM:
     case ND_MULTIPLE:
     case ND_PRODUCT:
@@ -147,6 +148,7 @@ static void derive(nd_vertex *vertex)
     vertex->has_dice = kind == ND_DIE || kind == ND_SIDES || kind == ND_FACES;
     vertex->has_endless = kind == ND_ENDLESS;
     vertex->is_shared = false;
+    vertex->has_dice |= kind == ND_HYPERGEOM;
     if (kind == ND_NAME)
         nd_names_set(&vertex->free_names, vertex->slot, true);
     for (size_t i = 0; i < vertex->operand_count; i++) {

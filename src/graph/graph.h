@@ -23,6 +23,8 @@ typedef enum {
     ND_COPIES,   /* a roll, and the fixed number of them to add up; `drops_scale` */
     ND_INDEXED,  /* the fixed first and last index, and the term, which sees `slot` */
 
+    ND_HYPERGEOM, /* the fixed numbers of items, of marked ones and of those drawn */
+
     /* Functions of independent rolls. */
     ND_PRODUCT,    /* two factors */
     ND_QUOTIENT,   /* dividend, divisor */
@@ -47,6 +49,7 @@ typedef enum {
 typedef struct {
     bool on_highest;
     bool is_cut;                 /* if capped: a roll that would explode again is thrown out */
+    bool is_nbinom;              /* it is an error for there to be no dice */
     nd_condition condition;      /* unless on_highest */
     const nd_condition *counted; /* if set, each roll adds 1 if it matches, and else 0 */
     int64_t cap;                 /* if capped: the most extra rolls */

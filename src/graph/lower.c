@@ -151,6 +151,29 @@ static const nd_vertex *lower_dice(nd_graph *graph, const nd_node *node)
                      (nd_vertex){.offset = node->offset});
 }
 
+/* nbinom(r,p) is r trials that each explode on a failure, with the failures counted. If none can
+ * fail, it is 0 times any other nbinom, so that r is still checked. */
+static const nd_vertex *lower_trials(nd_graph *graph, const nd_node *node)
+{
+    static const nd_condition failures[] = {{ND_EQUAL, 0}, {ND_EQUAL, 1}};
+    const nd_vertex *count = lower(graph, node->child);
+    nd_vertex trial = {ND_DIE, node->offset, .die = {0, &node->dice.faces->die}};
+    if (!count || node->kind == ND_NODE_BINOM)
+        return copies_of(graph, nd_graph_add(graph, &trial), count,
+                         (nd_vertex){.offset = node->offset});
+    const bool is_certain = nd_die_lowest(trial.die.faces) == 1;
+    if (is_certain)
+        trial = (nd_vertex){ND_DIE, node->offset, .die = {2, NULL}};
+    const nd_vertex model = {ND_ENDLESS, node->offset,
+                             .explosion = {.is_nbinom = !is_constant(count, 1),
+                                           .condition = failures[is_certain],
+                                           .counted = &failures[is_certain]}};
+    const nd_vertex *roll = nd_graph_add_binary(graph, model, nd_graph_add(graph, &trial), count);
+    return is_certain ? nd_graph_add_binary(graph, (nd_vertex){.kind = ND_MULTIPLE, node->offset},
+                                            roll, nd_graph_add_constant(graph, 0, node->offset))
+                      : roll;
+}
+
 static const nd_vertex *lower_faces(nd_graph *graph, const nd_node *node)
 {
     vertex_list ends = {0};
@@ -307,6 +330,11 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
         return lower_as(graph, node, (nd_vertex){ND_NAME, .slot = node->name.depth});
     case ND_NODE_DICE:
         return lower_dice(graph, node);
+    case ND_NODE_BINOM:
+    case ND_NODE_NBINOM:
+        return lower_trials(graph, node);
+    case ND_NODE_HYPERGEOM:
+        return lower_as(graph, node, (nd_vertex){.kind = ND_HYPERGEOM});
     case ND_NODE_SIDES:
         return lower_as(graph, node, (nd_vertex){.kind = ND_SIDES});
     case ND_NODE_FACES:
@@ -368,9 +396,6 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
     case ND_NODE_GIVEN:
     case ND_NODE_WHILE:
     case ND_NODE_STEPS:
-    case ND_NODE_BINOM:
-    case ND_NODE_NBINOM:
-    case ND_NODE_HYPERGEOM:
         break;
     }
     return NULL;

@@ -29,4 +29,5 @@ library_sources += files(
   'survey.c',
   'table.c',
   'tally.c',
+  'urn.c',
 )

@@ -1,5 +1,6 @@
 /* Finds a roll's errors without its table. An error that does occur is then met by the evaluator,
  * on a small roll in the same place, so the messages stand once. */
+#include "dist/operations/hypergeom.h"
 #include "push/event.h"
 
 enum {
@@ -89,7 +90,8 @@ static ndice_status check_modifier(nd_push *push, const nd_vertex *roll)
         ND_TRY(can_happen(&matches, nd_push_chance, push, die, again));
     if (matches && !ends)
         ND_TRY(can_happen(&ends, nd_push_chance_against, push, die, again));
-    const bool has_count = roll->kind != ND_ENDLESS || nd_hull_of(push, roll->operands[1]).low >= 0;
+    const bool has_count = roll->kind != ND_ENDLESS ||
+                           nd_hull_of(push, roll->operands[1]).low >= roll->explosion.is_nbinom;
     return matches && ends && has_count ? NDICE_OK : evaluate(push, roll);
 }
 
@@ -118,6 +120,8 @@ static ndice_status check_kind(nd_push *push, const nd_vertex *roll)
     case ND_SIDES:
     case ND_FACES:
         return evaluate(push, roll);
+    case ND_HYPERGEOM:
+        return nd_urn_of(&(nd_urn){0}, roll, push->evaluator);
     case ND_COPIES:
     case ND_KEEP:
         return check_counts(push, roll);

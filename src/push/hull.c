@@ -178,7 +178,7 @@ static nd_hull of_explosion(const nd_vertex *vertex, operand die, nd_hull count)
     one = caused(one, nd_hull_is_empty(stopping) || !occurs(stopping) ? stopping : nd_hull_at(0));
     if (!is_endless && !rule->is_cut)
         one = nd_hull_either(one, nd_hull_copies(exploding, nd_hull_at((nd_int128)rule->cap + 1)));
-    return failing_if(may_fail || count.low < 0,
+    return failing_if(may_fail || count.low < rule->is_nbinom,
                       nd_hull_copies(one, nd_hull_clip(count, (nd_window){0, ND_INFINITE})));
 }
 
@@ -286,6 +286,17 @@ static nd_hull of_faces(const nd_vertex *vertex, const nd_hull *ends)
             hull = nd_hull_either(hull, faces);
     }
     return failing_if(may_fail || nd_hull_is_empty(hull), hull);
+}
+
+static nd_hull of_hypergeom(nd_hull items, nd_hull marked, nd_hull drawn)
+{
+    const nd_hull forced = nd_hull_plus(nd_hull_plus(marked, drawn), nd_hull_negate(items));
+    const nd_hull hull = nd_hull_between(ND_MAX(forced.low, 0), ND_MIN(marked.high, drawn.high));
+    const bool is_fixed =
+        nd_hull_is_point(items) && nd_hull_is_point(marked) && nd_hull_is_point(drawn);
+    return failing_if(ND_MIN(marked.low, drawn.low) < 0 ||
+                          ND_MAX(marked.high, drawn.high) > items.low,
+                      is_fixed ? met(hull) : hull);
 }
 
 static nd_hull of_name(const nd_push *push, size_t slot)
@@ -407,6 +418,8 @@ static nd_hull of_kind(nd_push *push, const nd_vertex *vertex, const nd_hull *of
         return failing_if(of[0].low < 1, hull);
     case ND_FACES:
         return of_faces(vertex, of);
+    case ND_HYPERGEOM:
+        return of_hypergeom(of[0], of[1], of[2]);
     case ND_SUM:
         for (size_t i = 0; i < vertex->operand_count; i++)
             hull = nd_hull_plus(hull, of[i]);

@@ -2,6 +2,7 @@
  */
 #include "push/moments.h"
 
+#include "dist/operations/hypergeom.h"
 #include "dist/sum_table.h"
 #include "push/cut.h"
 
@@ -139,6 +140,32 @@ static ndice_status of_product(step *self)
     ND_TRY(moments_of(&self->second, self->push, self->roll->operands[1]));
     for (size_t r = 0; r <= self->out->order; r++)
         mpq_mul(self->first.of[r], self->first.of[r], self->second.of[r]);
+    return finish(self);
+}
+
+/* With x_m for x (x - 1) ... (x - m + 1), E X_m = K_m n_m / N_m. Since X X_m = X_(m+1) + m X_m,
+ * each pass takes every E X^r X_m to the next r. */
+static ndice_status of_hypergeom(step *self)
+{
+    nd_urn urn = {0};
+    ND_TRY(nd_urn_of(&urn, self->roll, self->push->evaluator));
+    const size_t order = self->out->order;
+    mpq_t *mixed = self->second.of;
+    mpq_set_ui(mixed[0], 1, 1);
+    for (size_t m = 0; m < ND_MIN(order, nd_urn_most(&urn)); m++) {
+        nd_urn_rise(mpq_numref(mixed[m + 1]), &urn, m);
+        mpz_set_ui(mpq_denref(mixed[m + 1]), urn.marked + urn.unmarked - m);
+        mpq_canonicalize(mixed[m + 1]);
+        mpq_mul(mixed[m + 1], mixed[m + 1], mixed[m]);
+    }
+    for (size_t r = 0; r <= order; r++) {
+        mpq_set(self->first.of[r], mixed[0]);
+        for (size_t m = 0; m < order - r; m++) {
+            mpz_mul_ui(mpq_numref(mixed[m]), mpq_numref(mixed[m]), m);
+            mpq_canonicalize(mixed[m]);
+            mpq_add(mixed[m], mixed[m], mixed[m + 1]);
+        }
+    }
     return finish(self);
 }
 
@@ -382,6 +409,8 @@ static ndice_status of_kind(step *self, size_t bits)
         return of_terms(self, bits);
     case ND_INDEXED:
         return cumulants_of(self->out, self->push, nd_expand(self->push, roll), bits);
+    case ND_HYPERGEOM:
+        return of_hypergeom(self);
     case ND_PRODUCT:
         return of_product(self);
     case ND_IF:

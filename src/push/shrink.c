@@ -1,4 +1,5 @@
 /* Small tables of huge rolls, from one event for each row; and the totals that go with events. */
+#include "dist/operations/hypergeom.h"
 #include "push/event.h"
 
 enum {
@@ -125,6 +126,17 @@ static ndice_status multiply_total(mpz_t total, mpz_t one, uint64_t copies, nd_p
     return nd_progress_add(progress, cost.nanoseconds);
 }
 
+static ndice_status urn_total(mpz_t total, nd_push *push, const nd_vertex *roll)
+{
+    nd_progress *progress = nd_push_progress(push);
+    nd_urn urn = {0};
+    ND_TRY(nd_urn_of(&urn, roll, push->evaluator));
+    ND_TRY(nd_admit_integer(nd_urn_bits(&urn), progress->ctx));
+    ND_TRY(nd_admit_step(progress, nd_urn_term_cost(&urn)));
+    nd_urn_total(total, &urn);
+    return nd_progress_add(progress, nd_urn_term_cost(&urn).nanoseconds);
+}
+
 static ndice_status total_of_operands(mpz_t total, mpz_t one, nd_push *push, const nd_vertex *roll)
 {
     const bool has_counts = roll->kind == ND_COPIES || roll->kind == ND_KEEP;
@@ -146,6 +158,8 @@ ndice_status nd_push_total(mpz_t total, nd_push *push, const nd_vertex *roll)
     const nd_kind kind = roll->kind;
     if (kind == ND_DIE) {
         nd_die_total(total, nd_faces_of(&view, roll));
+    } else if (kind == ND_HYPERGEOM) {
+        return urn_total(total, push, roll);
     } else if (kind == ND_SIDES) {
         mpz_set_si(total, (int64_t)nd_hull_of(push, roll).high);
     } else if (kind == ND_FACES) {

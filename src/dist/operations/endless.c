@@ -4,6 +4,7 @@
  * outcome, so the first D terms of the series make everything below that exact.
  */
 #include <float.h>
+#include <inttypes.h>
 
 #include "dist/operation.h"
 #include "dist/operations/copies.h"
@@ -146,7 +147,13 @@ static ndice_status roll_dice(ndice_dist *out, nd_poly *series, nd_split_die *di
                               const nd_vertex *vertex, nd_evaluator *evaluator)
 {
     nd_dice_count count = {0};
-    ND_TRY(nd_count_dice(&count, vertex, evaluator));
+    const ndice_status status = nd_count_dice(&count, vertex, evaluator);
+    if (vertex->explosion.is_nbinom &&
+        (status == NDICE_OK ? count.least == 0 : status == NDICE_ERROR_INPUT && count.least < 0))
+        return ND_FAIL_IN(evaluator, vertex->offset, NDICE_ERROR_INPUT,
+                          "the number of successes must be at least 1, and can be %" PRId64,
+                          count.least);
+    ND_TRY(status);
     if (count.least == 0)
         return nd_dist_set_constant(out, 0);
     if (die->exploding.outcomes[0] < 0)
