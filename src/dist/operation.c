@@ -25,8 +25,11 @@ const nd_operation *nd_operation_of(const nd_vertex *vertex)
                                                      [ND_LEAST] = &nd_extreme,
                                                      [ND_ABS] = &nd_magnitude,
                                                      [ND_TUPLE] = &nd_tuple,
+                                                     [ND_INDEXED_MAX] = &nd_indexed_extreme,
+                                                     [ND_INDEXED_MIN] = &nd_indexed_extreme,
                                                      [ND_IF] = &nd_if,
                                                      [ND_LET] = &nd_let,
+                                                     [ND_DEFERRED] = &nd_deferred,
                                                      [ND_REROLL] = &nd_reroll,
                                                      [ND_CAPPED] = &nd_capped,
                                                      [ND_ENDLESS] = &nd_endless,
@@ -53,8 +56,8 @@ nd_bound nd_function_bound(const nd_vertex *vertex, nd_estimator *estimator)
     return nd_bound_finish(result, vertex->has_dice ? result.cost : (nd_cost){0, 0}, estimator);
 }
 
-static ndice_status admit_function(const nd_vertex *vertex, const ndice_dist *const *tables,
-                                   nd_evaluator *evaluator)
+ndice_status nd_function_apply(ndice_dist *out, const nd_vertex *vertex,
+                               const ndice_dist *const *tables, nd_evaluator *evaluator)
 {
     nd_bound operands[MOST_OPERANDS] = {0};
     for (size_t i = 0; i < MOST_OPERANDS && tables[i]; i++)
@@ -63,7 +66,8 @@ static ndice_status admit_function(const nd_vertex *vertex, const ndice_dist *co
     if (!nd_range_is_within_limit(step.range))
         return nd_refuse_outcomes(vertex, evaluator);
     ND_TRY(nd_admit_integer(step.bits, evaluator->progress->ctx));
-    return nd_admit_work(step.cost, evaluator);
+    ND_TRY(nd_admit_work(step.cost, evaluator));
+    return nd_operation_of(vertex)->on_tables(out, vertex, tables, evaluator);
 }
 
 ndice_status nd_function_evaluate(ndice_dist *out, const nd_vertex *vertex, nd_evaluator *evaluator)
@@ -73,9 +77,7 @@ ndice_status nd_function_evaluate(ndice_dist *out, const nd_vertex *vertex, nd_e
     for (size_t i = 0; status == NDICE_OK && i < ND_MIN(vertex->operand_count, MOST_OPERANDS); i++)
         status = nd_evaluate(&tables[i], vertex->operands[i], evaluator);
     if (status == NDICE_OK)
-        status = admit_function(vertex, tables, evaluator);
-    if (status == NDICE_OK)
-        status = nd_operation_of(vertex)->on_tables(out, vertex, tables, evaluator);
+        status = nd_function_apply(out, vertex, tables, evaluator);
     for (size_t i = 0; i < MOST_OPERANDS; i++)
         nd_give_back(tables[i], evaluator);
     return status;

@@ -45,6 +45,16 @@ extern const nd_operation nd_modulo;
 
 extern const nd_operation nd_tuple;
 
+extern const nd_operation nd_indexed_extreme, nd_deferred;
+
+/* The term of an indexed vertex, bounded over all its indices, with the costs of its ends. */
+nd_bound nd_bound_indexed(nd_range *count, const nd_vertex *vertex,
+                          nd_bound (*bound_of)(const nd_vertex *, nd_estimator *),
+                          nd_estimator *estimator);
+
+/* Admits and applies a function. There are two tables, of which the second may be NULL. */
+ndice_status nd_function_apply(ndice_dist *out, const nd_vertex *vertex,
+                               const ndice_dist *const *tables, nd_evaluator *evaluator);
 nd_bound nd_function_bound(const nd_vertex *vertex, nd_estimator *estimator);
 ndice_status nd_function_evaluate(ndice_dist *out, const nd_vertex *vertex,
                                   nd_evaluator *evaluator);

@@ -34,6 +34,8 @@ static vertex_key key_of(const nd_vertex *vertex)
         return (vertex_key){.words = {vertex->constant}};
     case ND_NAME:
     case ND_INDEXED:
+    case ND_INDEXED_MAX:
+    case ND_INDEXED_MIN:
     case ND_LET:
         return (vertex_key){.words = {(int64_t)vertex->slot}};
     case ND_DIE:
@@ -46,6 +48,8 @@ static vertex_key key_of(const nd_vertex *vertex)
         return (vertex_key){.words = {vertex->drops_scale}};
     case ND_COMPARISON:
         return (vertex_key){.words = {vertex->relation}};
+    case ND_DEFERRED:
+        return (vertex_key){.words = {vertex->pattern->index}};
     case ND_REROLL:
         return (vertex_key){.words = {vertex->reroll.once, vertex->reroll.condition.relation,
                                       vertex->reroll.condition.value}};
@@ -146,7 +150,7 @@ static void derive(nd_vertex *vertex)
     const nd_kind kind = vertex->kind;
     vertex->free_names = (nd_names){0};
     vertex->has_dice = kind == ND_DIE || kind == ND_SIDES || kind == ND_FACES;
-    vertex->has_endless = kind == ND_ENDLESS;
+    vertex->has_endless = (kind == ND_DEFERRED ? vertex->pattern->kind : kind) == ND_ENDLESS;
     vertex->is_shared = false;
     vertex->has_dice |= kind == ND_HYPERGEOM;
     if (kind == ND_NAME)
@@ -154,13 +158,46 @@ static void derive(nd_vertex *vertex)
     for (size_t i = 0; i < vertex->operand_count; i++) {
         const nd_vertex *operand = vertex->operands[i];
         nd_names names = operand->free_names;
-        if ((kind == ND_LET || kind == ND_INDEXED) && i + 1 == vertex->operand_count)
+        if (nd_binds_last(vertex) && i + 1 == vertex->operand_count)
             nd_names_set(&names, vertex->slot, false);
         for (size_t word = 0; word < ND_NAME_WORDS; word++)
             vertex->free_names.words[word] |= names.words[word];
         vertex->has_dice |= operand->has_dice;
         vertex->has_endless |= operand->has_endless;
     }
+}
+
+/* One block holds the vertex, its operands, what it counts, and its keeps. */
+static nd_vertex *copy_of(const nd_vertex *model)
+{
+    const bool is_keep = model->kind == ND_KEEP;
+    const bool is_modifier = is_keep || model->kind == ND_CAPPED || model->kind == ND_ENDLESS;
+    size_t bytes = sizeof *model + model->operand_count * sizeof(nd_vertex *) +
+                   (is_modifier ? sizeof(nd_condition) : 0);
+    for (const nd_keep *step = is_keep ? model->keep.steps : NULL; step; step = step->next)
+        bytes += sizeof *step;
+    nd_vertex *vertex = malloc(bytes);
+    if (!vertex)
+        return NULL;
+    const nd_vertex **operands = (const nd_vertex **)(vertex + 1);
+    for (size_t i = 0; i < model->operand_count; i++)
+        operands[i] = model->operands[i];
+    *vertex = *model;
+    vertex->operands = operands;
+    if (!is_modifier)
+        return vertex;
+    nd_condition *condition = (nd_condition *)(operands + model->operand_count);
+    const nd_condition **counted = is_keep ? &vertex->keep.counted : &vertex->explosion.counted;
+    if (*counted) {
+        *condition = **counted;
+        *counted = condition;
+    }
+    nd_keep *copy = (nd_keep *)(condition + 1);
+    for (const nd_keep **step = &vertex->keep.steps; is_keep && *step; step = &copy++->next) {
+        *copy = **step;
+        *step = copy;
+    }
+    return vertex;
 }
 
 const nd_vertex *nd_graph_add(nd_graph *graph, const nd_vertex *model)
@@ -175,14 +212,9 @@ const nd_vertex *nd_graph_add(nd_graph *graph, const nd_vertex *model)
         (*slot)->is_shared = true;
         return *slot;
     }
-    nd_vertex *vertex = malloc(sizeof *vertex + model->operand_count * sizeof(nd_vertex *));
+    nd_vertex *vertex = copy_of(model);
     if (!vertex)
         return NULL;
-    const nd_vertex **operands = (const nd_vertex **)(vertex + 1);
-    for (size_t i = 0; i < model->operand_count; i++)
-        operands[i] = model->operands[i];
-    *vertex = *model;
-    vertex->operands = operands;
     vertex->index = graph->vertex_count++;
     derive(vertex);
     *slot = vertex;
@@ -208,6 +240,17 @@ const nd_vertex *nd_graph_add_binary(nd_graph *graph, nd_vertex model, const nd_
 const nd_vertex *nd_graph_add_constant(nd_graph *graph, int64_t value, uint32_t offset)
 {
     return nd_graph_add(graph, &(nd_vertex){ND_CONSTANT, offset, .constant = value});
+}
+
+const nd_vertex *nd_graph_add_extreme(nd_graph *graph, nd_vertex model,
+                                      const nd_vertex *const *rolls, size_t count)
+{
+    if (count == 1)
+        return rolls[0];
+    const size_t half = count / 2;
+    const nd_vertex *first = nd_graph_add_extreme(graph, model, rolls, half);
+    return nd_graph_add_binary(graph, model, first,
+                               nd_graph_add_extreme(graph, model, rolls + half, count - half));
 }
 
 void nd_graph_release(nd_graph *graph)

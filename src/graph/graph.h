@@ -17,7 +17,7 @@ typedef enum {
     ND_NAME,     /* `slot` */
     ND_DIE,      /* `die` */
     ND_SIDES,    /* a fair die: its fixed number of sides */
-    ND_FACES,    /* a listed die: the fixed first and last face of each run; `runs` */
+    ND_FACES,    /* a listed die: each run's fixed first face, last face and factor; `runs` */
     ND_SUM,      /* any number of terms */
     ND_MULTIPLE, /* a roll, and a fixed factor */
     ND_COPIES,   /* a roll, and the fixed number of them to add up; `drops_scale` */
@@ -26,24 +26,27 @@ typedef enum {
     ND_HYPERGEOM, /* the fixed numbers of items, of marked ones and of those drawn */
 
     /* Functions of independent rolls. */
-    ND_PRODUCT,    /* two factors */
-    ND_QUOTIENT,   /* dividend, divisor */
-    ND_MODULO,     /* dividend, divisor */
-    ND_COMPARISON, /* two sides; `relation`. A die under "cs" is compared with a constant. */
-    ND_GREATEST,   /* two rolls */
-    ND_LEAST,      /* two rolls */
-    ND_ABS,        /* one roll */
-    ND_TUPLE,      /* two or more results; an outcome is the id of their values in the evaluator */
+    ND_PRODUCT,     /* two factors */
+    ND_QUOTIENT,    /* dividend, divisor */
+    ND_MODULO,      /* dividend, divisor */
+    ND_COMPARISON,  /* two sides; `relation`. A die under "cs" is compared with a constant. */
+    ND_GREATEST,    /* two rolls */
+    ND_LEAST,       /* two rolls */
+    ND_ABS,         /* one roll */
+    ND_TUPLE,       /* two or more results; an outcome is the id of their values in the evaluator */
+    ND_INDEXED_MAX, /* as ND_INDEXED */
+    ND_INDEXED_MIN, /* likewise */
 
     /* Mixtures. A rolled number of dice is a let around the copies, the explosion or the keep. */
     ND_IF,  /* condition, then, else */
     ND_LET, /* the value, and the body, which sees `slot` */
 
     /* Modifiers. */
-    ND_REROLL,  /* a die; `reroll` */
-    ND_CAPPED,  /* a die; `explosion` */
-    ND_ENDLESS, /* a die, and the fixed number of them to add up; `explosion` */
-    ND_KEEP     /* a die and its fixed number, for each group of the pool; `keep` */
+    ND_DEFERRED, /* the operands of `pattern`, then each of its numbers as a fixed expression */
+    ND_REROLL,   /* a die; `reroll` */
+    ND_CAPPED,   /* a die; `explosion` */
+    ND_ENDLESS,  /* a die, and the fixed number of them to add up; `explosion` */
+    ND_KEEP      /* a die and its fixed number, for each group of the pool; `keep` */
 } nd_kind;
 
 typedef struct {
@@ -67,8 +70,9 @@ typedef struct nd_vertex {
             int64_t sides; /* faces 1..sides, each of weight 1, when `faces` is NULL */
             const nd_die *faces;
         } die;
-        const nd_node *runs; /* the first ND_NODE_RUN, for the weights */
-        bool drops_scale;    /* whether the weights of its dice count only as chances */
+        const nd_node *runs;             /* the first ND_NODE_RUN, for the weights */
+        const struct nd_vertex *pattern; /* a reroll, endless or keep, whose numbers are unused */
+        bool drops_scale;                /* whether the weights of its dice count only as chances */
         nd_relation relation;
         struct {
             nd_condition condition;
@@ -101,9 +105,10 @@ typedef struct {
 ndice_status nd_graph_from_expr(nd_graph *graph, const ndice_expr *expr);
 void nd_graph_release(nd_graph *graph);
 
-/* The vertex equal to the model, which is added if it is new. The array of operands is copied, and
- * whatever else the model points to must outlive the graph. NULL if memory ran out or an operand is
- * NULL, so that only the last of a series of calls needs a check. */
+/* The vertex equal to the model, which is added if it is new. The array of operands and the
+ * modifiers are copied, and whatever else the model points to must outlive the graph. NULL if
+ * memory ran out or an operand is NULL, so that only the last of a series of calls needs a check.
+ */
 const nd_vertex *nd_graph_add(nd_graph *graph, const nd_vertex *model);
 
 /* The same, for a model without its operands. */
@@ -111,6 +116,43 @@ const nd_vertex *nd_graph_add_unary(nd_graph *graph, nd_vertex model, const nd_v
 const nd_vertex *nd_graph_add_binary(nd_graph *graph, nd_vertex model, const nd_vertex *first,
                                      const nd_vertex *second);
 const nd_vertex *nd_graph_add_constant(nd_graph *graph, int64_t value, uint32_t offset);
+
+/* The greatest or the least of one or more rolls, by halves so that the graph stays shallow. */
+const nd_vertex *nd_graph_add_extreme(nd_graph *graph, nd_vertex model,
+                                      const nd_vertex *const *rolls, size_t count);
+
+static inline bool nd_is_indexed(const nd_vertex *vertex)
+{
+    const nd_kind kind = vertex->kind;
+    return kind == ND_INDEXED || kind == ND_INDEXED_MAX || kind == ND_INDEXED_MIN;
+}
+
+/* Whether it binds `slot` for its last operand. */
+static inline bool nd_binds_last(const nd_vertex *vertex)
+{
+    return vertex->kind == ND_LET || nd_is_indexed(vertex);
+}
+
+/* Those of an ND_DEFERRED are its keeps' counts, or else the value of its condition; and then the
+ * value of `counted`, if it has one. */
+static inline size_t nd_deferred_numbers(const nd_vertex *deferred)
+{
+    return deferred->operand_count - deferred->pattern->operand_count;
+}
+
+/* The model of a modifier, and what it points to. */
+typedef struct {
+    nd_vertex model;
+    nd_condition counted;
+    nd_keep *steps; /* for the caller to free */
+} nd_filled;
+
+/* What an ND_DEFERRED is with those numbers. False if memory ran out. */
+bool nd_fill_in(nd_filled *out, const nd_vertex *deferred, const int64_t *numbers);
+
+/* The same as a vertex, which is the deferred one itself if a count is negative. */
+const nd_vertex *nd_graph_resolve(nd_graph *graph, const nd_vertex *deferred,
+                                  const int64_t *numbers);
 
 /* Stirs a word into a hash. */
 static inline uint64_t nd_hash(uint64_t hash, uint64_t word)

@@ -139,6 +139,45 @@ static const nd_vertex *lower_as(nd_graph *graph, const nd_node *node, nd_vertex
     return add_with(graph, model, &operands);
 }
 
+/* A number that may have been written as an expression. */
+static const nd_vertex *lower_number(nd_graph *graph, const nd_node *expression, int64_t number,
+                                     uint32_t offset)
+{
+    return expression ? lower(graph, expression) : nd_graph_add_constant(graph, number, offset);
+}
+
+/* The "cs" of a pool. Without one, both are NULL. */
+typedef struct {
+    const nd_condition *counted;
+    const nd_node *threshold;
+} scoring;
+
+/* The modifier itself, or an ND_DEFERRED if any of its numbers is an expression. `own` is that of a
+ * reroll's or an explosion's condition. */
+static const nd_vertex *with_numbers(nd_graph *graph, const nd_vertex *modifier,
+                                     const nd_keep *steps, const nd_node *own, scoring score)
+{
+    if (!modifier)
+        return NULL;
+    bool is_deferred = own || score.threshold;
+    for (const nd_keep *step = steps; step; step = step->next)
+        is_deferred |= step->number != NULL;
+    if (!is_deferred)
+        return modifier;
+    const uint32_t offset = modifier->offset;
+    vertex_list parts = {0};
+    for (size_t i = 0; i < modifier->operand_count; i++)
+        append(&parts, modifier->operands[i]);
+    for (const nd_keep *step = steps; step; step = step->next)
+        append(&parts, lower_number(graph, step->number, step->count, offset));
+    if (!steps)
+        append(&parts,
+               lower_number(graph, own, own ? 0 : modifier->explosion.condition.value, offset));
+    if (score.counted)
+        append(&parts, lower_number(graph, score.threshold, score.counted->value, offset));
+    return add_with(graph, (nd_vertex){ND_DEFERRED, offset, .pattern = modifier}, &parts);
+}
+
 static const nd_vertex *lower_dice(nd_graph *graph, const nd_node *node)
 {
     const nd_vertex *die = nd_graph_add(
@@ -181,6 +220,7 @@ static const nd_vertex *lower_faces(nd_graph *graph, const nd_node *node)
         const nd_vertex *first = lower(graph, run->child);
         append(&ends, first);
         append(&ends, run->child->next ? lower(graph, run->child->next) : first);
+        append(&ends, lower_number(graph, run->factor, 1, run->offset));
     }
     return add_with(graph, (nd_vertex){ND_FACES, node->offset, .runs = node->child}, &ends);
 }
@@ -198,24 +238,14 @@ static const nd_vertex *lower_product(nd_graph *graph, const nd_node *node)
                            : nd_graph_add_binary(graph, model, left, right);
 }
 
-/* By halves, so that the graph stays shallow however many there are. */
-static const nd_vertex *extreme_of(nd_graph *graph, const nd_vertex *const *rolls, size_t count,
-                                   const nd_vertex *model)
-{
-    if (count == 1)
-        return rolls[0];
-    const nd_vertex *first = extreme_of(graph, rolls, count / 2, model);
-    return nd_graph_add_binary(graph, *model, first,
-                               extreme_of(graph, rolls + count / 2, count - count / 2, model));
-}
-
 static const nd_vertex *lower_extreme(nd_graph *graph, const nd_node *node, nd_kind kind)
 {
     vertex_list rolls = lower_children(graph, node);
-    const nd_vertex *vertex = rolls.failed || rolls.count == 0
-                                  ? NULL
-                                  : extreme_of(graph, rolls.items, rolls.count,
-                                               &(nd_vertex){.kind = kind, .offset = node->offset});
+    const nd_vertex *vertex =
+        rolls.failed || rolls.count == 0
+            ? NULL
+            : nd_graph_add_extreme(graph, (nd_vertex){.kind = kind, .offset = node->offset},
+                                   rolls.items, rolls.count);
     free((void *)rolls.items);
     return vertex;
 }
@@ -236,11 +266,11 @@ static const nd_vertex *lower_indexed(nd_graph *graph, const nd_node *node)
                      (nd_vertex){.offset = node->offset});
 }
 
-static const nd_vertex *lower_explosion(nd_graph *graph, const nd_node *node,
-                                        const nd_condition *counted)
+static const nd_vertex *lower_explosion(nd_graph *graph, const nd_node *node, scoring score)
 {
-    nd_vertex model = {ND_ENDLESS, node->offset,
-                       .explosion = {.on_highest = node->explode.on_highest, .counted = counted}};
+    nd_vertex model = {
+        ND_ENDLESS, node->offset,
+        .explosion = {.on_highest = node->explode.on_highest, .counted = score.counted}};
     const nd_vertex *die = lower(graph, node->child);
     if (node->explode.kind == ND_EXPLODE_CAPPED) {
         model.kind = ND_CAPPED;
@@ -249,21 +279,23 @@ static const nd_vertex *lower_explosion(nd_graph *graph, const nd_node *node,
     }
     if (!node->explode.on_highest)
         model.explosion.condition = node->explode.condition;
-    return nd_graph_add_binary(graph, model, die, nd_graph_add_constant(graph, 1, node->offset));
+    const nd_vertex *one = nd_graph_add_constant(graph, 1, node->offset);
+    return with_numbers(graph, nd_graph_add_binary(graph, model, die, one), NULL, node->child->next,
+                        score);
 }
 
 /* What one die adds to a pool that keeps them all. */
-static const nd_vertex *lower_score(nd_graph *graph, const nd_node *die,
-                                    const nd_condition *counted)
+static const nd_vertex *lower_score(nd_graph *graph, const nd_node *die, scoring score)
 {
+    const nd_condition *counted = score.counted;
     if (!counted)
         return lower(graph, die);
     if (die->kind == ND_NODE_EXPLODE && die->explode.kind == ND_EXPLODE_SEPARATE)
-        return lower_explosion(graph, die, counted);
+        return lower_explosion(graph, die, score);
     const nd_vertex *roll = lower(graph, die);
     return nd_graph_add_binary(
         graph, (nd_vertex){ND_COMPARISON, die->offset, .relation = counted->relation}, roll,
-        nd_graph_add_constant(graph, counted->value, die->offset));
+        lower_number(graph, score.threshold, counted->value, die->offset));
 }
 
 /* A pool, or copies as a pool of one group. Only a lone group may roll its number of dice. */
@@ -273,6 +305,7 @@ static const nd_vertex *lower_pool(nd_graph *graph, const nd_node *node)
     const nd_node *first = is_pool ? node->child : node;
     const nd_keep *steps = is_pool ? node->pool.keeps : NULL;
     const nd_condition *counted = is_pool ? node->pool.counted : NULL;
+    const scoring score = {counted, is_pool ? node->pool.threshold : NULL};
     const nd_vertex *rolled = first->child->has_dice ? lower(graph, first->child) : NULL;
     vertex_list parts = {0};
     for (const nd_node *group = first; group; group = is_pool ? group->next : NULL) {
@@ -280,17 +313,17 @@ static const nd_vertex *lower_pool(nd_graph *graph, const nd_node *node)
             group->child->has_dice
                 ? nd_graph_add(graph, &(nd_vertex){ND_NAME, group->offset, .slot = ND_COUNT_SLOT})
                 : lower(graph, group->child);
-        const nd_vertex *die = lower_score(graph, group->child->next, steps ? NULL : counted);
+        const nd_vertex *die = lower_score(graph, group->child->next, steps ? (scoring){0} : score);
         const nd_vertex copies = {ND_COPIES, group->offset,
                                   .drops_scale = group->is_bracketed && !counted};
         append(&parts, steps ? die : copies_of(graph, die, count, copies));
         if (steps)
             append(&parts, count);
     }
+    const nd_vertex keep = {ND_KEEP, first->offset, .keep = {steps, counted}};
     const nd_vertex *whole =
-        steps
-            ? add_with(graph, (nd_vertex){ND_KEEP, first->offset, .keep = {steps, counted}}, &parts)
-            : sum_of(graph, &parts, node->offset);
+        steps ? with_numbers(graph, add_with(graph, keep, &parts), steps, NULL, score)
+              : sum_of(graph, &parts, node->offset);
     if (!first->child->has_dice)
         return whole;
     return nd_graph_add_binary(graph, (nd_vertex){ND_LET, node->offset, .slot = ND_COUNT_SLOT},
@@ -352,6 +385,10 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
         return lower_product(graph, node);
     case ND_NODE_INDEXED:
         return lower_indexed(graph, node);
+    case ND_NODE_INDEXED_MAX:
+        return lower_as(graph, node, (nd_vertex){ND_INDEXED_MAX, .slot = node->name.depth});
+    case ND_NODE_INDEXED_MIN:
+        return lower_as(graph, node, (nd_vertex){ND_INDEXED_MIN, .slot = node->name.depth});
     case ND_NODE_QUOTIENT:
         return lower_as(graph, node, (nd_vertex){.kind = ND_QUOTIENT});
     case ND_NODE_MODULO:
@@ -375,19 +412,19 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
         return lower_as(graph, node, (nd_vertex){.kind = ND_IF});
     case ND_NODE_LET:
         return lower_as(graph, node, (nd_vertex){ND_LET, .slot = node->name.depth});
-    case ND_NODE_REROLL:
-        return lower_as(
-            graph, node,
-            (nd_vertex){ND_REROLL, .reroll = {node->reroll.condition, node->reroll.once}});
+    case ND_NODE_REROLL: {
+        const nd_vertex model = {ND_REROLL, node->offset,
+                                 .reroll = {node->reroll.condition, node->reroll.once}};
+        return with_numbers(graph, nd_graph_add_unary(graph, model, lower(graph, node->child)),
+                            NULL, node->child->next, (scoring){0});
+    }
     case ND_NODE_EXPLODE:
-        return lower_explosion(graph, node, NULL);
+        return lower_explosion(graph, node, (scoring){0});
     case ND_NODE_COPIES:
     case ND_NODE_POOL:
         return lower_pool(graph, node);
     case ND_NODE_RUN:   /* only within ND_NODE_FACES */
     case ND_NODE_START: /* only within a loop */
-    case ND_NODE_INDEXED_MAX:
-    case ND_NODE_INDEXED_MIN:
     case ND_NODE_NAMED_POOL:
     case ND_NODE_RANKED:
     case ND_NODE_LARGEST_SET:

@@ -113,7 +113,7 @@ static ndice_status check_kind(nd_push *push, const nd_vertex *roll)
 {
     const nd_kind kind = roll->kind;
     const bool is_mixture = kind == ND_IF || kind == ND_LET;
-    const size_t always_rolled = is_mixture ? 1 : kind == ND_INDEXED ? 2 : roll->operand_count;
+    const size_t always_rolled = is_mixture ? 1 : nd_is_indexed(roll) ? 2 : roll->operand_count;
     for (size_t i = 0; i < always_rolled; i++)
         ND_TRY(nd_check_roll(push, roll->operands[i]));
     switch (kind) {
@@ -126,7 +126,12 @@ static ndice_status check_kind(nd_push *push, const nd_vertex *roll)
     case ND_KEEP:
         return check_counts(push, roll);
     case ND_INDEXED:
-        return nd_check_roll(push, nd_expand(push, roll));
+    case ND_INDEXED_MAX:
+    case ND_INDEXED_MIN:
+    case ND_DEFERRED: {
+        const nd_vertex *plain = nd_expand(push, roll);
+        return plain ? nd_check_roll(push, plain) : evaluate(push, roll);
+    }
     case ND_QUOTIENT:
     case ND_MODULO:
         return check_quotient(push, roll);

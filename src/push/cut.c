@@ -91,7 +91,7 @@ static ndice_status growth_of(growth *out, nd_push *push, const nd_vertex *roll,
 static nd_named_hull binding_of(nd_push *push, const nd_vertex *binder)
 {
     nd_hull value = nd_hull_of(push, binder->operands[0]);
-    if (binder->kind == ND_INDEXED)
+    if (nd_is_indexed(binder))
         value = nd_hull_between(value.low,
                                 ND_MAX(nd_hull_of(push, binder->operands[1]).high, value.low));
     return (nd_named_hull){binder->slot, value, push->names};
@@ -144,9 +144,11 @@ static ndice_status growth_of(growth *out, nd_push *push, const nd_vertex *roll,
             names = names->outer;
         out->size = names ? names->size : out->size;
     }
-    const bool binds = kind == ND_LET || kind == ND_INDEXED;
+    const bool binds = nd_binds_last(roll);
     const bool has_counts = kind == ND_COPIES || kind == ND_ENDLESS || kind == ND_KEEP;
     const bool is_bounded = nd_is_finite(largest) && !roll->has_endless;
+    if (kind == ND_DEFERRED && !is_bounded)
+        return NDICE_ERROR_NO_METHOD;
     for (size_t i = 0; !is_bounded && i + binds < roll->operand_count; i += has_counts ? 2 : 1) {
         growth part;
         growth count = {{0, 0}, {0, 0}};
@@ -237,8 +239,7 @@ static const nd_vertex *cut_roll(nd_push *push, const nd_vertex *roll, cutter *s
 static const nd_vertex *cut_operand(nd_push *push, const nd_vertex *parent, size_t operand,
                                     void *data)
 {
-    if ((parent->kind != ND_LET && parent->kind != ND_INDEXED) ||
-        operand + 1 < parent->operand_count)
+    if (!nd_binds_last(parent) || operand + 1 < parent->operand_count)
         return cut_roll(push, parent->operands[operand], data);
     const nd_named_hull name = binding_of(push, parent);
     push->names = &name;

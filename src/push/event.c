@@ -228,6 +228,10 @@ static ndice_status by_rule(nd_chance *out, nd_push *push, const nd_vertex *roll
         return nd_if_rule(out, push, roll, event);
     case ND_LET:
         return nd_let_rule(out, push, roll, event);
+    case ND_INDEXED_MAX:
+    case ND_INDEXED_MIN:
+    case ND_DEFERRED:
+        return nd_event_chance(out, push, nd_expand(push, roll), event);
     case ND_REROLL:
         return reroll_rule(out, push, roll, event);
     case ND_KEEP:

@@ -275,17 +275,20 @@ static nd_hull of_faces(const nd_vertex *vertex, const nd_hull *ends)
 {
     nd_hull hull = ND_NO_OUTCOMES;
     bool may_fail = false;
+    bool has_weight = false;
     size_t i = 0;
-    for (const nd_node *run = vertex->runs; run; run = run->next, i += 2) {
+    for (const nd_node *run = vertex->runs; run; run = run->next, i += 3) {
         const bool is_one_face = vertex->operands[i] == vertex->operands[i + 1];
         nd_hull faces = is_one_face ? ends[i] : nd_hull_between(ends[i].low, ends[i + 1].high);
-        faces.meets_low = ends[i].meets_low;
-        faces.meets_high = ends[i + 1].meets_high;
-        may_fail |= !is_one_face && ends[i].high > ends[i + 1].low;
-        if (mpz_sgn(run->weight) > 0)
+        const nd_hull factor = ends[i + 2];
+        faces.meets_low = ends[i].meets_low && factor.low > 0;
+        faces.meets_high = ends[i + 1].meets_high && factor.low > 0;
+        may_fail |= (!is_one_face && ends[i].high > ends[i + 1].low) || factor.low < 0;
+        has_weight |= mpz_sgn(run->weight) > 0 && factor.low > 0;
+        if (mpz_sgn(run->weight) > 0 && factor.high > 0)
             hull = nd_hull_either(hull, faces);
     }
-    return failing_if(may_fail || nd_hull_is_empty(hull), hull);
+    return failing_if(may_fail || !has_weight, hull);
 }
 
 static nd_hull of_hypergeom(nd_hull items, nd_hull marked, nd_hull drawn)
@@ -364,20 +367,40 @@ static nd_hull of_let(nd_push *push, const nd_vertex *vertex, nd_hull value)
 
 static nd_hull of_indexed(nd_push *push, const nd_vertex *vertex, nd_hull first, nd_hull last)
 {
+    const bool adds = vertex->kind == ND_INDEXED;
     if (first.low > last.high)
-        return nd_hull_at(0);
+        return failing_if(!adds, nd_hull_at(0));
     const nd_hull term = nd_hull_given(push, vertex->operands[2], vertex->slot,
                                        nd_hull_between(first.low, last.high));
     const nd_hull count = nd_hull_greatest(
         nd_hull_plus(nd_hull_plus(last, nd_hull_negate(first)), nd_hull_at(1)), nd_hull_at(0));
-    nd_hull hull = nd_hull_copies(term, count);
+    nd_hull hull = adds ? nd_hull_copies(term, count) : term;
     if (vertex->has_endless && nd_is_closed(vertex)) {
         const nd_vertex *expanded = nd_expand(push, vertex);
         if (expanded)
             return nd_hull_of(push, expanded);
     }
     hull.falls = term.falls;
-    return failing_if(term.may_fail, hull);
+    return failing_if(term.may_fail || (!adds && count.low < 1), hull);
+}
+
+/* Until its numbers are known, it is the sum of any number of its dice, or of their scores. */
+static nd_hull of_deferred(nd_push *push, const nd_vertex *vertex, const nd_hull *of)
+{
+    const nd_vertex *plain = nd_expand(push, vertex);
+    if (plain)
+        return nd_hull_of(push, plain);
+    const nd_vertex *pattern = vertex->pattern;
+    nd_hull die = nd_hull_between(0, 1);
+    nd_hull dice = nd_hull_at(pattern->kind == ND_ENDLESS ? ND_INFINITE : 1);
+    for (size_t i = 0; i < pattern->operand_count; i++) {
+        if (i % 2 == 0)
+            die = nd_hull_either(die, of[i]);
+        else
+            dice = nd_hull_plus(dice, of[i]);
+    }
+    const nd_hull all = nd_hull_copies(die, nd_hull_between(0, ND_MAX(dice.high, 0)));
+    return failing_if(true, nd_hull_between(all.low, all.high));
 }
 
 static nd_hull of_if(nd_push *push, const nd_vertex *vertex, operand condition)
@@ -430,6 +453,8 @@ static nd_hull of_kind(nd_push *push, const nd_vertex *vertex, const nd_hull *of
     case ND_COPIES:
         return failing_if(of[1].low < 0, nd_hull_copies(of[0], nd_hull_clip(of[1], counts)));
     case ND_INDEXED:
+    case ND_INDEXED_MAX:
+    case ND_INDEXED_MIN:
         return of_indexed(push, vertex, of[0], of[1]);
     case ND_QUOTIENT:
         return of_quotient(of[0], (operand){push, vertex->operands[1], of[1]});
@@ -448,6 +473,8 @@ static nd_hull of_kind(nd_push *push, const nd_vertex *vertex, const nd_hull *of
         return of_if(push, vertex, first);
     case ND_LET:
         return of_let(push, vertex, of[0]);
+    case ND_DEFERRED:
+        return of_deferred(push, vertex, of);
     case ND_REROLL:
         return of_reroll(vertex, first);
     case ND_CAPPED:
@@ -466,7 +493,7 @@ static nd_hull find_hull(nd_push *push, const nd_vertex *vertex)
 {
     /* An arm, and an operand that sees a new name, are left to the vertex's own kind. */
     const size_t count = vertex->kind == ND_IF || vertex->kind == ND_LET ? 1
-                         : vertex->kind == ND_INDEXED                    ? 2
+                         : nd_is_indexed(vertex)                         ? 2
                                                                          : vertex->operand_count;
     nd_hull *operands = nd_allocate(count + 2, sizeof *operands);
     nd_hull hull = failing_if(true, nd_hull_between(-ND_INFINITE, ND_INFINITE));

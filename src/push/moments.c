@@ -408,6 +408,9 @@ static ndice_status of_kind(step *self, size_t bits)
     case ND_COPIES:
         return of_terms(self, bits);
     case ND_INDEXED:
+    case ND_INDEXED_MAX:
+    case ND_INDEXED_MIN:
+    case ND_DEFERRED:
         return cumulants_of(self->out, self->push, nd_expand(self->push, roll), bits);
     case ND_HYPERGEOM:
         return of_hypergeom(self);

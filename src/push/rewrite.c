@@ -33,8 +33,8 @@ static const nd_vertex *specialise_operand(nd_push *push, const nd_vertex *paren
                                            void *data)
 {
     const assumption *name = data;
-    const bool is_hidden = (parent->kind == ND_LET || parent->kind == ND_INDEXED) &&
-                           parent->slot == name->slot && operand + 1 == parent->operand_count;
+    const bool is_hidden =
+        nd_binds_last(parent) && parent->slot == name->slot && operand + 1 == parent->operand_count;
     return is_hidden ? parent->operands[operand]
                      : nd_specialise(push, parent->operands[operand], name->slot, name->values);
 }
@@ -73,7 +73,24 @@ const nd_vertex *nd_add_sum(nd_push *push, const nd_vertex *const *terms, size_t
                                      &(nd_vertex){ND_SUM, offset, count, terms, .constant = 0});
 }
 
-const nd_vertex *nd_expand(nd_push *push, const nd_vertex *indexed)
+static const nd_vertex *resolve(nd_push *push, const nd_vertex *deferred)
+{
+    const size_t count = nd_deferred_numbers(deferred);
+    int64_t *numbers = nd_allocate(count, sizeof *numbers);
+    bool are_known = numbers != NULL;
+    for (size_t i = 0; are_known && i < count; i++) {
+        const nd_hull number =
+            nd_hull_of(push, deferred->operands[deferred->pattern->operand_count + i]);
+        are_known = nd_hull_is_point(number) && nd_is_outcome(number.low) && !number.may_fail;
+        numbers[i] = (int64_t)number.low;
+    }
+    const nd_vertex *plain =
+        are_known ? nd_graph_resolve(&push->evaluator->graph, deferred, numbers) : NULL;
+    free(numbers);
+    return plain == deferred ? NULL : plain;
+}
+
+static const nd_vertex *write_out(nd_push *push, const nd_vertex *indexed)
 {
     const nd_hull first = nd_hull_of(push, indexed->operands[0]);
     const nd_hull last = nd_hull_of(push, indexed->operands[1]);
@@ -85,9 +102,20 @@ const nd_vertex *nd_expand(nd_push *push, const nd_vertex *indexed)
     for (size_t i = 0; terms && i < count; i++)
         terms[i] = nd_substitute(push, indexed->operands[2], indexed->slot,
                                  (int64_t)first.low + (int64_t)i);
-    const nd_vertex *sum = terms ? nd_add_sum(push, terms, count, indexed->offset) : NULL;
+    const nd_vertex pair = {.kind = indexed->kind == ND_INDEXED_MAX ? ND_GREATEST : ND_LEAST,
+                            indexed->offset};
+    const nd_vertex *whole = NULL;
+    if (terms && indexed->kind == ND_INDEXED)
+        whole = nd_add_sum(push, terms, count, indexed->offset);
+    else if (terms && count > 0)
+        whole = nd_graph_add_extreme(&push->evaluator->graph, pair, terms, count);
     free((void *)terms);
-    return sum;
+    return whole;
+}
+
+const nd_vertex *nd_expand(nd_push *push, const nd_vertex *vertex)
+{
+    return vertex->kind == ND_DEFERRED ? resolve(push, vertex) : write_out(push, vertex);
 }
 
 static const nd_vertex *negate_operand(nd_push *push, const nd_vertex *parent, size_t operand,
@@ -143,8 +171,8 @@ static const nd_vertex *shorten_operand(nd_push *push, const nd_vertex *parent, 
 const nd_vertex *nd_shorten(nd_push *push, const nd_vertex *roll, nd_int128 last)
 {
     const nd_hull hull = nd_hull_of(push, roll);
-    if (hull.high <= last || hull.low > last || !nd_is_finite(hull.low) || roll->kind == ND_LET ||
-        roll->kind == ND_INDEXED || nd_quick_table(push, roll))
+    if (hull.high <= last || hull.low > last || !nd_is_finite(hull.low) || nd_binds_last(roll) ||
+        nd_quick_table(push, roll))
         return roll;
     if (roll->kind != ND_CAPPED)
         return nd_rewrite(push, roll, shorten_operand, &last);

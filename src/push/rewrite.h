@@ -17,8 +17,9 @@ const nd_vertex *nd_substitute(nd_push *push, const nd_vertex *vertex, size_t sl
  * settle is replaced, so the name may be gone. */
 const nd_vertex *nd_specialise(nd_push *push, const nd_vertex *vertex, size_t slot, nd_hull values);
 
-/* A closed indexed sum as a plain one. Also NULL if it has too many terms. */
-const nd_vertex *nd_expand(nd_push *push, const nd_vertex *indexed);
+/* A closed indexed vertex with its terms written out, or a deferred one with its numbers. Also NULL
+ * if it has too many terms, or numbers that are unknown or wrong. */
+const nd_vertex *nd_expand(nd_push *push, const nd_vertex *vertex);
 
 /* -roll, with the sign moved in to the terms of a sum. */
 const nd_vertex *nd_negate(nd_push *push, const nd_vertex *roll);

@@ -79,6 +79,8 @@ const nd_vertex *nd_shrink(nd_push *push, const nd_vertex *roll)
 {
     if (!roll || !roll->has_dice || roll->kind == ND_DIE)
         return roll;
+    const nd_vertex *plain = roll->kind == ND_DEFERRED ? nd_expand(push, roll) : NULL;
+    roll = plain ? plain : roll;
     nd_facts *facts = nd_is_closed(roll) ? nd_costs_of(push, roll) : nd_facts_of(push, roll);
     if (!facts || facts->shrunk)
         return facts ? facts->shrunk : NULL;
@@ -149,6 +151,21 @@ static ndice_status total_of_operands(mpz_t total, mpz_t one, nd_push *push, con
     return NDICE_OK;
 }
 
+static void total_of_faces(mpz_t total, nd_push *push, const nd_vertex *die)
+{
+    mpz_t weight;
+    mpz_init(weight);
+    mpz_set_ui(total, 0);
+    const nd_vertex *const *ends = die->operands;
+    for (const nd_node *run = die->runs; run; run = run->next, ends += 3) {
+        mpz_mul_si(weight, run->weight, (int64_t)nd_hull_of(push, ends[2]).low);
+        mpz_addmul_ui(
+            total, weight,
+            (uint64_t)(nd_hull_of(push, ends[1]).low - nd_hull_of(push, ends[0]).low + 1));
+    }
+    mpz_clear(weight);
+}
+
 ndice_status nd_push_total(mpz_t total, nd_push *push, const nd_vertex *roll)
 {
     mpz_set_ui(total, 1);
@@ -163,13 +180,8 @@ ndice_status nd_push_total(mpz_t total, nd_push *push, const nd_vertex *roll)
     } else if (kind == ND_SIDES) {
         mpz_set_si(total, (int64_t)nd_hull_of(push, roll).high);
     } else if (kind == ND_FACES) {
-        mpz_set_ui(total, 0);
-        const nd_vertex *const *ends = roll->operands;
-        for (const nd_node *run = roll->runs; run; run = run->next, ends += 2)
-            mpz_addmul_ui(
-                total, run->weight,
-                (uint64_t)(nd_hull_of(push, ends[1]).low - nd_hull_of(push, ends[0]).low + 1));
-    } else if (kind == ND_INDEXED) {
+        total_of_faces(total, push, roll);
+    } else if (nd_is_indexed(roll) || kind == ND_DEFERRED) {
         return nd_push_total(total, push, nd_expand(push, roll));
     } else if (kind == ND_IF || kind == ND_LET || kind == ND_REROLL || kind == ND_CAPPED) {
         return least_total(total, push, roll);

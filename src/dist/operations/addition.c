@@ -21,35 +21,48 @@ static ndice_status gather_sum(nd_terms *terms, const nd_vertex *vertex, nd_use 
 const nd_operation nd_addition = {
     .bound = sum_bound, .evaluate = nd_evaluate_sum, .value = nd_sum_value, .gather = gather_sum};
 
-static nd_bound indexed_bound(const nd_vertex *vertex, nd_estimator *estimator)
+nd_bound nd_bound_indexed(nd_range *count, const nd_vertex *vertex,
+                          nd_bound (*bound_of)(const nd_vertex *, nd_estimator *),
+                          nd_estimator *estimator)
 {
     const nd_bound first = nd_bound_table(vertex->operands[0], estimator);
     const nd_bound last = nd_bound_table(vertex->operands[1], estimator);
-    const nd_range count = nd_range_between(ND_MAX(last.range.low - first.range.high + 1, 0),
-                                            ND_MAX(last.range.high - first.range.low + 1, 0));
-    const double terms = (double)count.high;
+    *count = nd_range_between(ND_MAX(last.range.low - first.range.high + 1, 0),
+                              ND_MAX(last.range.high - first.range.low + 1, 0));
+    const double terms = (double)count->high;
     nd_name_bound index = {vertex->slot, nd_bound_number(first.range.low, last.range.high), terms,
                            false, estimator->names};
     index.value.is_partial = first.is_partial || last.is_partial;
     const double visits = estimator->visits;
     estimator->names = &index;
     estimator->visits *= terms;
-    const nd_bound term = nd_bound_term(vertex->operands[2], estimator);
+    nd_bound term = bound_of(vertex->operands[2], estimator);
     estimator->names = index.outer;
     estimator->visits = visits;
+    term.is_partial |= index.value.is_partial;
+    term.is_unbounded |= last.is_unbounded;
+    term.too_far = first.too_far ? first.too_far : last.too_far ? last.too_far : term.too_far;
+    term.indexed_terms =
+        fmax(term.indexed_terms, fmax(first.indexed_terms, last.indexed_terms) / fmax(terms, 1));
+    const double ends_ns = first.cost.nanoseconds + last.cost.nanoseconds;
+    term.terms_cost.nanoseconds += ends_ns;
+    term.cost.nanoseconds += ends_ns;
+    return term;
+}
 
+static nd_bound indexed_bound(const nd_vertex *vertex, nd_estimator *estimator)
+{
+    nd_range count;
+    const nd_bound term = nd_bound_indexed(&count, vertex, nd_bound_term, estimator);
+    const double terms = (double)count.high;
     nd_bound sum = nd_bound_copies(term, count);
     sum.rows = pow(term.rows, terms);
     nd_bound_cap_rows(&sum);
     sum.is_tight = false;
-    sum.is_partial |= index.value.is_partial;
-    sum.is_unbounded |= last.is_unbounded;
     sum.faces *= terms;
     sum.held_bytes *= terms;
     sum.indexed_terms = terms * fmax(term.indexed_terms, 1);
-    sum.terms_cost.nanoseconds += visits * terms * ND_VISIT_NS;
-    nd_bound_include(&sum, &first);
-    nd_bound_include(&sum, &last);
+    sum.terms_cost.nanoseconds += estimator->visits * terms * ND_VISIT_NS;
     return sum;
 }
 

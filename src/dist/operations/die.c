@@ -98,7 +98,7 @@ static nd_bound faces_bound(const nd_vertex *vertex, nd_estimator *estimator)
     nd_bound die = {.dice = 1};
     bool total_varies = false;
     const nd_vertex *const *ends = vertex->operands;
-    for (const nd_node *run = vertex->runs; run; run = run->next, ends += 2) {
+    for (const nd_node *run = vertex->runs; run; run = run->next, ends += 3) {
         const bool is_range = ends[0] != ends[1];
         const nd_bound first = nd_bound_table(ends[0], estimator);
         const nd_bound last = is_range ? nd_bound_table(ends[1], estimator) : first;
@@ -106,7 +106,11 @@ static nd_bound faces_bound(const nd_vertex *vertex, nd_estimator *estimator)
             is_range ? nd_range_between(first.range.low, last.range.high) : first.range;
         die.range = run == vertex->runs ? faces : nd_range_either(die.range, faces);
         die.rows += is_range ? nd_range_span(faces) + 1 : 1;
-        die.bits = fmax(die.bits, mpz_sgn(run->weight) > 0 ? nd_log2(run->weight) : 0);
+        const nd_bound factor = nd_bound_table(ends[2], estimator);
+        die.bits = fmax(die.bits, (mpz_sgn(run->weight) > 0 ? nd_log2(run->weight) : 0) +
+                                      log2(fmax((double)factor.range.high, 1)));
+        total_varies |= factor.range.stride != 0;
+        nd_bound_include(&die, &factor);
         die.is_partial |= first.is_partial || last.is_partial;
         die.is_unbounded |= last.is_unbounded;
         total_varies |= is_range && (first.range.stride != 0 || last.range.stride != 0);
@@ -119,10 +123,11 @@ static nd_bound faces_bound(const nd_vertex *vertex, nd_estimator *estimator)
     return die;
 }
 
-static ndice_status read_runs(nd_die *die, const nd_vertex *vertex, nd_evaluator *evaluator)
+static ndice_status read_runs(nd_die *die, mpz_t weight, const nd_vertex *vertex,
+                              nd_evaluator *evaluator)
 {
     const nd_vertex *const *ends = vertex->operands;
-    for (const nd_node *run = vertex->runs; run; run = run->next, ends += 2) {
+    for (const nd_node *run = vertex->runs; run; run = run->next, ends += 3) {
         int64_t first = 0;
         int64_t last = 0;
         ND_TRY(nd_fixed_value(&first, ends[0], evaluator));
@@ -130,7 +135,13 @@ static ndice_status read_runs(nd_die *die, const nd_vertex *vertex, nd_evaluator
         if (last < first)
             return ND_FAIL_IN(evaluator, run->offset, NDICE_ERROR_INPUT,
                               "the range of faces %" PRId64 "..%" PRId64 " is empty", first, last);
-        if (!nd_die_add(die, first, last, run->weight))
+        int64_t factor = 0;
+        ND_TRY(nd_fixed_value(&factor, ends[2], evaluator));
+        if (factor < 0)
+            return ND_FAIL_IN(evaluator, run->offset, NDICE_ERROR_INPUT,
+                              "a weight cannot be negative, and this one can be %" PRId64, factor);
+        mpz_mul_si(weight, run->weight, factor);
+        if (!nd_die_add(die, first, last, weight))
             return NDICE_ERROR_MEMORY;
     }
     if (!nd_die_settle(die))
@@ -143,7 +154,10 @@ static ndice_status read_runs(nd_die *die, const nd_vertex *vertex, nd_evaluator
 static ndice_status gather_faces(nd_terms *terms, const nd_vertex *vertex, nd_use use)
 {
     nd_die die = {0};
-    ndice_status status = read_runs(&die, vertex, terms->evaluator);
+    mpz_t weight;
+    mpz_init(weight);
+    ndice_status status = read_runs(&die, weight, vertex, terms->evaluator);
+    mpz_clear(weight);
     if (status == NDICE_OK)
         status = nd_terms_add_die(terms, &die, use);
     nd_die_release(&die);
