@@ -15,10 +15,12 @@ ndice - exact distributions of dice
 
 *ndice* prints a row for each outcome of the roll _EXPR_, or the chance of one
 event. Counts and fractions are exact, and every other figure is rounded once
-from the exact value.
+from the exact value. Some rolls of endless dice, such as *d6!-d6!*, have only
+rounded chances, which come from proved bounds.
 
 *ndice stats* prints statistics of the roll: a name, an exact value and a
-decimal. The exact value is - if it is irrational, unbounded or undefined.
+decimal. The exact value is - if it is irrational, unbounded, undefined or not
+known. If bounds cannot settle a rounded figure, the exit status is 3.
 
 *ndice verify* judges another program's numbers. _FILE_, or standard input, is a
 list, a table or a .npy array, with or without outcomes.

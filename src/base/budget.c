@@ -132,6 +132,8 @@ static amount describe(double value, const unit *units)
 ndice_status nd_admit(nd_cost cost, ndice_ctx *ctx)
 {
     const double bytes = max_bytes(ctx, cost.bytes);
+    if (cost.bytes == INFINITY)
+        return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "this needs more memory than can be counted");
     if (!(cost.bytes <= bytes))
         return ND_FAIL(ctx, NDICE_ERROR_LIMIT, "this needs %s of memory, and the limit is %s",
                        describe(cost.bytes, byte_units).text, describe(bytes, byte_units).text);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "dist/operations/keep.h"
 #include "dist/sum_table.h"
 
 static const double VERTEX_BYTES = sizeof(nd_facts) + 2 * sizeof(nd_vertex);
@@ -208,16 +209,10 @@ const nd_die *nd_faces_of(nd_faces_view *view, const nd_vertex *die)
 
 bool nd_dropped(uint64_t dropped[2], const nd_keep *steps, uint64_t dice)
 {
-    dropped[0] = dropped[1] = 0;
-    for (const nd_keep *step = steps; step; step = step->next) {
-        const uint64_t left = dice - dropped[0] - dropped[1];
-        const uint64_t named = (uint64_t)step->count;
-        if (named > left)
-            return false;
-        dropped[step->kind == ND_KEEP_LOWEST || step->kind == ND_DROP_HIGHEST] +=
-            step->kind == ND_KEEP_LOWEST || step->kind == ND_KEEP_HIGHEST ? left - named : named;
-    }
-    return true;
+    const nd_ranks ranks = nd_rank_pool(dice, steps);
+    dropped[0] = ranks.drop_lowest;
+    dropped[1] = ranks.drop_highest;
+    return !ranks.too_many;
 }
 
 nd_window nd_rolls_again_on(nd_push *push, const nd_vertex *modifier)
