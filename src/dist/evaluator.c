@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "dist/operation.h"
+#include "dist/survival.h"
 #include "poly/check.h"
 
 void nd_evaluator_release(nd_evaluator *evaluator)
@@ -81,7 +82,29 @@ static bool is_worth_remembering(const nd_vertex *vertex, const nd_evaluator *ev
            (vertex->is_shared || !nd_names_include(&vertex->free_names, &evaluator->varying));
 }
 
-ndice_status nd_evaluate(const ndice_dist **table, const nd_vertex *vertex, nd_evaluator *evaluator)
+static ndice_status work_out_with_survival(nd_shared_table *out, const nd_vertex *vertex,
+                                           nd_evaluator *evaluator)
+{
+    out->has_survival = true;
+    mpq_init(out->survival);
+    mpq_set_ui(out->survival, 1, 1);
+    mpq_ptr outer = evaluator->survival;
+    evaluator->survival = out->survival;
+    const ndice_status status = work_out(&out->dist, vertex, evaluator);
+    evaluator->survival = outer;
+    if (!evaluator->is_thrown_out) {
+        out->bytes = 2 * ceil(nd_integer_bytes(nd_log2(mpq_denref(out->survival))));
+        return status;
+    }
+    evaluator->is_thrown_out = false;
+    mpq_set_ui(out->survival, 0, 1);
+    nd_dist_clear(&out->dist);
+    nd_dist_init(&out->dist);
+    return NDICE_OK;
+}
+
+static ndice_status borrow(const ndice_dist **table, const nd_vertex *vertex,
+                           nd_evaluator *evaluator)
 {
     *table = NULL;
     nd_memo *memo = &evaluator->memo;
@@ -98,8 +121,9 @@ ndice_status nd_evaluate(const ndice_dist **table, const nd_vertex *vertex, nd_e
         return NDICE_ERROR_MEMORY;
     *shared = (nd_shared_table){.holders = 1};
     nd_dist_init(&shared->dist);
-    ndice_status status = work_out(&shared->dist, vertex, evaluator);
-    shared->bytes = status == NDICE_OK ? nd_dist_bytes(&shared->dist) + ND_MEMO_ENTRY_BYTES : 0;
+    ndice_status status = vertex->has_given ? work_out_with_survival(shared, vertex, evaluator)
+                                            : work_out(&shared->dist, vertex, evaluator);
+    shared->bytes += status == NDICE_OK ? nd_dist_bytes(&shared->dist) + ND_MEMO_ENTRY_BYTES : 0;
     evaluator->bytes += shared->bytes;
     if (status == NDICE_OK && is_worth_remembering(vertex, evaluator))
         status =
@@ -127,10 +151,47 @@ void nd_give_back(const ndice_dist *table, nd_evaluator *evaluator)
         evaluator->bytes -= nd_shared_table_drop(owner_of(table));
 }
 
+ndice_status nd_evaluate_branch(const ndice_dist **table, mpq_srcptr *survival,
+                                const nd_vertex *vertex, nd_evaluator *evaluator)
+{
+    ND_TRY(borrow(table, vertex, evaluator));
+    *survival = vertex->has_given ? owner_of(*table)->survival : NULL;
+    return NDICE_OK;
+}
+
+ndice_status nd_evaluate_rolls(const ndice_dist **table, const nd_vertex *vertex, uint64_t rolls,
+                               nd_evaluator *evaluator)
+{
+    mpq_srcptr survival = NULL;
+    ND_TRY(nd_evaluate_branch(table, &survival, vertex, evaluator));
+    if (!survival)
+        return NDICE_OK;
+    const ndice_status status =
+        mpq_sgn(survival) == 0
+            ? nd_throw_out(evaluator)
+            : nd_multiply_survival(evaluator->survival, survival, rolls, evaluator);
+    if (status != NDICE_OK) {
+        nd_give_back(*table, evaluator);
+        *table = NULL;
+    }
+    return status;
+}
+
+ndice_status nd_evaluate(const ndice_dist **table, const nd_vertex *vertex, nd_evaluator *evaluator)
+{
+    return nd_evaluate_rolls(table, vertex, 1, evaluator);
+}
+
 ndice_status nd_evaluate_own(ndice_dist *out, const nd_vertex *vertex, nd_evaluator *evaluator)
 {
+    return nd_evaluate_die(out, vertex, 1, evaluator);
+}
+
+ndice_status nd_evaluate_die(ndice_dist *out, const nd_vertex *vertex, uint64_t rolls,
+                             nd_evaluator *evaluator)
+{
     const ndice_dist *table = NULL;
-    ND_TRY(nd_evaluate(&table, vertex, evaluator));
+    ND_TRY(nd_evaluate_rolls(&table, vertex, rolls, evaluator));
     nd_shared_table *shared = owner_of(table);
     ndice_status status = NDICE_OK;
     if (shared->holders > 1)

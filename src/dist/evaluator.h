@@ -26,6 +26,11 @@ typedef struct {
     double reach_per_bit; /* the most that an explosion took to halve its remainder */
     bool needs_reach;     /* the last failure would go away with a greater reach */
 
+    /* See survival.h. */
+    mpq_ptr survival;   /* so far, of the nearest vertex in hand that has a given; or NULL */
+    bool is_thrown_out; /* the failure under way says only that this vertex never survives */
+    uint32_t thrown_at; /* the place of a given that has thrown a roll out */
+
     /* See admission.h. */
     const nd_vertex *doubted;
     bool wants_table;
@@ -75,5 +80,16 @@ void nd_give_back(const ndice_dist *table, nd_evaluator *evaluator);
 /* The same into a new distribution, which the caller may change, and clears even after a failure.
  * Its memory no longer counts in the evaluator's. */
 ndice_status nd_evaluate_own(ndice_dist *out, const nd_vertex *vertex, nd_evaluator *evaluator);
+
+/* The same two, for a die that is rolled so many times, at least once if it has a given. */
+ndice_status nd_evaluate_rolls(const ndice_dist **table, const nd_vertex *vertex, uint64_t rolls,
+                               nd_evaluator *evaluator);
+ndice_status nd_evaluate_die(ndice_dist *out, const nd_vertex *vertex, uint64_t rolls,
+                             nd_evaluator *evaluator);
+
+/* For a mixture, which does its own weighting. The table has no rows if the branch never survives.
+ * The chance that it does lasts as long as the loan, and is NULL if there is no given. */
+ndice_status nd_evaluate_branch(const ndice_dist **table, mpq_srcptr *survival,
+                                const nd_vertex *vertex, nd_evaluator *evaluator);
 
 #endif

@@ -27,6 +27,8 @@ double nd_shared_table_drop(nd_shared_table *table)
         return 0;
     const double bytes = table->bytes;
     nd_dist_clear(&table->dist);
+    if (table->has_survival)
+        mpq_clear(table->survival);
     free(table);
     return bytes;
 }

@@ -13,7 +13,9 @@ typedef struct {
 
 /* A table with several holders, the last of which frees it. */
 typedef struct {
-    ndice_dist dist;
+    ndice_dist dist; /* with no rows if the roll never survives */
+    bool has_survival;
+    mpq_t survival; /* see survival.h */
     size_t holders;
     double bytes;
 } nd_shared_table;

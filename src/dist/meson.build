@@ -31,6 +31,7 @@ library_sources += files(
   'reach.c',
   'split_die.c',
   'sum_table.c',
+  'survival.c',
   'sweep.c',
   'tuples.c',
 )

@@ -2,13 +2,14 @@
 #include "dist/mixture.h"
 
 #include "dist/admission.h"
+#include "dist/survival.h"
 #include "poly/tuning.h"
 
 void nd_mixture_init(nd_mixture *mixture, nd_evaluator *evaluator)
 {
     *mixture = (nd_mixture){.evaluator = evaluator, .unknown_from = INT64_MAX};
     mpz_init_set_ui(mixture->denominator, 1);
-    mpz_init(mixture->factor);
+    mpz_inits(mixture->factor, mixture->lost, NULL);
 }
 
 static double tally_bytes(double rows, double bits)
@@ -21,12 +22,15 @@ static double row_ns(double limbs, double other_limbs)
     return ND_TALLY_NS + nd_product_ns(limbs, other_limbs);
 }
 
-static ndice_status add_table(nd_mixture *mix, const ndice_dist *branch, const mpz_t weight)
+/* Adds each count times weight / total. */
+static ndice_status add_table(nd_mixture *mix, const ndice_dist *branch, const mpz_t weight,
+                              const mpz_t total)
 {
     nd_evaluator *evaluator = mix->evaluator;
     const nd_poly *rows = &mix->tally.rows;
-    mpz_gcd(mix->factor, mix->denominator, branch->total);
-    mpz_divexact(mix->factor, branch->total, mix->factor);
+    mpz_gcd(mix->factor, mix->denominator, total);
+    mpz_divexact(mix->factor, total, mix->factor);
+    mpz_mul(mix->lost, mix->lost, mix->factor);
     mpz_mul(mix->denominator, mix->denominator, mix->factor);
     mix->weight_bits = fmax(mix->weight_bits, (double)nd_bit_length(weight));
     const double bits = (double)nd_bit_length(mix->denominator) + mix->weight_bits;
@@ -41,7 +45,7 @@ static ndice_status add_table(nd_mixture *mix, const ndice_dist *branch, const m
         mpz_mul(rows->counts[row], rows->counts[row], mix->factor);
         ND_TRY(nd_count_work(rescale_ns, evaluator));
     }
-    mpz_divexact(mix->factor, mix->denominator, branch->total);
+    mpz_divexact(mix->factor, mix->denominator, total);
     mpz_mul(mix->factor, mix->factor, weight);
     const double add_ns = row_ns((double)mpz_size(branch->total), (double)mpz_size(mix->factor));
     for (size_t row = 0; row < branch->rows.length; row++) {
@@ -56,14 +60,48 @@ static ndice_status add_table(nd_mixture *mix, const ndice_dist *branch, const m
     return NDICE_OK;
 }
 
+static ndice_status add_survivors(nd_mixture *mix, const ndice_dist *branch, const mpz_t weight,
+                                  const mpq_t survival)
+{
+    mpz_t share;
+    mpz_t total;
+    mpz_inits(share, total, NULL);
+    mpz_mul(share, weight, mpq_numref(survival));
+    mpz_mul(total, branch->total, mpq_denref(survival));
+    const ndice_status status = add_table(mix, branch, share, total);
+    mpz_sub(share, mpq_denref(survival), mpq_numref(survival));
+    mpz_mul(share, share, weight);
+    mpz_divexact(total, mix->denominator, mpq_denref(survival));
+    mpz_addmul(mix->lost, share, total);
+    mpz_clears(share, total, NULL);
+    return status;
+}
+
 ndice_status nd_mixture_add(nd_mixture *mixture, const nd_vertex *branch, const mpz_t weight)
 {
     if (mpz_sgn(weight) == 0)
         return NDICE_OK;
     const ndice_dist *table = NULL;
-    ND_TRY(nd_evaluate(&table, branch, mixture->evaluator));
-    const ndice_status status = add_table(mixture, table, weight);
+    mpq_srcptr survival = NULL;
+    ND_TRY(nd_evaluate_branch(&table, &survival, branch, mixture->evaluator));
+    const ndice_status status = survival ? add_survivors(mixture, table, weight, survival)
+                                         : add_table(mixture, table, weight, table->total);
     nd_give_back(table, mixture->evaluator);
+    return status;
+}
+
+static ndice_status keep_survivors(mpz_t total, const mpz_t lost, nd_evaluator *evaluator)
+{
+    if (mpz_cmp(lost, total) == 0)
+        return nd_throw_out(evaluator);
+    mpq_t survival;
+    mpq_init(survival);
+    mpq_set_den(survival, total);
+    mpz_sub(total, total, lost);
+    mpq_set_num(survival, total);
+    mpq_canonicalize(survival);
+    const ndice_status status = nd_multiply_survival(evaluator->survival, survival, 1, evaluator);
+    mpq_clear(survival);
     return status;
 }
 
@@ -71,7 +109,9 @@ ndice_status nd_mixture_finish(ndice_dist *out, nd_mixture *mixture, const mpz_t
                                ndice_status status)
 {
     mpz_mul(out->total, mixture->denominator, total);
-    mpz_clears(mixture->denominator, mixture->factor, NULL);
+    if (status == NDICE_OK && mpz_sgn(mixture->lost) != 0)
+        status = keep_survivors(out->total, mixture->lost, mixture->evaluator);
+    mpz_clears(mixture->denominator, mixture->factor, mixture->lost, NULL);
     mixture->evaluator->bytes -= mixture->bytes;
     if (status != NDICE_OK) {
         nd_tally_release(&mixture->tally);

@@ -10,6 +10,7 @@ typedef struct {
     nd_tally tally;
     mpz_t denominator; /* the lcm of the branches' totals so far */
     mpz_t factor;
+    mpz_t lost; /* the weight that has been thrown out, times the denominator */
     double weight_bits;
     double bytes;
     int64_t unknown_from;

@@ -30,6 +30,7 @@ const nd_operation *nd_operation_of(const nd_vertex *vertex)
                                                      [ND_IF] = &nd_if,
                                                      [ND_LET] = &nd_let,
                                                      [ND_DEFERRED] = &nd_deferred,
+                                                     [ND_DISCARD] = &nd_discard,
                                                      [ND_REROLL] = &nd_reroll,
                                                      [ND_CAPPED] = &nd_capped,
                                                      [ND_ENDLESS] = &nd_endless,

@@ -38,6 +38,7 @@ extern const nd_operation nd_constant, nd_name, nd_plain_die, nd_sides_die, nd_f
     nd_comparison, nd_extreme, nd_magnitude, nd_if, nd_let, nd_reroll, nd_capped, nd_endless,
     nd_keeping;
 
+extern const nd_operation nd_discard;
 extern const nd_operation nd_modulo;
 
 #define ND_REFUSE_ZERO_DIVISOR(evaluator, vertex)                                                  \

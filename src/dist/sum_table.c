@@ -55,8 +55,10 @@ static ndice_status add_first_as_die(nd_terms *terms)
 static ndice_status add_tabulated(nd_terms *terms, const nd_vertex *term, nd_use use)
 {
     tabulated *tables = terms->data;
+    if (use.copies == 0 && term->has_given)
+        return NDICE_OK;
     ND_TRY(add_first_as_die(terms));
-    ND_TRY(nd_evaluate(&tables->first, term, terms->evaluator));
+    ND_TRY(nd_evaluate_rolls(&tables->first, term, use.copies, terms->evaluator));
     tables->first_use = use;
     const int64_t low = nd_dist_lowest(tables->first);
     const int64_t high = nd_dist_highest(tables->first);

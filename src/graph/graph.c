@@ -75,6 +75,7 @@ static vertex_key key_of(const nd_vertex *vertex)
     case ND_ABS:
     case ND_TUPLE:
     case ND_IF:
+    case ND_DISCARD:
         break;
     }
     return (vertex_key){0};
@@ -151,6 +152,8 @@ static void derive(nd_vertex *vertex)
     vertex->free_names = (nd_names){0};
     vertex->has_dice = kind == ND_DIE || kind == ND_SIDES || kind == ND_FACES;
     vertex->has_endless = (kind == ND_DEFERRED ? vertex->pattern->kind : kind) == ND_ENDLESS;
+    vertex->has_given = kind == ND_DISCARD;
+    vertex->has_dice |= vertex->has_given;
     vertex->is_shared = false;
     vertex->has_dice |= kind == ND_HYPERGEOM;
     if (kind == ND_NAME)
@@ -164,6 +167,7 @@ static void derive(nd_vertex *vertex)
             vertex->free_names.words[word] |= names.words[word];
         vertex->has_dice |= operand->has_dice;
         vertex->has_endless |= operand->has_endless;
+        vertex->has_given |= operand->has_given;
     }
 }
 

@@ -41,6 +41,9 @@ typedef enum {
     ND_IF,  /* condition, then, else */
     ND_LET, /* the value, and the body, which sees `slot` */
 
+    /* No operands: the roll is thrown out. given(C,A) is if(C, A, this). */
+    ND_DISCARD,
+
     /* Modifiers. */
     ND_DEFERRED, /* the operands of `pattern`, then each of its numbers as a fixed expression */
     ND_REROLL,   /* a die; `reroll` */
@@ -90,6 +93,7 @@ typedef struct nd_vertex {
     uint32_t index; /* in order of creation, so greater than its operands' */
     bool has_dice;
     bool has_endless; /* an ND_ENDLESS, in itself or below it */
+    bool has_given;   /* an ND_DISCARD, likewise */
     bool is_shared;   /* it was added more than once */
 } nd_vertex;
 

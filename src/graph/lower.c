@@ -88,11 +88,15 @@ static int compare_vertices(const void *a, const void *b)
     return ND_COMPARE((*(const nd_vertex *const *)a)->index, (*(const nd_vertex *const *)b)->index);
 }
 
-/* Equal endless terms become copies of one. Releases the list. */
+/* Equal endless terms become copies of one. A given keeps the terms in their order, since it hides
+ * the errors of those after it. Releases the list. */
 static const nd_vertex *sum_of(nd_graph *graph, vertex_list *terms, uint32_t offset)
 {
     vertex_list unlike = {.failed = terms->failed};
-    if (!terms->failed && terms->count > 1)
+    bool may_reorder = !terms->failed && terms->count > 1;
+    for (size_t i = 0; may_reorder && i < terms->count; i++)
+        may_reorder = !terms->items[i]->has_given;
+    if (may_reorder)
         qsort((void *)terms->items, terms->count, sizeof(nd_vertex *), compare_vertices);
     for (size_t first = 0, end = 0; !unlike.failed && first < terms->count; first = end) {
         const nd_vertex *term = terms->items[first];
@@ -231,8 +235,10 @@ static const nd_vertex *lower_product(nd_graph *graph, const nd_node *node)
     const nd_vertex *right = lower(graph, node->child->next);
     if (!left || !right)
         return NULL;
-    const nd_vertex model = {.kind = left->has_dice && right->has_dice ? ND_PRODUCT : ND_MULTIPLE,
-                             .offset = node->offset};
+    /* A multiple finds its factor first, which a given on the left must forestall. */
+    const bool is_product =
+        (left->has_dice && right->has_dice) || (left->has_given && right->operand_count > 0);
+    const nd_vertex model = {.kind = is_product ? ND_PRODUCT : ND_MULTIPLE, .offset = node->offset};
     const bool factor_is_first = !left->has_dice && (right->has_dice || left->kind == ND_CONSTANT);
     return factor_is_first ? nd_graph_add_binary(graph, model, right, left)
                            : nd_graph_add_binary(graph, model, left, right);
@@ -410,6 +416,12 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
         return lower_as(graph, node, (nd_vertex){.kind = ND_TUPLE});
     case ND_NODE_IF:
         return lower_as(graph, node, (nd_vertex){.kind = ND_IF});
+    case ND_NODE_GIVEN: {
+        vertex_list parts = lower_children(graph, node);
+        append(&parts,
+               nd_graph_add(graph, &(nd_vertex){.kind = ND_DISCARD, .offset = node->offset}));
+        return add_with(graph, (nd_vertex){.kind = ND_IF, .offset = node->offset}, &parts);
+    }
     case ND_NODE_LET:
         return lower_as(graph, node, (nd_vertex){ND_LET, .slot = node->name.depth});
     case ND_NODE_REROLL: {
@@ -430,7 +442,6 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
     case ND_NODE_LARGEST_SET:
     case ND_NODE_LONGEST_STRAIGHT:
     case ND_NODE_DRAW:
-    case ND_NODE_GIVEN:
     case ND_NODE_WHILE:
     case ND_NODE_STEPS:
         break;

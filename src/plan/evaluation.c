@@ -41,7 +41,7 @@ ndice_status nd_evaluation_admit(const nd_evaluation *evaluation, ndice_ctx *ctx
 
 bool nd_evaluation_excludes(const nd_evaluation *evaluation, nd_event event)
 {
-    return !evaluation->is_endless &&
+    return !evaluation->is_endless && !evaluation->evaluator.graph.root->has_given &&
            !nd_range_meets(evaluation->bound.range, event.at_least, event.at_most);
 }
 

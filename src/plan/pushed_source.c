@@ -18,7 +18,7 @@ static const double QUICK_TABLE_NS = 1e7;
 
 static const nd_vertex *root_of(const nd_job *job)
 {
-    return job->roll->evaluation.evaluator.graph.root;
+    return job->roll->pushed_root;
 }
 
 /* That of the rounded columns, or else of a double. */
@@ -108,7 +108,9 @@ static bool is_cheaper_than_table(const nd_job *job, nd_push *push, nd_progress 
 
 static bool suits(const nd_job *job, ndice_ctx *ctx)
 {
-    if (!job->roll->evaluation.has_operations && !nd_job_is_endless(job))
+    const nd_evaluation *evaluation = &job->roll->evaluation;
+    if ((!evaluation->has_operations && !nd_job_is_endless(job)) ||
+        evaluation->evaluator.graph.root->has_given)
         return false;
     ndice_ctx unheard = *ctx;
     nd_progress progress = nd_roll_meter(job->roll, &unheard);
@@ -119,6 +121,7 @@ static bool suits(const nd_job *job, ndice_ctx *ctx)
 
 static ndice_status prepare(nd_job *job, nd_need need, nd_progress *progress)
 {
+    ND_TRY(nd_roll_prepare_push(job->roll, progress));
     nd_push *push = nd_roll_push(job->roll, progress);
     ND_TRY(nd_evaluation_admit(&job->roll->evaluation, progress->ctx));
     const nd_hull hull = nd_hull_of(push, root_of(job));

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "poly/tuning.h"
+#include "push/given.h"
 
 /* An endless roll's table that is smaller than this is followed half as far again as it must be, so
  * that questions in ascending order do not each start afresh. */
@@ -21,6 +22,8 @@ ndice_status ndice_roll_new(ndice_roll **out, const ndice_expr *expr, ndice_ctx 
     if (status != NDICE_OK) {
         ndice_roll_free(*out);
         *out = NULL;
+    } else if (!(*out)->evaluation.evaluator.graph.root->has_given) {
+        (*out)->pushed_root = (*out)->evaluation.evaluator.graph.root;
     }
     return nd_explain(status, ctx);
 }
@@ -79,6 +82,20 @@ nd_push *nd_roll_push(ndice_roll *roll, nd_progress *progress)
     roll->push.evaluator = &roll->evaluation.evaluator;
     roll->push.evaluator->progress = progress;
     return &roll->push;
+}
+
+ndice_status nd_roll_prepare_push(ndice_roll *roll, nd_progress *progress)
+{
+    const nd_vertex *root = roll->evaluation.evaluator.graph.root;
+    if (roll->pushed_root || !root->has_endless)
+        return roll->pushed_root ? NDICE_OK : NDICE_ERROR_NO_METHOD;
+    const ndice_ctx before = *progress->ctx;
+    nd_push *push = nd_roll_push(roll, progress);
+    const ndice_status status =
+        nd_push_finish(push, nd_without_given(&roll->pushed_root, push, root));
+    if (status == NDICE_ERROR_NO_METHOD)
+        *progress->ctx = before;
+    return status;
 }
 
 static double dice_bytes(const nd_sum *sum)

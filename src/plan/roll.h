@@ -9,6 +9,7 @@
 struct ndice_roll {
     nd_evaluation evaluation;
     nd_push push;
+    const nd_vertex *pushed_root; /* with the same chances and no given; NULL until one is found */
     double pushed_ns; /* on questions that were pushed down, which its table would have saved */
     bool has_survey;
     nd_survey survey; /* of a sum; it never changes once it stands, so jobs borrow it */
@@ -30,6 +31,10 @@ double nd_roll_bytes(const ndice_roll *roll);
 
 /* For pushing a question down, on that meter. */
 nd_push *nd_roll_push(ndice_roll *roll, nd_progress *progress);
+
+/* Sets `pushed_root`. NDICE_ERROR_NO_METHOD, with the message as it was, if only a table will do.
+ */
+ndice_status nd_roll_prepare_push(ndice_roll *roll, nd_progress *progress);
 
 /* Gives a sum its survey. */
 ndice_status nd_roll_survey(ndice_roll *roll, nd_progress *progress);

@@ -98,7 +98,7 @@ ndice_status nd_stats_plan(ndice_rows *rows, ndice_stats *stats, const ndice_que
 
 static const nd_vertex *root_of(const ndice_stats *stats)
 {
-    return stats->roll->evaluation.evaluator.graph.root;
+    return stats->roll->pushed_root;
 }
 
 static nd_push *push_of(ndice_stats *stats)
@@ -120,10 +120,18 @@ static bool reads_table(ndice_stats *stats)
 
 static ndice_status find_cumulants(nd_series *out, ndice_stats *stats, size_t bits)
 {
-    if (!reads_table(stats))
+    const ndice_status pushes = nd_roll_prepare_push(stats->roll, &stats->progress);
+    ND_TRY(pushes == NDICE_ERROR_NO_METHOD ? NDICE_OK : pushes);
+    if (pushes == NDICE_OK && !reads_table(stats))
         return nd_push_finish(push_of(stats),
                               nd_push_cumulants(out, push_of(stats), root_of(stats), bits));
     ND_TRY(nd_stats_survey(stats, NULL));
+    if (!stats->job.kept)
+        return nd_sum_cumulants(out, push_of(stats), &stats->roll->survey.sum);
+    if (nd_job_has_remainder(&stats->job))
+        return ND_FAIL_ENDLESS(push_of(stats)->evaluator,
+                               stats->roll->evaluation.evaluator.graph.root,
+                               "the moments of this endless roll with a given");
     const nd_poly *rows = &stats->job.kept->dist.rows;
     nd_series moments;
     ND_TRY(nd_series_init(&moments, out->order));
@@ -171,10 +179,12 @@ static ndice_status find_end(nd_int128 *end, ndice_stats *stats, bool greatest)
     const nd_bound *bound = &evaluation->bound;
     ND_TRY(nd_evaluation_admit(evaluation, stats->ctx));
     *end = greatest ? bound->range.high : bound->range.low;
-    if (bound->is_tight && !bound->too_far)
+    if (bound->is_tight && !bound->too_far && !evaluation->evaluator.graph.root->has_given)
         return NDICE_OK;
-    const ndice_status status =
-        nd_push_finish(push_of(stats), nd_push_end(end, push_of(stats), root_of(stats), greatest));
+    ndice_status status = nd_roll_prepare_push(stats->roll, &stats->progress);
+    if (status == NDICE_OK)
+        status = nd_push_finish(push_of(stats),
+                                nd_push_end(end, push_of(stats), root_of(stats), greatest));
     if (status != NDICE_ERROR_NO_METHOD)
         return nd_explain(status, stats->ctx);
     ND_TRY(nd_stats_survey(stats, NULL));
@@ -201,6 +211,8 @@ ndice_status nd_stats_search(int64_t *x, ndice_stats *stats, const mpq_t limit, 
                              "this endless roll has no %s outcome", upper ? "greatest" : "least");
     }
     const ndice_ctx refused = *stats->ctx;
+    const ndice_status pushes = nd_roll_prepare_push(stats->roll, &stats->progress);
+    ND_TRY(pushes == NDICE_ERROR_NO_METHOD ? refusal : nd_explain(pushes, stats->ctx));
     const ndice_status status = nd_push_quantile(x, push_of(stats), root_of(stats), limit, upper);
     if (refusal != NDICE_ERROR_LIMIT ||
         (status != NDICE_ERROR_LIMIT && status != NDICE_ERROR_NO_METHOD))
@@ -215,6 +227,7 @@ static ndice_status find_mode(int64_t *mode, ndice_stats *stats)
     if (status != NDICE_ERROR_NO_METHOD || !stats->roll->evaluation.is_endless ||
         !nd_allows(stats->ctx, NDICE_METHOD_CONVOLVE))
         return status;
+    ND_TRY(nd_explain(nd_roll_prepare_push(stats->roll, &stats->progress), stats->ctx));
     return nd_explain(nd_push_mode(mode, push_of(stats), root_of(stats)), stats->ctx);
 }
 

@@ -117,6 +117,7 @@ static ndice_status check_kind(nd_push *push, const nd_vertex *roll)
     for (size_t i = 0; i < always_rolled; i++)
         ND_TRY(nd_check_roll(push, roll->operands[i]));
     switch (kind) {
+    case ND_DISCARD:
     case ND_SIDES:
     case ND_FACES:
         return evaluate(push, roll);

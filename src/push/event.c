@@ -242,6 +242,7 @@ static ndice_status by_rule(nd_chance *out, nd_push *push, const nd_vertex *roll
     case ND_DIE:
     case ND_MODULO:
     case ND_HYPERGEOM:
+    case ND_DISCARD:
     case ND_CAPPED:
     case ND_ENDLESS:
         break;

@@ -475,6 +475,8 @@ static nd_hull of_kind(nd_push *push, const nd_vertex *vertex, const nd_hull *of
         return of_let(push, vertex, of[0]);
     case ND_DEFERRED:
         return of_deferred(push, vertex, of);
+    case ND_DISCARD:
+        return ND_NO_OUTCOMES;
     case ND_REROLL:
         return of_reroll(vertex, first);
     case ND_CAPPED:

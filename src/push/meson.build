@@ -8,6 +8,7 @@ library_sources += files(
   'event_sum.c',
   'facts.c',
   'fair_keep.c',
+  'given.c',
   'hull.c',
   'hull_algebra.c',
   'moments.c',

@@ -91,6 +91,19 @@ static ndice_status add_factors(step *self, const nd_sum *sum)
     return NDICE_OK;
 }
 
+ndice_status nd_sum_cumulants(nd_series *out, nd_push *push, const nd_sum *sum)
+{
+    step self = {.push = push, .out = out};
+    ndice_status status = nd_series_init(&self.first, out->order);
+    if (status == NDICE_OK)
+        status = nd_series_init(&self.second, out->order);
+    if (status == NDICE_OK)
+        status = add_factors(&self, sum);
+    nd_series_clear(&self.first);
+    nd_series_clear(&self.second);
+    return status;
+}
+
 static ndice_status of_plain_dice(step *self)
 {
     nd_sum sum = {0};
@@ -383,6 +396,21 @@ static ndice_status of_shared_tail(step *self)
     return finish(self);
 }
 
+/* A roll that is made again until it is above some outcome has its moments but for its first rows.
+ */
+static ndice_status of_reroll(step *self)
+{
+    const nd_vertex *die = self->roll->operands[0];
+    const nd_window again = nd_rolls_again_on(self->push, self->roll);
+    const nd_hull hull = nd_hull_of(self->push, die);
+    if (self->roll->reroll.once || again.low > hull.low || !nd_is_finite(again.high) ||
+        nd_is_finite(hull.high) || hull.falls)
+        return of_table(self);
+    ND_TRY(moments_of(&self->first, self->push, die));
+    ND_TRY(add_first_rows(self, die, again.high, -1));
+    return finish(self);
+}
+
 static ndice_status of_kind(step *self, size_t bits)
 {
     const nd_vertex *roll = self->roll;
@@ -425,12 +453,14 @@ static ndice_status of_kind(step *self, size_t bits)
     case ND_GREATEST:
     case ND_ABS:
         return of_shared_tail(self);
+    case ND_REROLL:
+        return of_reroll(self);
     case ND_QUOTIENT:
     case ND_MODULO:
     case ND_COMPARISON:
     case ND_LEAST:
     case ND_TUPLE:
-    case ND_REROLL:
+    case ND_DISCARD:
     case ND_CAPPED:
     case ND_KEEP:
         break;

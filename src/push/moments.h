@@ -13,4 +13,7 @@
  * endless dice. Otherwise the order is at most 4, and each is within 2^-bits of the truth. */
 ndice_status nd_push_cumulants(nd_series *out, nd_push *push, const nd_vertex *roll, size_t bits);
 
+/* Those of a settled sum, into a series of zeros. */
+ndice_status nd_sum_cumulants(nd_series *out, nd_push *push, const nd_sum *sum);
+
 #endif

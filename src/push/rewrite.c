@@ -47,7 +47,7 @@ const nd_vertex *nd_specialise(nd_push *push, const nd_vertex *vertex, size_t sl
     nd_names others = vertex->free_names;
     nd_names_set(&others, slot, false);
     const bool is_point = nd_hull_is_point(values);
-    if (nd_names_are_empty(&others) && (!is_point || !vertex->has_dice)) {
+    if (nd_names_are_empty(&others) && !vertex->has_given && (!is_point || !vertex->has_dice)) {
         const nd_hull hull = nd_hull_given(push, vertex, slot, values);
         if (nd_hull_is_point(hull) && !hull.may_fail)
             return nd_graph_add_constant(graph, (int64_t)hull.low, vertex->offset);

@@ -62,6 +62,9 @@ static ndice_status evaluate_copies(ndice_dist *out, const nd_vertex *vertex,
     ND_TRY(nd_count_dice(&count, vertex, evaluator));
     if (!count.is_open)
         return nd_evaluate_copies(out, vertex->operands[0], (uint64_t)count.least, evaluator);
+    if (vertex->operands[0]->has_given)
+        return ND_FAIL_ENDLESS(evaluator, vertex,
+                               "an endless number of dice that each have a given");
     const ndice_dist *die = NULL;
     ND_TRY(nd_evaluate(&die, vertex->operands[0], evaluator));
     const int64_t lowest = nd_dist_lowest(die);

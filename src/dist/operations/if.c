@@ -10,7 +10,7 @@ static nd_bound if_bound(const nd_vertex *vertex, nd_estimator *estimator)
                                !is_sure || nd_range_meets(condition.range, 0, 0)};
     nd_bound either = {0};
     for (size_t i = 0; i < 2; i++) {
-        if (!is_reached[i])
+        if (!is_reached[i] || vertex->operands[1 + i]->kind == ND_DISCARD)
             continue;
         const nd_bound arm = nd_bound_table(vertex->operands[1 + i], estimator);
         either.range = either.rows == 0 ? arm.range : nd_range_either(either.range, arm.range);
@@ -21,6 +21,7 @@ static nd_bound if_bound(const nd_vertex *vertex, nd_estimator *estimator)
         either.held_bytes = 0;
         nd_bound_include(&either, &arm);
     }
+    either.rows = fmax(either.rows, 1);
     either.cost = either.terms_cost;
     return nd_bound_mixture(&condition, &either, 1, estimator);
 }
