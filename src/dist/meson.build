@@ -13,6 +13,7 @@ library_sources += files(
   'operations/copies.c',
   'operations/deferred.c',
   'operations/die.c',
+  'operations/draw.c',
   'operations/endless.c',
   'operations/extreme.c',
   'operations/hypergeom.c',

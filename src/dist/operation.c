@@ -17,6 +17,7 @@ const nd_operation *nd_operation_of(const nd_vertex *vertex)
                                                      [ND_COPIES] = &nd_copies,
                                                      [ND_INDEXED] = &nd_indexed_sum,
                                                      [ND_HYPERGEOM] = &nd_hypergeom,
+                                                     [ND_DRAW] = &nd_drawing,
                                                      [ND_PRODUCT] = &nd_product_of_rolls,
                                                      [ND_QUOTIENT] = &nd_quotient,
                                                      [ND_MODULO] = &nd_modulo,

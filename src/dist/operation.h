@@ -32,7 +32,7 @@ typedef struct {
 
 const nd_operation *nd_operation_of(const nd_vertex *vertex);
 
-extern const nd_operation nd_hypergeom;
+extern const nd_operation nd_hypergeom, nd_drawing;
 extern const nd_operation nd_constant, nd_name, nd_plain_die, nd_sides_die, nd_faces_die,
     nd_addition, nd_multiple, nd_copies, nd_indexed_sum, nd_product_of_rolls, nd_quotient,
     nd_comparison, nd_extreme, nd_magnitude, nd_if, nd_let, nd_reroll, nd_capped, nd_endless,

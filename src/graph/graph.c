@@ -65,6 +65,7 @@ static vertex_key key_of(const nd_vertex *vertex)
             vertex->keep.counted);
     case ND_SIDES:
     case ND_HYPERGEOM:
+    case ND_DRAW:
     case ND_SUM:
     case ND_MULTIPLE:
     case ND_PRODUCT:

@@ -24,6 +24,7 @@ typedef enum {
     ND_INDEXED,  /* the fixed first and last index, and the term, which sees `slot` */
 
     ND_HYPERGEOM, /* the fixed numbers of items, of marked ones and of those drawn */
+    ND_DRAW,      /* a die whose counts are the copies of each card, and the fixed number drawn */
 
     /* Functions of independent rolls. */
     ND_PRODUCT,     /* two factors */
@@ -120,6 +121,10 @@ const nd_vertex *nd_graph_add_unary(nd_graph *graph, nd_vertex model, const nd_v
 const nd_vertex *nd_graph_add_binary(nd_graph *graph, nd_vertex model, const nd_vertex *first,
                                      const nd_vertex *second);
 const nd_vertex *nd_graph_add_constant(nd_graph *graph, int64_t value, uint32_t offset);
+
+/* The sum of a fixed number of cards. The deck is a die, or a comparison that scores one. */
+const nd_vertex *nd_graph_add_draw(nd_graph *graph, const nd_vertex *deck, const nd_vertex *count,
+                                   uint32_t offset);
 
 /* The greatest or the least of one or more rolls, by halves so that the graph stays shallow. */
 const nd_vertex *nd_graph_add_extreme(nd_graph *graph, nd_vertex model,

@@ -374,6 +374,10 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
         return lower_trials(graph, node);
     case ND_NODE_HYPERGEOM:
         return lower_as(graph, node, (nd_vertex){.kind = ND_HYPERGEOM});
+    case ND_NODE_DRAW: {
+        const nd_vertex *count = lower(graph, node->child);
+        return nd_graph_add_draw(graph, lower(graph, node->child->next), count, node->offset);
+    }
     case ND_NODE_SIDES:
         return lower_as(graph, node, (nd_vertex){.kind = ND_SIDES});
     case ND_NODE_FACES:
@@ -441,7 +445,6 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
     case ND_NODE_RANKED:
     case ND_NODE_LARGEST_SET:
     case ND_NODE_LONGEST_STRAIGHT:
-    case ND_NODE_DRAW:
     case ND_NODE_WHILE:
     case ND_NODE_STEPS:
         break;

@@ -43,6 +43,19 @@ ndice_status nd_poly_from_die(nd_poly *out, const nd_die *die, uint64_t step)
     return NDICE_OK;
 }
 
+ndice_status nd_poly_from_slab(nd_poly *out, mp_limb_t *slab, size_t rows, size_t width)
+{
+    out->slab = slab;
+    ND_TRY(nd_poly_reserve(out, rows));
+    for (size_t row = 0; row < rows; row++) {
+        mpz_srcptr count =
+            mpz_roinit_n(out->counts[out->length], slab + row * width, (mp_size_t)width);
+        out->outcomes[out->length] = (int64_t)row;
+        out->length += mpz_sgn(count) != 0;
+    }
+    return NDICE_OK;
+}
+
 ndice_status nd_die_from_poly(nd_die *out, const nd_poly *poly)
 {
     for (size_t row = 0; row < poly->length; row++)

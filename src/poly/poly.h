@@ -32,7 +32,12 @@ ndice_status nd_poly_append(nd_poly *poly, int64_t outcome, mpz_t count);
 /* One row for each face, at step * face. */
 ndice_status nd_poly_from_die(nd_poly *out, const nd_die *die, uint64_t step);
 
-/* The reverse, with step 1, into a die with no faces. */
+/* The outcomes from 0, for counts that lie `width` limbs apart. It takes the slab, even if it
+ * fails.
+ */
+ndice_status nd_poly_from_slab(nd_poly *out, mp_limb_t *slab, size_t rows, size_t width);
+
+/* The reverse of nd_poly_from_die, with step 1, into a die with no faces. */
 ndice_status nd_die_from_poly(nd_die *out, const nd_poly *poly);
 
 /* Drops the rows from this one on. */

@@ -1,6 +1,7 @@
 /* Finds a roll's errors without its table. An error that does occur is then met by the evaluator,
  * on a small roll in the same place, so the messages stand once. */
 #include "dist/operations/hypergeom.h"
+#include "push/draw.h"
 #include "push/event.h"
 
 enum {
@@ -123,6 +124,8 @@ static ndice_status check_kind(nd_push *push, const nd_vertex *roll)
         return evaluate(push, roll);
     case ND_HYPERGEOM:
         return nd_urn_of(&(nd_urn){0}, roll, push->evaluator);
+    case ND_DRAW:
+        return nd_total_of_draw(NULL, push, roll);
     case ND_COPIES:
     case ND_KEEP:
         return check_counts(push, roll);

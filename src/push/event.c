@@ -1,6 +1,8 @@
 /* Chooses between a vertex's table and its rule, and holds the rules that only move the event. */
 #include "push/event.h"
 
+#include "push/draw.h"
+
 enum {
     MAX_ESTIMATE_STEPS = 1 << 17
 };
@@ -232,6 +234,8 @@ static ndice_status by_rule(nd_chance *out, nd_push *push, const nd_vertex *roll
     case ND_INDEXED_MIN:
     case ND_DEFERRED:
         return nd_event_chance(out, push, nd_expand(push, roll), event);
+    case ND_DRAW:
+        return nd_draw_rule(out, push, roll, event);
     case ND_REROLL:
         return reroll_rule(out, push, roll, event);
     case ND_KEEP:

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "push/draw.h"
 #include "push/rewrite.h"
 
 enum {
@@ -443,6 +444,8 @@ static nd_hull of_kind(nd_push *push, const nd_vertex *vertex, const nd_hull *of
         return of_faces(vertex, of);
     case ND_HYPERGEOM:
         return of_hypergeom(of[0], of[1], of[2]);
+    case ND_DRAW:
+        return nd_hull_of_draw(push, vertex, of[0], of[1]);
     case ND_SUM:
         for (size_t i = 0; i < vertex->operand_count; i++)
             hull = nd_hull_plus(hull, of[i]);

@@ -5,6 +5,7 @@
 #include "dist/operations/hypergeom.h"
 #include "dist/sum_table.h"
 #include "push/cut.h"
+#include "push/draw.h"
 
 enum {
     MAX_ORDER = 96,        /* of the moments that a polynomial in a name may need */
@@ -442,6 +443,11 @@ static ndice_status of_kind(step *self, size_t bits)
         return cumulants_of(self->out, self->push, nd_expand(self->push, roll), bits);
     case ND_HYPERGEOM:
         return of_hypergeom(self);
+    case ND_DRAW:
+        if (self->out->order > ND_DRAW_CUMULANTS)
+            break;
+        ND_TRY(cumulants_of(self->out, self->push, roll->operands[0], ND_UNROUNDED));
+        return nd_cumulants_of_draw(self->out, self->push, roll);
     case ND_PRODUCT:
         return of_product(self);
     case ND_IF:

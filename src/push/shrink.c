@@ -1,5 +1,6 @@
 /* Small tables of huge rolls, from one event for each row; and the totals that go with events. */
 #include "dist/operations/hypergeom.h"
+#include "push/draw.h"
 #include "push/event.h"
 
 enum {
@@ -177,6 +178,8 @@ ndice_status nd_push_total(mpz_t total, nd_push *push, const nd_vertex *roll)
         nd_die_total(total, nd_faces_of(&view, roll));
     } else if (kind == ND_HYPERGEOM) {
         return urn_total(total, push, roll);
+    } else if (kind == ND_DRAW) {
+        return nd_total_of_draw(total, push, roll);
     } else if (kind == ND_SIDES) {
         mpz_set_si(total, (int64_t)nd_hull_of(push, roll).high);
     } else if (kind == ND_FACES) {
