@@ -131,6 +131,10 @@ Rolls combine with +, -, \*, // and comparisons, and with the functions *max*,
 	*double*, *float* and *hex*, separated by commas. The default is
 	*fraction,decimal*.
 
+*--mod* _M_
+	The same rows with *count*, which becomes the default column, and *total*
+	modulo _M_, for 2 <= _M_ < 2^63. No other column may be shown.
+
 *--estimate*
 	Print the method and the cost in place of the answer.
 

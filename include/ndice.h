@@ -327,6 +327,10 @@ NDICE_CHECKED ndice_status ndice_query_set_columns(ndice_query *query, const ndi
 NDICE_CHECKED ndice_status ndice_query_set_digits(ndice_query *query, size_t digits);
 NDICE_CHECKED ndice_status ndice_query_set_rounding(ndice_query *query, ndice_rounding rule);
 
+/* The same rows, with the count and the total modulo 2 <= modulus < 2^63; 0 is for none. They have
+ * no other column, and asking one for its chance gives NDICE_ERROR_NO_VALUE. Sums work on words. */
+NDICE_CHECKED ndice_status ndice_query_set_modulus(ndice_query *query, uint64_t modulus);
+
 /* ---- Estimates ------------------------------------------------------------------------------- */
 
 typedef struct ndice_estimate ndice_estimate;

@@ -6,7 +6,7 @@ _ndice_options() {
     echo --output --format --digits --method --check --threads --max-memory --force --help --version
     [[ $1 == verify ]] || echo --show --vs --sweep --round --header
     case $1 in
-    table) echo --quantity --from --to --at --at-least --at-most --shard --estimate ;;
+    table) echo --quantity --from --to --at --at-least --at-most --shard --mod --estimate ;;
     stats) echo --quantile --upper-quantile ;;
     verify)
         echo --quantity --as --type --column --argument --table --no-slack --false-alarm

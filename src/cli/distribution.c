@@ -56,6 +56,17 @@ static exit_code reject_conflicts(const options *chosen)
     return EXIT_DONE;
 }
 
+static exit_code reject_chances(const options *chosen)
+{
+    if (chosen->format == NDICE_FORMAT_SVG)
+        return fail(EXIT_BAD_INPUT, "--mod is for counts, and --format svg draws chances");
+    for (size_t i = 0; i < chosen->show.count; i++)
+        if (!nd_column_has(chosen->show.at[i], ND_NEEDS_WAYS))
+            return fail(EXIT_BAD_INPUT, "--mod is for count and total, not for --show %s",
+                        ndice_column_name(chosen->show.at[i]));
+    return EXIT_DONE;
+}
+
 static ndice_status add_rows(job *work)
 {
     const column_list *columns = &work->asked.columns;
@@ -64,7 +75,9 @@ static ndice_status add_rows(job *work)
 
 exit_code run_distribution(const options *chosen)
 {
-    const exit_code code = reject_conflicts(chosen);
+    exit_code code = reject_conflicts(chosen);
+    if (code == EXIT_DONE && chosen->modulus != 0)
+        code = reject_chances(chosen);
     return code == EXIT_DONE ? run_job(chosen, COMMAND_DISTRIBUTION, add_rows, suggest_alternatives)
                              : code;
 }

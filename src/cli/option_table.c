@@ -162,6 +162,7 @@ VALUE(piece, read_shard)
 VALUE(threads, read_threads)
 VALUE(show, read_columns)
 VALUE(digits, read_digits)
+VALUE(modulus, read_modulus)
 VALUE(max_memory, read_size)
 CHOICE(rounding, ndice_rounding, rounding_name)
 CHOICE(method, ndice_method, method_name)
@@ -245,6 +246,8 @@ const option_spec option_table[] = {
      "any of count, total, fraction, decimal, percent, sci,\nlog, double, float, hex (default: "
      "fraction,decimal)",
      "How they are written"},
+    {"mod", "M", 0, COMMAND_DISTRIBUTION, take_modulus,
+     "count (the default) and total modulo M, for 2 <= M < 2^63", NULL},
     {"digits", "N", 0, COMMAND_DISTRIBUTION, take_digits,
      "decimal places, or significant digits of sci and log\n(default: 5)", NULL},
     {"digits", "N", 0, COMMAND_STATS, take_digits, "decimal places (default: 5)",

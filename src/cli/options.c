@@ -69,6 +69,11 @@ static const char *command_prefix(command_set command)
 
 static exit_code reject_option(const char *word, command_set command)
 {
+    const option_spec *elsewhere = find_option(word, COMMAND_DISTRIBUTION);
+    if (elsewhere && strcmp(elsewhere->name, "mod") == 0)
+        return fail(EXIT_BAD_INPUT,
+                    "--mod is for the counts of a table or an event, and %sneeds chances",
+                    command_prefix(command));
     for (const option_spec *spec = option_table; spec->name && word[1] == '-'; spec++)
         if ((spec->commands & command) &&
             strncmp(word + 2, spec->name, strcspn(word + 2, "=")) == 0)
@@ -220,6 +225,8 @@ question question_for(const options *chosen, const bound *lower, const bound *up
     column_list columns = chosen->show;
     if (chosen->format == NDICE_FORMAT_SVG)
         columns = (column_list){{NDICE_COLUMN_DOUBLE}, 1};
+    else if (columns.count == 0 && chosen->modulus != 0)
+        columns = (column_list){{NDICE_COLUMN_COUNT}, 1};
     else if (columns.count == 0)
         columns = (column_list){{NDICE_COLUMN_FRACTION, NDICE_COLUMN_DECIMAL},
                                 chosen->format == NDICE_FORMAT_LIST ? 1 : 2};
@@ -232,6 +239,7 @@ question question_for(const options *chosen, const bound *lower, const bound *up
         .columns = columns,
         .digits = chosen->digits,
         .rounding = chosen->rounding,
+        .modulus = chosen->modulus,
     };
 }
 

@@ -52,7 +52,8 @@ typedef struct {
     column_list show; /* empty for the format's default */
     size_t digits;
     ndice_rounding rounding;
-    bool has_format; /* if not, table on a terminal and otherwise tsv */
+    uint64_t modulus; /* or 0 */
+    bool has_format;  /* if not, table on a terminal and otherwise tsv */
     ndice_format format;
     bool header;
     const char *output_path;

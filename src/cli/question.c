@@ -59,5 +59,7 @@ ndice_status question_query(ndice_query **out, const question *asked)
         status = ndice_query_set_columns(query, asked->columns.at, asked->columns.count);
     if (status == NDICE_OK)
         status = ndice_query_set_digits(query, asked->digits);
+    if (status == NDICE_OK)
+        status = ndice_query_set_modulus(query, asked->modulus);
     return status == NDICE_OK ? ndice_query_set_rounding(query, asked->rounding) : status;
 }

@@ -26,6 +26,7 @@ typedef struct {
     column_list columns;
     size_t digits;
     ndice_rounding rounding;
+    uint64_t modulus; /* or 0 */
 } question;
 
 /* The names that options and JSON use; NULL past the last. */

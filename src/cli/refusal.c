@@ -83,7 +83,8 @@ static void suggest(const char *flags, const char *more_flags, const char *effec
 
 static question rounded(const job *work, question asked)
 {
-    if (work->format != NDICE_FORMAT_SVG) /* where --show has no effect */
+    /* A chart ignores --show, and residues have no decimals. */
+    if (work->format != NDICE_FORMAT_SVG && asked.modulus == 0)
         asked.columns = (column_list){{NDICE_COLUMN_DECIMAL}, 1};
     return asked;
 }

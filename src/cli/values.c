@@ -176,6 +176,17 @@ static uint64_t count_before(const char *text, char end)
     return isdigit((unsigned char)*text) && *rest == end && errno == 0 ? count : 0;
 }
 
+exit_code read_modulus(uint64_t *modulus, argument given)
+{
+    bound number = {0};
+    const exit_code code = evaluate_bound(&number, given);
+    *modulus = number.digits ? count_before(number.digits, '\0') : 0;
+    ndice_text_free(number.digits);
+    if (code != EXIT_DONE || (*modulus >= 2 && *modulus <= INT64_MAX))
+        return code;
+    return reject(given, "a whole number from 2 to 9223372036854775807");
+}
+
 exit_code read_threads(unsigned *threads, argument given)
 {
     const uint64_t count = count_before(given.text, '\0');

@@ -36,6 +36,7 @@ exit_code read_swept_bound(bound *out, argument given);
 exit_code evaluate_bound(bound *out, argument given);
 exit_code read_sweep(const char **list, argument given);
 exit_code read_digits(size_t *digits, argument given);
+exit_code read_modulus(uint64_t *modulus, argument given);
 exit_code read_threads(unsigned *threads, argument given);
 exit_code read_shard(shard *piece, argument given);
 exit_code read_size(uint64_t *bytes, argument given);

@@ -250,6 +250,8 @@ static ndice_status compare_count(comparison *self, ndice_row *row)
 
 ndice_status nd_judge_value(bool *passed, ndice_judge *judge, ndice_row *row, nd_got got)
 {
+    *passed = false;
+    ND_TRY(nd_row_has_chance(row));
     const nd_mpfr_state state = nd_mpfr_widen();
     comparison self = {.judge = judge, .got = got, .precision = ND_JUDGE_PRECISION};
     mpq_inits(self.nearest, self.tolerance.relative, self.tolerance.absolute, self.term, NULL);

@@ -93,12 +93,13 @@ static ndice_status append_fraction(ndice_buffer *buffer, ndice_row *row, ndice_
 static ndice_status append_count(ndice_buffer *buffer, ndice_row *row, ndice_column column)
 {
     const bool is_count = column == NDICE_COLUMN_COUNT;
-    const bool scaled = row->job->unused_scale.scale.count == 0 && !nd_job_is_endless(row->job);
-    if (scaled && is_count && nd_row_is_decimal(row)) {
+    const bool is_shown_as_held = row->job->unused_scale.scale.count == 0 &&
+                                  !nd_job_is_endless(row->job) && row->job->query.modulus == 0;
+    if (is_shown_as_held && is_count && nd_row_is_decimal(row)) {
         nd_buffer_add_decimal(buffer, &row->entry.count);
         return NDICE_OK;
     }
-    if (scaled && !is_count) {
+    if (is_shown_as_held && !is_count) {
         ND_TRY(nd_row_need_total(row));
         mpz_set_ui(row->divisor, 1);
         return append_denominator(buffer, row, false);
@@ -148,7 +149,8 @@ static ndice_status admit_column(ndice_row *row, ndice_column column)
 
 static ndice_status append(ndice_buffer *buffer, ndice_row *row, ndice_column column)
 {
-    if (!((row->job->query.columns | row->admitted_columns) & nd_only_column(column)))
+    if (row->job->query.modulus == 0 &&
+        !((row->job->query.columns | row->admitted_columns) & nd_only_column(column)))
         ND_TRY(admit_column(row, column));
     if (nd_column_has(column, ND_NEEDS_WAYS))
         return append_count(buffer, row, column);
@@ -162,7 +164,7 @@ static ndice_status append(ndice_buffer *buffer, ndice_row *row, ndice_column co
 
 ndice_status ndice_buffer_append_column(ndice_buffer *buffer, ndice_row *row, ndice_column column)
 {
-    ND_TRY(nd_check_column(column, row->job->query.style, row->progress->ctx));
+    ND_TRY(nd_check_column(column, &row->job->query, row->progress->ctx));
     const ndice_status status = append(buffer, row, column);
     return nd_explain(status != NDICE_OK ? status : nd_buffer_status(buffer), row->progress->ctx);
 }

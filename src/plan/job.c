@@ -50,8 +50,8 @@ static ndice_status begin(nd_job *job, ndice_roll *roll, const ndice_query *quer
     *job = (nd_job){.roll = roll, .query = *query, .unknown_from = INT64_MAX};
     for (ndice_column column = 0; query->columns >> column != 0; column++)
         if (nd_query_shows(query, column))
-            ND_TRY(nd_check_column(column, query->style, ctx));
-    if (nd_job_is_endless(job) && nd_query_shows_any(query, ND_NEEDS_WAYS))
+            ND_TRY(nd_check_column(column, query, ctx));
+    if (nd_job_is_endless(job) && (query->modulus != 0 || nd_query_shows_any(query, ND_NEEDS_WAYS)))
         return ND_FAIL(ctx, NDICE_ERROR_NO_METHOD,
                        "an endless explosion has chances, but no count or total; cap it, as in "
                        "explode(d6,20)");

@@ -79,6 +79,14 @@ ndice_status ndice_query_set_rounding(ndice_query *query, ndice_rounding rule)
     return NDICE_OK;
 }
 
+ndice_status ndice_query_set_modulus(ndice_query *query, uint64_t modulus)
+{
+    if (modulus == 1 || modulus > INT64_MAX)
+        return NDICE_ERROR_INPUT;
+    query->modulus = modulus;
+    return NDICE_OK;
+}
+
 bool nd_query_needs_counts(const ndice_query *query)
 {
     return query->columns == 0 || nd_query_shows_any(query, ND_NEEDS_WAYS);
@@ -122,11 +130,14 @@ nd_event nd_quantity_event(ndice_quantity quantity, int64_t outcome)
     return (nd_event){outcome, outcome};
 }
 
-ndice_status nd_check_column(ndice_column column, nd_style style, ndice_ctx *ctx)
+ndice_status nd_check_column(ndice_column column, const ndice_query *query, ndice_ctx *ctx)
 {
     if (!ndice_column_name(column))
         return ND_FAIL(ctx, NDICE_ERROR_INPUT, "there is no column %d", (int)column);
-    if (nd_column_is_sci(column) && style.digits == 0)
+    if (query->modulus != 0 && !nd_column_has(column, ND_NEEDS_WAYS))
+        return ND_FAIL(ctx, NDICE_ERROR_INPUT, "a modulus is for count and total, not for %s",
+                       ndice_column_name(column));
+    if (nd_column_is_sci(column) && query->style.digits == 0)
         return ND_FAIL(ctx, NDICE_ERROR_INPUT, "%s needs at least one significant digit",
                        ndice_column_name(column));
     return NDICE_OK;

@@ -15,6 +15,7 @@ struct ndice_query {
     nd_event event;
     nd_columns columns;
     nd_style style;
+    uint64_t modulus; /* of the count and the total, or 0 */
 };
 
 extern const ndice_query nd_default_query;
@@ -48,7 +49,7 @@ nd_need nd_query_need(const ndice_query *query, nd_default_remainder *storage);
 /* The event of the row for an outcome. */
 nd_event nd_quantity_event(ndice_quantity quantity, int64_t outcome);
 
-/* NDICE_ERROR_INPUT unless the column exists and can be written with so many digits. */
-ndice_status nd_check_column(ndice_column column, nd_style style, ndice_ctx *ctx);
+/* NDICE_ERROR_INPUT unless the column exists, and suits the query's digits and modulus. */
+ndice_status nd_check_column(ndice_column column, const ndice_query *query, ndice_ctx *ctx);
 
 #endif

@@ -192,8 +192,8 @@ static bool has_long_divisors(const nd_sum *sum, const mpz_t primes)
 static bool streams_in_decimal(const nd_job *job)
 {
     const nd_sum *sum = &job->survey.sum;
-    if (!nd_query_shows_any(&job->query, ND_PRINTS_COUNT) || sum->bits < MIN_DECIMAL_BITS ||
-        !nd_stream_fits_words(sum, job->window.last))
+    if (!nd_query_shows_any(&job->query, ND_PRINTS_COUNT) || job->query.modulus != 0 ||
+        sum->bits < MIN_DECIMAL_BITS || !nd_stream_fits_words(sum, job->window.last))
         return false;
     mpz_t primes;
     mpz_init(primes);

@@ -202,21 +202,39 @@ static ndice_status restore_scale(mpz_t out, const mpz_t unscaled, ndice_row *ro
     return NDICE_OK;
 }
 
+static ndice_status hand_out(mpz_t out, const mpz_t unscaled, ndice_row *row)
+{
+    const uint64_t modulus = row->job->query.modulus;
+    ND_TRY(restore_scale(out, unscaled, row));
+    if (modulus != 0)
+        mpz_fdiv_r_ui(out, out, modulus);
+    return NDICE_OK;
+}
+
+ndice_status nd_row_has_chance(const ndice_row *row)
+{
+    if (row->job->query.modulus == 0)
+        return NDICE_OK;
+    return ND_FAIL(row->progress->ctx, NDICE_ERROR_NO_VALUE,
+                   "with a modulus, a row has a count and a total, but no chance");
+}
+
 ndice_status ndice_row_count(mpz_t count, ndice_row *row)
 {
     mpz_t view;
     ND_TRY(nd_row_need_count(view, row));
-    return restore_scale(count, view, row);
+    return hand_out(count, view, row);
 }
 
 ndice_status ndice_row_total(mpz_t total, ndice_row *row)
 {
     ND_TRY(nd_row_need_total(row));
-    return restore_scale(total, row->total, row);
+    return hand_out(total, row->total, row);
 }
 
 ndice_status ndice_row_probability(mpq_t p, ndice_row *row)
 {
+    ND_TRY(nd_row_has_chance(row));
     if (row->certainty != ND_UNCERTAIN) {
         mpq_set_ui(p, row->certainty == ND_CERTAIN_EVENT ? 1 : 0, 1);
         return NDICE_OK;

@@ -81,6 +81,9 @@ ndice_status nd_row_poll(ndice_row *row, const mpz_t operand);
 /* For a source whose rows differ in their totals. */
 void nd_row_forget_total(ndice_row *row);
 
+/* NDICE_ERROR_NO_VALUE for a row of residues. */
+ndice_status nd_row_has_chance(const ndice_row *row);
+
 /* A small exact chance, which lasts until the next call. */
 nd_real nd_row_ratio(ndice_row *row, mp_limb_t numerator, mp_limb_t denominator);
 

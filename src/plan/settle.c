@@ -88,6 +88,7 @@ static ndice_status refuse_unproved(ndice_ctx *ctx)
 ndice_status nd_row_settle(ndice_row *row, nd_accuracy accuracy, nd_settle_fn ask, void *question)
 {
     ndice_ctx *ctx = row->progress->ctx;
+    ND_TRY(nd_row_has_chance(row));
     if (row->certainty != ND_UNCERTAIN) {
         const nd_real chance = nd_row_ratio(row, row->certainty == ND_CERTAIN_EVENT ? 1 : 0, 1);
         ask(row, &chance, question);

@@ -7,6 +7,7 @@ static const double DIGITS_PER_BIT = 0.30103;
 static const double OUTCOME_BYTES = 21;
 static const double COPY_NS_PER_FIGURE = 0.03;
 static const double STRIP_NS_PER_FIGURE = 0.05;
+static const double REDUCING_NS_PER_LIMB = 2;
 static const double ROUNDED_COLUMN_NS = 200;
 
 /* A logarithm's two bounds each take an arithmetic-geometric mean: a number of products that grows
@@ -18,6 +19,8 @@ static const double LOG_PEAK = 80;
 /* The digits of the column's big numbers, or those that a rounded column is asked for. */
 static double column_digits(ndice_column column, const ndice_query *query, nd_text_size size)
 {
+    if (query->modulus != 0)
+        return log10((double)query->modulus);
     if (nd_column_is_exact(column))
         return DIGITS_PER_BIT * ((nd_column_has(column, ND_PRINTS_COUNT) ? size.count_bits : 0) +
                                  (nd_column_has(column, ND_PRINTS_TOTAL) ? size.total_bits : 0));
@@ -36,8 +39,12 @@ double nd_row_text_bytes(const ndice_query *query, nd_text_size size)
     return bytes;
 }
 
-static double exact_column_ns(ndice_column column, double figures, nd_text_size size)
+static double exact_column_ns(ndice_column column, const ndice_query *query, nd_text_size size)
 {
+    if (query->modulus != 0)
+        return REDUCING_NS_PER_LIMB *
+               nd_limbs_for(column == NDICE_COLUMN_TOTAL ? size.total_bits : size.count_bits);
+    const double figures = column_digits(column, query, size);
     const double copying = figures * COPY_NS_PER_FIGURE;
     if (column == NDICE_COLUMN_TOTAL)
         return copying;
@@ -57,7 +64,7 @@ nd_cost nd_row_text_cost(const ndice_query *query, nd_text_size size)
         const double figures = column_digits(column, query, size);
         const double bits = figures / DIGITS_PER_BIT;
         cost.nanoseconds += nd_column_is_exact(column)
-                                ? exact_column_ns(column, figures, size)
+                                ? exact_column_ns(column, query, size)
                                 : ROUNDED_COLUMN_NS + nd_tree_ns(nd_limbs_for(bits));
         if (column == NDICE_COLUMN_LOG) {
             const double limbs = nd_limbs_for(bits);
@@ -68,7 +75,9 @@ nd_cost nd_row_text_cost(const ndice_query *query, nd_text_size size)
         most_bits = fmax(most_bits, column == NDICE_COLUMN_FRACTION ? size.total_bits : bits);
     }
     cost.bytes += ND_CONVERSION_PEAK * nd_integer_bytes(most_bits);
-    if (nd_query_shows_any(query, ND_PRINTS_TOTAL))
+    if (query->modulus != 0)
+        cost.bytes += nd_integer_bytes(size.total_bits);
+    else if (nd_query_shows_any(query, ND_PRINTS_TOTAL))
         cost.bytes += fmin(ND_DENOMINATOR_CACHE_BYTES, 200 * size.total_bits) + size.total_bits;
     return cost;
 }
@@ -78,7 +87,7 @@ nd_cost nd_text_cost(const ndice_query *query, nd_text_size size, double rows)
     nd_cost cost = nd_row_text_cost(query, size);
     cost.nanoseconds *= rows;
     /* The total is converted to decimal once, however short the counts are. */
-    if (nd_query_shows_any(query, ND_PRINTS_TOTAL))
+    if (query->modulus == 0 && nd_query_shows_any(query, ND_PRINTS_TOTAL))
         cost.nanoseconds += nd_tree_ns(nd_limbs_for(size.total_bits));
     return cost;
 }

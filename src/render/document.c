@@ -168,6 +168,9 @@ ndice_status nd_document_hold(ndice_document *document, nd_content content)
     if (content == ND_HOLDS_STATISTICS &&
         (document->format == NDICE_FORMAT_LIST || !document->calls->add_statistic))
         return MISUSE(document, "statistics have no list and no estimate");
+    if (document->query.modulus != 0 &&
+        (content == ND_HOLDS_STATISTICS || document->format == NDICE_FORMAT_SVG))
+        return MISUSE(document, "statistics and charts need chances, so they take no modulus");
     document->content = content;
     return NDICE_OK;
 }

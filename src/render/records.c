@@ -252,6 +252,8 @@ static void add_json_opening(ndice_buffer *to, const ndice_document *document)
                        nd_bound_text(is_upper ? document->upper : document->lower));
         nd_buffer_add_text(to, ",\n  ");
     }
+    if (document->query.modulus != 0)
+        nd_buffer_add_format(to, "\"modulus\": \"%" PRIu64 "\",\n  ", document->query.modulus);
     nd_buffer_add_text(to, "\"rows\": [");
 }
 

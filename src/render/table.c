@@ -4,6 +4,7 @@
  * the same widths, so a vast table starts at once and takes little memory. Side by side, an outcome
  * has a line for each roll, so that their bars lie together.
  */
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +75,7 @@ static void hold_header(ndice_document *document)
         names[count++] = ndice_column_name(document->columns[i]);
     layout->count = count;
     layout->may_shorten = (document->flags & NDICE_DOCUMENT_SHORTEN) && count - first_number >= 2;
-    layout->has_bars = !has_statistics && !is_bare(document);
+    layout->has_bars = !has_statistics && !is_bare(document) && document->query.modulus == 0;
     if (is_bare(document))
         return;
     for (size_t i = 0; i < count; i++)
@@ -121,6 +122,8 @@ static void print_title(const ndice_document *document, ndice_buffer *page)
     else if (document->content == ND_HOLDS_EVENTS && (lower || upper))
         nd_buffer_add_format(&note, ": %.30s or %s", lower ? lower : upper,
                              lower ? "more" : "less");
+    if (document->query.modulus != 0)
+        nd_buffer_add_format(&note, ", modulo %" PRIu64, document->query.modulus);
     nd_layout_print_title(&document->table, page, document->names, document->roll_count,
                           ndice_buffer_text(&note));
     page->failed |= note.failed;
@@ -184,7 +187,8 @@ static void leave_room_for_unseen_rows(const row_reader *self)
     /* The first numerators are short, and none is longer than its denominator. */
     for (size_t i = 0; i < document->column_count; i++)
         widths[i] += document->columns[i] == NDICE_COLUMN_FRACTION ? widths[i] : SPARE_DIGITS;
-    if (document->query.is_event || document->query.quantity != NDICE_QUANTITY_PMF)
+    if (!layout->has_bars || document->query.is_event ||
+        document->query.quantity != NDICE_QUANTITY_PMF)
         layout->peak = 1;
     for (size_t i = 0; i < document->roll_count && layout->peak < 1; i++)
         layout->peak =
@@ -222,7 +226,8 @@ static ndice_status add_column(row_reader *self, size_t roll, ndice_column colum
     ndice_row *row = self->source.rows[roll];
     const char *text = NULL;
     ND_TRY(ndice_row_text(&text, row, column));
-    if (column != NDICE_COLUMN_LOG && reads_as_zero(text) && !ndice_row_is_zero(row)) {
+    if (column != NDICE_COLUMN_LOG && !nd_column_is_exact(column) && reads_as_zero(text) &&
+        !ndice_row_is_zero(row)) {
         if (self->source.query.style.digits == 0)
             ND_TRY(find_one_digit_row(&row, self, roll));
         ND_TRY(ndice_row_text(&text, row, NDICE_COLUMN_SCI));

@@ -158,6 +158,7 @@ FUNCTION(ndice_query_new, ndice_query *, void);
 FUNCTION(ndice_query_free, void, ndice_query *);
 FUNCTION(ndice_query_set_quantity, ndice_status, ndice_query *, ndice_quantity);
 FUNCTION(ndice_query_set_range, void, ndice_query *, int64_t, int64_t);
+FUNCTION(ndice_query_set_modulus, ndice_status, ndice_query *, uint64_t);
 FUNCTION(ndice_query_set_shard, ndice_status, ndice_query *, uint64_t, uint64_t);
 FUNCTION(ndice_query_set_event, void, ndice_query *, int64_t, int64_t);
 FUNCTION(ndice_query_set_columns, ndice_status, ndice_query *, const ndice_column *, size_t);

@@ -234,6 +234,16 @@ START_TEST(one_event_as_a_row)
     OK(ndice_row_bounds(low, high, &exponent, row, 40));
     ck_assert_int_lt(mpz_cmp(low, high), 0);
     ck_assert_double_eq_tol(ldexp(mpz_get_d(low), (int)exponent), chance, 0x1p-40);
+    ndice_rows_free(rows);
+
+    ck_assert_int_eq(ndice_query_set_modulus(query, 1), NDICE_ERROR_INPUT);
+    OK(ndice_query_set_modulus(query, 7));
+    OK(ndice_rows_new(&rows, two_dice, query, ctx));
+    OK(ndice_rows_next(&row, rows));
+    OK(ndice_row_count(low, row));
+    OK(ndice_row_total(high, row));
+    ck_assert(mpz_cmp_ui(low, 11 % 7) == 0 && mpz_cmp_ui(high, 36 % 7) == 0);
+    ck_assert_int_eq(ndice_row_double(&chance, row), NDICE_ERROR_NO_VALUE);
     mpz_clears(low, high, NULL);
     ndice_rows_free(rows);
 }
