@@ -152,6 +152,9 @@ nd_bound nd_bound_table(const nd_vertex *vertex, nd_estimator *estimator)
     if (vertex->has_dice && (distinct < visits || vertex->is_shared))
         estimator->memo_bytes[!nd_names_are_empty(&vertex->free_names)] +=
             distinct * (nd_table_bytes(bound.rows, bound.bits) + 2 * ND_MEMO_ENTRY_BYTES);
+    else if (nd_may_be_dear(vertex, &estimator->evaluator->graph))
+        estimator->memo_bytes[0] += fmin(nd_table_bytes(bound.rows, bound.bits),
+                                         bound.cost.nanoseconds / ND_DEAR_NS_PER_BYTE);
     return bound;
 }
 

@@ -82,6 +82,13 @@ static bool is_worth_remembering(const nd_vertex *vertex, const nd_evaluator *ev
            (vertex->is_shared || !nd_names_include(&vertex->free_names, &evaluator->varying));
 }
 
+/* A later attempt or question may ask for any part, so one that took long for its size is kept. */
+static bool is_dear(const nd_vertex *vertex, double nanoseconds, double bytes,
+                    const nd_evaluator *evaluator)
+{
+    return nd_may_be_dear(vertex, &evaluator->graph) && nanoseconds >= ND_DEAR_NS_PER_BYTE * bytes;
+}
+
 static ndice_status work_out_with_survival(nd_shared_table *out, const nd_vertex *vertex,
                                            nd_evaluator *evaluator)
 {
@@ -121,11 +128,14 @@ static ndice_status borrow(const ndice_dist **table, const nd_vertex *vertex,
         return NDICE_ERROR_MEMORY;
     *shared = (nd_shared_table){.holders = 1};
     nd_dist_init(&shared->dist);
+    const double started_at = nd_work_done(evaluator->progress);
     ndice_status status = vertex->has_given ? work_out_with_survival(shared, vertex, evaluator)
                                             : work_out(&shared->dist, vertex, evaluator);
     shared->bytes += status == NDICE_OK ? nd_dist_bytes(&shared->dist) + ND_MEMO_ENTRY_BYTES : 0;
     evaluator->bytes += shared->bytes;
-    if (status == NDICE_OK && is_worth_remembering(vertex, evaluator))
+    const double spent = nd_work_done(evaluator->progress) - started_at;
+    if (status == NDICE_OK && (is_worth_remembering(vertex, evaluator) ||
+                               is_dear(vertex, spent, shared->bytes, evaluator)))
         status =
             nd_memo_store(memo, vertex, &evaluator->bindings, reach, shared, &evaluator->bytes);
     if (status == NDICE_OK)

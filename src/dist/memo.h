@@ -37,6 +37,16 @@ typedef struct {
 /* Beyond its table, for an entry with a few names. */
 #define ND_MEMO_ENTRY_BYTES 160.0
 
+/* A table whose work came to so much for each of its bytes is dear. */
+#define ND_DEAR_NS_PER_BYTE 100.0
+
+/* Whether its table is remembered if it is dear. That of the root is kept by its roll. */
+static inline bool nd_may_be_dear(const nd_vertex *vertex, const nd_graph *graph)
+{
+    return vertex->has_dice && !vertex->has_endless && vertex != graph->root &&
+           nd_names_are_empty(&vertex->free_names);
+}
+
 /* An open table serves only if it was made at this reach or a greater one. NULL if there is none.
  */
 nd_shared_table *nd_memo_find(const nd_memo *memo, const nd_vertex *vertex,

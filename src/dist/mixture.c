@@ -22,7 +22,7 @@ static double row_ns(double limbs, double other_limbs)
     return ND_TALLY_NS + nd_product_ns(limbs, other_limbs);
 }
 
-/* Adds each count times weight / total. */
+/* Adds each count times weight / total. The remainder is found in the end, by subtraction. */
 static ndice_status add_table(nd_mixture *mix, const ndice_dist *branch, const mpz_t weight,
                               const mpz_t total)
 {
@@ -36,9 +36,11 @@ static ndice_status add_table(nd_mixture *mix, const ndice_dist *branch, const m
     const double bits = (double)nd_bit_length(mix->denominator) + mix->weight_bits;
     const double limbs = nd_limbs_for(bits);
     ND_TRY(nd_admit_integer(bits, evaluator->progress->ctx));
-    ND_TRY(nd_admit_work(
-        (nd_cost){0, tally_bytes((double)(rows->length + branch->rows.length), bits) - mix->bytes},
-        evaluator));
+    mix->unknown_from = ND_MIN(mix->unknown_from, nd_dist_unknown_from(branch));
+    const size_t exact_rows = nd_poly_find(&branch->rows, mix->unknown_from);
+    const size_t most_rows = rows->length + exact_rows;
+    ND_TRY(
+        nd_admit_work((nd_cost){0, tally_bytes((double)most_rows, bits) - mix->bytes}, evaluator));
 
     const double rescale_ns = nd_product_ns(limbs, (double)mpz_size(mix->factor));
     for (size_t row = 0; mpz_cmp_ui(mix->factor, 1) != 0 && row < rows->length; row++) {
@@ -48,12 +50,11 @@ static ndice_status add_table(nd_mixture *mix, const ndice_dist *branch, const m
     mpz_divexact(mix->factor, mix->denominator, total);
     mpz_mul(mix->factor, mix->factor, weight);
     const double add_ns = row_ns((double)mpz_size(branch->total), (double)mpz_size(mix->factor));
-    for (size_t row = 0; row < branch->rows.length; row++) {
+    for (size_t row = 0; row < exact_rows; row++) {
         nd_tally_add_product(&mix->tally, branch->rows.outcomes[row], branch->rows.counts[row],
                              mix->factor);
         ND_TRY(nd_progress_add(evaluator->progress, add_ns));
     }
-    mix->unknown_from = ND_MIN(mix->unknown_from, nd_dist_unknown_from(branch));
     evaluator->bytes -= mix->bytes;
     mix->bytes = ceil(tally_bytes((double)rows->length, bits));
     evaluator->bytes += mix->bytes;

@@ -197,6 +197,35 @@ START_TEST(a_pool_is_worked_out_once)
 }
 END_TEST
 
+static int calls_for_statistics(const char *text)
+{
+    int calls = 0;
+    ndice_stats *stats = NULL;
+    prepare(text);
+    ndice_ctx_set_progress(ctx, count_call, &calls);
+    ASSERT_OK(ndice_roll_stats(&stats, roll, ctx));
+    for (ndice_statistic statistic = 0; ndice_statistic_name(statistic); statistic++) {
+        char *written = NULL;
+        ASSERT_OK(ndice_format_statistic(&written, stats, statistic, 5, NDICE_ROUND_EVEN));
+        ndice_text_free(written);
+    }
+    ndice_stats_free(stats);
+    ndice_ctx_set_progress(ctx, NULL, NULL);
+    return calls;
+}
+
+START_TEST(a_pool_within_a_roll_is_worked_out_once)
+{
+    static const char *const rolls[] = {"[3d4,3d6,3d8,3d10,3d12]dl2dh2+d6",
+                                        "if(d6>=3,[3d4,3d6,3d8,3d10,3d12]dl2dh2,0)",
+                                        "[3d4,3d6,3d8,3d10,3d12]dl2dh2+d6!"};
+    const int alone = calls_for_statistics("[3d4,3d6,3d8,3d10,3d12]dl2dh2");
+    ck_assert_int_gt(alone, 5);
+    for (size_t i = 0; i < sizeof rolls / sizeof *rolls; i++)
+        ck_assert_msg(2 * calls_for_statistics(rolls[i]) < 3 * alone, "%s", rolls[i]);
+}
+END_TEST
+
 /* The least outcome takes a 1 on every die. */
 START_TEST(a_roll_outlives_a_failure)
 {
@@ -254,6 +283,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_sum_that_is_asked_often_keeps_its_table);
     tcase_add_test(tests, open_rows_and_tables_outlast_a_farther_question);
     tcase_add_test(tests, a_pool_is_worked_out_once);
+    tcase_add_test(tests, a_pool_within_a_roll_is_worked_out_once);
     tcase_add_test(tests, a_roll_outlives_a_failure);
     tcase_add_test(tests, what_is_kept_counts_against_the_limit);
 }
