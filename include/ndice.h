@@ -216,6 +216,11 @@ NDICE_CHECKED ndice_status ndice_format_note(char **text, const ndice_expr *expr
 /* False if it is only arithmetic on numbers. */
 NDICE_API bool ndice_expr_has_dice(const ndice_expr *expr);
 
+/* The number of its results: 2 for "(d6,d8)", and otherwise as a rule 1. Several results have rows,
+ * from ndice_roll_joint_rows, estimates and documents. Every call that takes or gives a single
+ * outcome refuses them with NDICE_ERROR_INPUT. */
+NDICE_API size_t ndice_expr_width(const ndice_expr *expr);
+
 NDICE_API void ndice_expr_free(ndice_expr *expr);
 
 /* The least and the greatest outcome that can occur, and how many can. With no greatest, `highest`
@@ -377,6 +382,8 @@ NDICE_CHECKED ndice_status ndice_rows_seek(ndice_row **row, ndice_rows *rows, in
 
 /* Time O(1). */
 NDICE_API int64_t ndice_row_outcome(const ndice_row *row);
+/* The row's results, and how many they are. They last as long as the row. Time O(1). */
+NDICE_API const int64_t *ndice_row_outcomes(const ndice_row *row, size_t *width);
 /* The pmf of an endless explosion ends with one row for all that is left: the chance that X is
  * above the row's outcome. That is the end of the query's range or, if that is open, the first
  * outcome beyond which less than 10^-9 remains. The other quantities stop at the same place, with
@@ -502,6 +509,16 @@ NDICE_CHECKED ndice_status ndice_roll_estimate(ndice_estimate **out, ndice_roll 
                                                const ndice_query *query, ndice_ctx *ctx);
 NDICE_CHECKED ndice_status ndice_roll_support(int64_t *lowest, int64_t *highest, uint64_t *count,
                                               ndice_roll *roll, ndice_ctx *ctx);
+
+/* As ndice_expr_width. Time O(1). */
+NDICE_API size_t ndice_roll_width(const ndice_roll *roll);
+
+/* As ndice_roll_rows, but the roll may have several results, which ndice_row_outcomes reads. Then
+ * the query must be the whole pmf or a shard of it, and the cost is that of the table. The rows
+ * are those that can occur, in dictionary order. Their numbers, from 0, stand for the outcome in
+ * ndice_row_outcome, ndice_rows_peek and ndice_rows_seek. */
+NDICE_CHECKED ndice_status ndice_roll_joint_rows(ndice_rows **out, ndice_roll *roll,
+                                                 const ndice_query *query, ndice_ctx *ctx);
 
 /* The whole table, as from ndice_dist_new, but it belongs to the roll and lasts as long. */
 NDICE_CHECKED ndice_status ndice_roll_dist(const ndice_dist **out, ndice_roll *roll,

@@ -221,7 +221,7 @@ void suggest_alternatives(const job *work)
     if (work->rolls.count == 1 || work->asked.is_event || work->asked.high < INT64_MAX ||
         !has_endless_roll(work))
         suggest_other_means(work);
-    if (work->asked.is_event)
+    if (work->asked.is_event || ndice_roll_width(work->rolls.at[0]) > 1)
         return;
     suggest_nearer_end(work);
     suggest_fewer_rows(work);

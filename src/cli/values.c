@@ -132,6 +132,8 @@ exit_code evaluate_bound(bound *out, argument given)
     exit_code code = report_status(ndice_expr_parse(&expr, given.text, ctx), ctx);
     if (code == EXIT_DONE && ndice_expr_has_dice(expr))
         code = fail(EXIT_BAD_INPUT, "a bound cannot hold dice");
+    if (code == EXIT_DONE && ndice_expr_width(expr) > 1)
+        code = fail(EXIT_BAD_INPUT, "a bound is one number");
     if (code == EXIT_DONE)
         code = report_status(ndice_expr_support(&value, &(int64_t){0}, &count, expr, ctx), ctx);
     ndice_expr_free(expr);

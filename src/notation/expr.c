@@ -15,6 +15,11 @@ bool ndice_expr_has_dice(const ndice_expr *expr)
     return expr->root->has_dice;
 }
 
+size_t ndice_expr_width(const ndice_expr *expr)
+{
+    return nd_node_width(expr->root);
+}
+
 void ndice_expr_free(ndice_expr *expr)
 {
     if (!expr)
@@ -130,13 +135,22 @@ static ndice_status from_buffer(ndice_expr **out, ndice_buffer *buffer, ndice_ct
     return keep_if_ok(out, status);
 }
 
+static ndice_status require_one_result(const ndice_expr *term, ndice_ctx *ctx)
+{
+    return term->root->is_several
+               ? ND_FAIL(ctx, NDICE_ERROR_INPUT, "a roll of several results cannot be a term")
+               : NDICE_OK;
+}
+
 ndice_status ndice_expr_sum(ndice_expr **out, ndice_expr *const *terms, size_t count,
                             ndice_ctx *ctx)
 {
     *out = NULL;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (!terms || !terms[i])
             return ND_FAIL(ctx, NDICE_ERROR_INPUT, "terms[%zu] is NULL", i);
+        ND_TRY(require_one_result(terms[i], ctx));
+    }
     ndice_buffer all = {0};
     for (size_t i = 0; i < count && all.length <= NDICE_MAX_TEXT_BYTES; i++) {
         if (i > 0)
@@ -156,6 +170,7 @@ static ndice_status as_rope(nd_rope **out, const ndice_expr *operand, bool subtr
         *out = nd_rope_share(operand->rope);
         return NDICE_OK;
     }
+    ND_TRY(require_one_result(operand, ctx));
     ndice_buffer text = {0};
     nd_buffer_add_text(&text, subtracts ? "0-" : "0+");
     nd_print(&text, operand->root, subtracts ? ND_BINDS_AS_PRODUCT : ND_BINDS_AS_SUM);

@@ -3,11 +3,12 @@
 
 #include "dist/operation.h"
 #include "number/reduce.h"
+#include "plan/joint.h"
 
 ndice_status nd_evaluation_init(nd_evaluation *evaluation, const ndice_expr *expr, ndice_ctx *ctx)
 {
     nd_progress progress = {.ctx = ctx};
-    *evaluation = (nd_evaluation){.expr = expr};
+    *evaluation = (nd_evaluation){.expr = expr, .width = ndice_expr_width(expr)};
     nd_evaluator *evaluator = &evaluation->evaluator;
     if (nd_graph_from_expr(&evaluator->graph, expr) != NDICE_OK)
         return ND_OUT_OF_MEMORY(ctx);
@@ -17,7 +18,8 @@ ndice_status nd_evaluation_init(nd_evaluation *evaluation, const ndice_expr *exp
     evaluator->progress = NULL;
     evaluation->is_endless = root->has_endless;
     evaluation->has_operations = evaluation->bound.has_operations;
-    evaluation->is_sum = !root->has_endless && !nd_bound_is_one_table(&evaluation->bound);
+    evaluation->is_sum =
+        evaluation->width == 1 && !root->has_endless && !nd_bound_is_one_table(&evaluation->bound);
     return NDICE_OK;
 }
 
@@ -65,6 +67,8 @@ ndice_status nd_evaluation_bounds(nd_table_bounds *out, nd_evaluation *evaluatio
     const nd_bound bound =
         nd_bound_for_need(evaluator->graph.root, effective_need(evaluation, need), evaluator);
     *out = (nd_table_bounds){bound.rows, bound.bits, bound.cost};
+    if (evaluation->width > 1)
+        out->cost = nd_cost_plus(out->cost, nd_ordering_cost(bound.rows, evaluation->width));
     return nd_bound_admit(&bound, evaluator->graph.expr, progress->ctx);
 }
 

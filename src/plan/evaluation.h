@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     const ndice_expr *expr;
     nd_evaluator evaluator;
+    size_t width;        /* its results; several are one outcome, the id of a tuple */
     bool is_endless;     /* it holds an endless explosion, even if its outcomes are bounded */
     bool is_sum;         /* finite, and a sum of dice once its other terms are worked out */
     bool has_operations; /* on dice, other than those of a sum */

@@ -1,6 +1,7 @@
 /* Planning a job: choosing its source, completing its estimate and admitting it. */
 #include "plan/job.h"
 
+#include "plan/joint.h"
 #include "plan/source.h"
 #include "plan/text_cost.h"
 #include "plan/whole_table.h"
@@ -48,6 +49,7 @@ ndice_status nd_refuse_method(ndice_ctx *ctx)
 static ndice_status begin(nd_job *job, ndice_roll *roll, const ndice_query *query, ndice_ctx *ctx)
 {
     *job = (nd_job){.roll = roll, .query = *query, .unknown_from = INT64_MAX};
+    ND_TRY(nd_check_joint_query(roll, query, ctx));
     for (ndice_column column = 0; query->columns >> column != 0; column++)
         if (nd_query_shows(query, column))
             ND_TRY(nd_check_column(column, query, ctx));
@@ -88,6 +90,8 @@ ndice_status nd_job_prepare(nd_job *job, ndice_roll *roll, const ndice_query *qu
 void nd_job_complete(nd_job *job, ndice_ctx *ctx)
 {
     ndice_estimate *estimate = &job->estimate;
+    estimate->output_bytes +=
+        estimate->rows * ND_OUTCOME_BYTES * (double)(ndice_roll_width(job->roll) - 1);
     estimate->bytes_kept = nd_roll_bytes(job->roll);
     /* A small job's limit is not spent on the program around it. */
     estimate->cost.bytes += fmin(BASE_BYTES, estimate->cost.bytes);
@@ -126,7 +130,8 @@ ndice_status nd_job_plan(nd_job *job, ndice_roll *roll, const ndice_query *query
     const nd_need need = nd_query_need(query, &storage);
     ndice_status status = prepare(job, need, progress);
     /* Only an attempt shows that some functions of endless dice have no table. */
-    if (status == NDICE_ERROR_NO_METHOD && job->source == &nd_table_source) {
+    if (status == NDICE_ERROR_NO_METHOD && job->source == &nd_table_source &&
+        roll->evaluation.width == 1) {
         job->source = &nd_pushed_source;
         job->unknown_from = INT64_MAX;
         status = prepare(job, need, progress);

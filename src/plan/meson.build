@@ -4,6 +4,7 @@ library_sources += files(
   'estimate.c',
   'evaluation.c',
   'job.c',
+  'joint.c',
   'mode.c',
   'one_call.c',
   'pushed_source.c',

@@ -110,7 +110,7 @@ static bool suits(const nd_job *job, ndice_ctx *ctx)
 {
     const nd_evaluation *evaluation = &job->roll->evaluation;
     if ((!evaluation->has_operations && !nd_job_is_endless(job)) ||
-        evaluation->evaluator.graph.root->has_given)
+        evaluation->evaluator.graph.root->has_given || evaluation->width > 1)
         return false;
     ndice_ctx unheard = *ctx;
     nd_progress progress = nd_roll_meter(job->roll, &unheard);

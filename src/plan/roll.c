@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "plan/joint.h"
 #include "poly/tuning.h"
 #include "push/given.h"
 
@@ -170,9 +171,10 @@ ndice_status nd_roll_follow(int64_t *unknown_from, ndice_roll *roll, nd_need nee
     const nd_need wanted = generous_need(roll->table, need);
     nd_roll_drop_table(roll, progress);
     nd_table *table = nd_table_new();
-    const ndice_status status =
-        table ? nd_evaluation_table(&table->dist, evaluation, wanted, progress)
-              : NDICE_ERROR_MEMORY;
+    ndice_status status = table ? nd_evaluation_table(&table->dist, evaluation, wanted, progress)
+                                : NDICE_ERROR_MEMORY;
+    if (status == NDICE_OK && evaluation->width > 1)
+        status = nd_table_order_results(table, evaluation, progress);
     if (status != NDICE_OK) {
         nd_table_release(table);
         return status;

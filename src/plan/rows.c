@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "plan/joint.h"
 #include "plan/whole_table.h"
 
 /* What planning one more question of a sum costs, beyond its estimate. */
@@ -58,8 +59,23 @@ static ndice_status start(ndice_rows **out, ndice_roll *roll, const ndice_query 
     return NDICE_OK;
 }
 
+static ndice_status start_single(ndice_rows **out, ndice_roll *roll, const ndice_query *query,
+                                 ndice_ctx *ctx)
+{
+    ND_TRY(nd_require_one_outcome(roll, "this call has one; use ndice_roll_joint_rows", ctx));
+    return start(out, roll, query, ctx);
+}
+
 ndice_status ndice_roll_rows(ndice_rows **out, ndice_roll *roll, const ndice_query *query,
                              ndice_ctx *ctx)
+{
+    *out = NULL;
+    ND_TRY(nd_roll_for(&roll, ctx));
+    return start_single(out, roll, query, ctx);
+}
+
+ndice_status ndice_roll_joint_rows(ndice_rows **out, ndice_roll *roll, const ndice_query *query,
+                                   ndice_ctx *ctx)
 {
     *out = NULL;
     ND_TRY(nd_roll_for(&roll, ctx));
@@ -72,7 +88,7 @@ ndice_status ndice_rows_new(ndice_rows **out, const ndice_expr *expr, const ndic
     *out = NULL;
     ndice_roll *roll = NULL;
     ND_TRY(ndice_roll_new(&roll, expr, ctx));
-    const ndice_status status = start(out, roll, query, ctx);
+    const ndice_status status = start_single(out, roll, query, ctx);
     if (*out)
         (*out)->own_roll = roll;
     else
@@ -125,6 +141,11 @@ ndice_status ndice_rows_seek(ndice_row **row, ndice_rows *rows, int64_t outcome)
     if (rows->job.query.is_event)
         return ND_FAIL(rows->progress->ctx, NDICE_ERROR_INPUT,
                        "an event has no rows to seek among");
+    if (ndice_roll_width(rows->job.roll) > 1 &&
+        (uint64_t)outcome >= rows->job.kept->dist.rows.length)
+        return ND_FAIL(rows->progress->ctx, NDICE_ERROR_INPUT,
+                       "rows of several results are numbered from 0, and there are only %zu",
+                       rows->job.kept->dist.rows.length);
     /* A seek is a question of its own, which the estimate did not count. */
     nd_progress_restart(rows->progress);
     rows->failure = move(row, rows, &outcome);

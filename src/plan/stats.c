@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plan/joint.h"
 #include "push/moments.h"
 #include "push/outcomes.h"
 
@@ -33,6 +34,8 @@ const char *ndice_statistic_name(ndice_statistic statistic)
 
 static ndice_status new_stats(ndice_stats **out, ndice_roll *roll, ndice_ctx *ctx)
 {
+    ND_TRY(
+        nd_require_one_outcome(roll, "statistics are of one number; ask for each by itself", ctx));
     ndice_stats *stats = *out = calloc(1, sizeof *stats);
     if (!stats)
         return ND_OUT_OF_MEMORY(ctx);

@@ -45,6 +45,7 @@ void nd_table_release(nd_table *table)
         return;
     drop_marks(table);
     nd_dist_clear(&table->dist);
+    free(table->results);
     free(table);
 }
 
@@ -88,7 +89,7 @@ void nd_table_finish(nd_table *table)
             mpz_limbs_read(rows->counts[mirror]) != mpz_limbs_read(rows->counts[row]))
             limbs += mpz_size(rows->counts[row]);
     }
-    table->bytes = 8 * (double)limbs +
+    table->bytes = 8 * (double)(limbs + table->result_count) +
                    (double)rows->length * (ND_ROW_BYTES + (rows->slab ? 0 : ND_ALLOCATION_BYTES));
 }
 

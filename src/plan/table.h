@@ -11,6 +11,8 @@ typedef struct {
     double bytes;
     mpz_t *marks; /* if set, the running sum of the counts at every few rows */
     size_t mark_count;
+    int64_t *results; /* of each row in turn, if it has several; see joint.h */
+    size_t result_count;
 } nd_table;
 
 /* With no rows and one user. NULL if memory ran out. */

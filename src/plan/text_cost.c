@@ -4,7 +4,6 @@
 #include "poly/tuning.h"
 
 static const double DIGITS_PER_BIT = 0.30103;
-static const double OUTCOME_BYTES = 21;
 static const double COPY_NS_PER_FIGURE = 0.03;
 static const double STRIP_NS_PER_FIGURE = 0.05;
 static const double REDUCING_NS_PER_LIMB = 2;
@@ -32,7 +31,7 @@ static double column_digits(ndice_column column, const ndice_query *query, nd_te
 
 double nd_row_text_bytes(const ndice_query *query, nd_text_size size)
 {
-    double bytes = OUTCOME_BYTES;
+    double bytes = ND_OUTCOME_BYTES;
     for (ndice_column column = 0; ndice_column_name(column); column++)
         if (nd_query_shows(query, column))
             bytes += ceil(column_digits(column, query, size)) + 5;

@@ -6,6 +6,10 @@
 #include "number/limbs.h"
 #include "plan/query.h"
 
+enum {
+    ND_OUTCOME_BYTES = 21 /* with a sign and a separator */
+};
+
 typedef struct {
     double count_bits;
     double total_bits;

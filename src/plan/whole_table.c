@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "plan/joint.h"
 #include "plan/routes.h"
 #include "plan/source.h"
 
@@ -11,6 +12,8 @@ static const double MAX_UNASKED_BYTES = 64 << 20;
 
 static ndice_status prepare(nd_job *job, ndice_roll *roll, nd_progress *progress)
 {
+    ND_TRY(nd_require_one_outcome(roll, "this call has one; use ndice_roll_joint_rows",
+                                  progress->ctx));
     nd_default_remainder storage;
     const nd_need need = nd_query_need(&nd_default_query, &storage);
     return nd_job_prepare(job, roll, &nd_default_query, need, progress);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "plan/joint.h"
 
 enum {
     DEFAULT_WIDTH = 80,
@@ -208,12 +209,35 @@ static ndice_status choose_columns(ndice_document *document, const ndice_column 
     return NDICE_OK;
 }
 
+/* The header names the results, so every section has as many. */
+static ndice_status choose_width(ndice_document *document)
+{
+    const ndice_roll *roll = document->rolls[0];
+    for (size_t i = 0; i < document->roll_count && document->roll_count > 1; i++)
+        ND_TRY(nd_require_one_outcome(
+            document->rolls[i], "rolls side by side share one outcome column", document->ctx));
+    if (document->format == NDICE_FORMAT_LIST)
+        ND_TRY(nd_require_one_outcome(roll, "a list would not show whose each number is; try json",
+                                      document->ctx));
+    if (document->format == NDICE_FORMAT_SVG)
+        ND_TRY(nd_require_one_outcome(roll, "a chart has an axis for one", document->ctx));
+    const size_t width = ndice_roll_width(roll);
+    if (document->calls == &nd_table_calls && width > ND_MAX_RESULT_CELLS)
+        return MISUSE(document, "a table for reading holds at most %d results; try tsv",
+                      ND_MAX_RESULT_CELLS);
+    if (document->result_count > 0 && width != document->result_count)
+        return MISUSE(document, "every section of a document has the same number of results");
+    document->result_count = width;
+    return NDICE_OK;
+}
+
 ndice_status ndice_document_add_rows(ndice_document *document, const ndice_column *columns,
                                      size_t count)
 {
     if (document->roll_count > 1 && document->query.shard_count > 1)
         return MISUSE(document, "a shard divides one roll, and not several side by side");
     ND_TRY(choose_columns(document, columns, count));
+    ND_TRY(document->roll_count > 0 ? choose_width(document) : NDICE_OK);
     ND_TRY(
         nd_document_hold(document, document->query.is_event ? ND_HOLDS_EVENTS : ND_HOLDS_TABLES));
     return explained(document, document->calls->add_rows(document));

@@ -44,6 +44,7 @@ struct ndice_document {
     nd_content content;
     ndice_column columns[ND_MAX_COLUMNS];
     size_t column_count;
+    size_t result_count; /* in a row's outcome; 0 until rows are added */
 
     /* The section at hand. */
     int64_t n;
@@ -83,6 +84,20 @@ extern const nd_format_calls nd_record_calls, nd_table_calls, nd_chart_calls, nd
 static inline bool nd_is_sweep(const ndice_document *document)
 {
     return (document->flags & NDICE_DOCUMENT_SWEEP) != 0;
+}
+
+/* The fields that say which row or statistic a line is. */
+static inline size_t nd_key_count(const ndice_document *document)
+{
+    return document->content == ND_HOLDS_TABLES ? document->result_count
+                                                : document->content == ND_HOLDS_STATISTICS;
+}
+
+static inline void nd_add_key_name(ndice_buffer *to, const ndice_document *document, size_t key)
+{
+    nd_buffer_add_text(to, document->content == ND_HOLDS_TABLES ? "outcome" : "name");
+    if (nd_key_count(document) > 1)
+        nd_buffer_add_integer(to, (int64_t)key + 1);
 }
 
 static inline const char *nd_bound_text(nd_written_bound bound)

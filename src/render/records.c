@@ -1,6 +1,6 @@
 /* The formats for programs: tsv, csv, json and list.
  *
- * A record is the sweep's n, then a key (an outcome, a statistic's name or nothing), then the
+ * A record is the sweep's n, then a key (the outcomes, a statistic's name or nothing), then the
  * fields of each roll. */
 #include <inttypes.h>
 #include <string.h>
@@ -134,6 +134,23 @@ static void add_json_outcome(ndice_buffer *to, const ndice_row *row)
     add_mark(to, (mark){"\"", is_string});
 }
 
+static void add_results(ndice_buffer *to, const ndice_document *document, const ndice_row *row)
+{
+    size_t width = 0;
+    const int64_t *results = ndice_row_outcomes(row, &width);
+    if (is_json(document))
+        nd_buffer_add_text(to, "\"outcome\": [");
+    for (size_t i = 0; i < width; i++) {
+        const mark quote = {"\"", is_json(document) && !nd_json_holds(results[i])};
+        if (i > 0)
+            ADD_MARK(to, document, between_fields);
+        add_mark(to, quote);
+        nd_buffer_add_integer(to, results[i]);
+        add_mark(to, quote);
+    }
+    add_mark(to, (mark){"]", is_json(document)});
+}
+
 static ndice_status add_json_column(ndice_buffer *to, ndice_row *row, ndice_column column)
 {
     const bool is_string = nd_column_has(column, ND_IS_JSON_STRING) ||
@@ -157,7 +174,9 @@ static ndice_status add_row_record(ndice_buffer *to, const row_writer *writer,
     const ndice_document *document = writer->document;
     const bool has_key = has_outcomes(document);
     add_mark(to, writer->start);
-    if (has_key)
+    if (document->result_count > 1)
+        add_results(to, document, lead);
+    else if (has_key)
         (is_json(document) ? add_json_outcome : nd_add_outcome)(to, lead);
     for (size_t roll = 0; roll < count; roll++) {
         begin_roll(to, document, roll, has_key);
@@ -216,8 +235,10 @@ static void add_header(ndice_buffer *to, const ndice_document *document)
     const char *quote = document->format == NDICE_FORMAT_CSV ? "\"" : "";
     if (nd_is_sweep(document))
         nd_buffer_add_format(to, "n%s", between);
-    if (document->content != ND_HOLDS_EVENTS)
-        nd_buffer_add_format(to, "%s%s", has_outcomes(document) ? "outcome" : "name", between);
+    for (size_t key = 0; key < nd_key_count(document); key++) {
+        nd_add_key_name(to, document, key);
+        nd_buffer_add_text(to, between);
+    }
     for (size_t roll = 0; roll < document->roll_count; roll++) {
         for (size_t i = 0; field_name(document, i); i++) {
             nd_buffer_add_text(to, roll + i > 0 ? between : "");

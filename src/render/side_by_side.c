@@ -54,7 +54,7 @@ ndice_status nd_side_by_side_open(nd_side_by_side *self, const ndice_document *d
 {
     *self = (nd_side_by_side){.document = document, .query = *query};
     for (size_t i = 0; i < document->roll_count; i++)
-        ND_TRY(ndice_roll_rows(&self->streams[i], document->rolls[i], query, document->ctx));
+        ND_TRY(ndice_roll_joint_rows(&self->streams[i], document->rolls[i], query, document->ctx));
     return NDICE_OK;
 }
 

@@ -24,7 +24,7 @@ void nd_side_by_side_close(nd_side_by_side *self);
 
 ndice_status nd_side_by_side_next(nd_side_by_side *self);
 
-/* Appends a row's outcome, as in "12", or ">12" for a remainder. */
+/* Appends the outcome of a row of one result, as in "12", or ">12" for a remainder. */
 static inline void nd_add_outcome(ndice_buffer *text, const ndice_row *row)
 {
     if (ndice_row_is_remainder(row))

@@ -42,11 +42,6 @@ static bool is_bare(const ndice_document *document)
     return document->content == ND_HOLDS_EVENTS && !nd_is_sweep(document);
 }
 
-static bool has_key(const ndice_document *document)
-{
-    return document->content != ND_HOLDS_EVENTS;
-}
-
 static void end_line(ndice_document *document, nd_bar bar)
 {
     nd_buffer_add(&document->held, (const char *)&bar, sizeof bar);
@@ -58,28 +53,28 @@ static void hold_header(ndice_document *document)
 {
     nd_table_layout *layout = &document->table;
     const bool has_statistics = document->content == ND_HOLDS_STATISTICS;
-    const char *names[ND_MAX_CELLS];
-    size_t count = 0;
-    if (nd_is_sweep(document))
-        names[count++] = "n";
-    if (has_key(document))
-        names[count++] = has_statistics ? "name" : "outcome";
-    if (document->roll_count > 1)
-        names[count++] = "roll";
-    const size_t first_number = count;
-    if (has_statistics) {
-        names[count++] = "exact";
-        names[count++] = "decimal";
-    }
-    for (size_t i = 0; i < document->column_count && !has_statistics; i++)
-        names[count++] = ndice_column_name(document->columns[i]);
-    layout->count = count;
-    layout->may_shorten = (document->flags & NDICE_DOCUMENT_SHORTEN) && count - first_number >= 2;
+    const size_t numbers = has_statistics ? 2 : document->column_count;
+    layout->count = (size_t)nd_is_sweep(document) + nd_key_count(document) +
+                    (document->roll_count > 1) + numbers;
+    layout->may_shorten = (document->flags & NDICE_DOCUMENT_SHORTEN) && numbers >= 2;
     layout->has_bars = !has_statistics && !is_bare(document) && document->query.modulus == 0;
     if (is_bare(document))
         return;
-    for (size_t i = 0; i < count; i++)
-        nd_add_cell(&document->held, names[i]);
+    ndice_buffer *cells = &document->held;
+    if (nd_is_sweep(document))
+        nd_add_cell(cells, "n");
+    for (size_t key = 0; key < nd_key_count(document); key++) {
+        nd_add_key_name(cells, document, key);
+        nd_add_cell(cells, "");
+    }
+    if (document->roll_count > 1)
+        nd_add_cell(cells, "roll");
+    if (has_statistics) {
+        nd_add_cell(cells, "exact");
+        nd_add_cell(cells, "decimal");
+    }
+    for (size_t i = 0; i < numbers && !has_statistics; i++)
+        nd_add_cell(cells, ndice_column_name(document->columns[i]));
     end_line(document, (nd_bar){0});
 }
 
@@ -93,8 +88,10 @@ static void begin_line(ndice_document *document, size_t roll, const char *name,
             nd_buffer_add_integer(cells, document->n);
         nd_add_cell(cells, "");
     }
-    if (has_key(document)) {
-        if (roll == 0 && lead)
+    for (size_t key = 0; key < nd_key_count(document); key++) {
+        if (nd_key_count(document) > 1)
+            nd_buffer_add_integer(cells, ndice_row_outcomes(lead, &(size_t){0})[key]);
+        else if (roll == 0 && lead)
             nd_add_outcome(cells, lead);
         nd_add_cell(cells, roll == 0 ? name : "");
     }
@@ -181,7 +178,7 @@ static void leave_room_for_unseen_rows(const row_reader *self)
 {
     ndice_document *document = self->document;
     nd_table_layout *layout = &document->table;
-    for (size_t i = 0; i < (size_t)nd_is_sweep(document) + has_key(document); i++)
+    for (size_t i = 0; i < (size_t)nd_is_sweep(document) + nd_key_count(document); i++)
         layout->widths[i] += SPARE_DIGITS;
     size_t *widths = layout->widths + layout->count - document->column_count;
     /* The first numerators are short, and none is longer than its denominator. */
@@ -214,7 +211,8 @@ static ndice_status find_one_digit_row(ndice_row **row, row_reader *self, size_t
     ndice_rows **rows = &self->one_digit_rows[roll];
     if (!*rows || query.is_event) {
         ndice_rows_free(*rows);
-        ND_TRY(ndice_roll_rows(rows, self->document->rolls[roll], &query, self->document->ctx));
+        ND_TRY(
+            ndice_roll_joint_rows(rows, self->document->rolls[roll], &query, self->document->ctx));
     }
     return query.is_event ? ndice_rows_next(row, *rows) : ndice_rows_seek(row, *rows, outcome);
 }

@@ -5,8 +5,9 @@
 #include "base/buffer.h"
 
 enum {
-    ND_MAX_COLUMNS = 64,              /* of one roll, once its fractions are split */
-    ND_MAX_CELLS = 2 * ND_MAX_COLUMNS /* with those that say which row it is */
+    ND_MAX_COLUMNS = 64, /* of one roll, once its fractions are split */
+    ND_MAX_RESULT_CELLS = 100,
+    ND_MAX_CELLS = ND_MAX_COLUMNS + ND_MAX_RESULT_CELLS + 2 /* with n and the roll's name */
 };
 
 /* A line is held as its cells, each ended by NUL, and then the bytes of its bar. */

@@ -134,7 +134,8 @@ static ndice_status open_roll(fixture *self)
     self->next_text = spare;
     ND_TRY(ndice_expr_parse(&self->expr, ndice_buffer_text(&self->text), self->report->ctx));
     self->subject.ctx = self->report->ctx;
-    return ndice_roll_new(&self->subject.roll, self->expr, self->report->ctx);
+    ND_TRY(ndice_roll_new(&self->subject.roll, self->expr, self->report->ctx));
+    return nd_require_verifiable(self->subject.roll, self->report->ctx);
 }
 
 /* Adds the row to the last message. */

@@ -3,6 +3,7 @@
 
 #include "base/budget.h"
 #include "base/context.h"
+#include "plan/joint.h"
 
 void nd_subject_close(nd_subject *subject)
 {
@@ -77,4 +78,10 @@ ndice_query nd_rounded_query(ndice_quantity quantity)
     query.quantity = quantity;
     query.columns = UINT32_C(1) << NDICE_COLUMN_DOUBLE;
     return query;
+}
+
+ndice_status nd_require_verifiable(const ndice_roll *roll, ndice_ctx *ctx)
+{
+    return nd_require_one_outcome(
+        roll, "verify reads one outcome a row; join them in one number, as in 100*A+B", ctx);
 }

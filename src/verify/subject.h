@@ -34,4 +34,7 @@ bool nd_subject_prefers_events(nd_subject *subject, const ndice_query *window, n
 /* Every row of the quantity, for rounded values. */
 ndice_query nd_rounded_query(ndice_quantity quantity);
 
+/* NDICE_ERROR_INPUT for a roll of several results. */
+ndice_status nd_require_verifiable(const ndice_roll *roll, ndice_ctx *ctx);
+
 #endif

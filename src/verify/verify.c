@@ -52,6 +52,7 @@ static ndice_status start(verification *self, const ndice_verifier *verifier, nd
         return NDICE_ERROR_MEMORY;
     if (!roll && !pattern)
         return ND_FAIL(self->ctx, NDICE_ERROR_INPUT, "the roll or the pattern is NULL");
+    ND_TRY(roll ? nd_require_verifiable(roll, self->ctx) : NDICE_OK);
     const ndice_expr *expr = roll ? roll->evaluation.expr : NULL;
     self->subject = (nd_subject){.roll = roll, .ctx = self->ctx};
     report->ctx = self->ctx;

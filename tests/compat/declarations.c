@@ -230,6 +230,11 @@ FUNCTION(ndice_judge_cause, ndice_cause, const ndice_judge *);
 FUNCTION(ndice_roll_new, ndice_status, ndice_roll **, const ndice_expr *, ndice_ctx *);
 FUNCTION(ndice_roll_free, void, ndice_roll *);
 FUNCTION(ndice_roll_is_endless, bool, const ndice_roll *);
+FUNCTION(ndice_expr_width, size_t, const ndice_expr *);
+FUNCTION(ndice_roll_width, size_t, const ndice_roll *);
+FUNCTION(ndice_roll_joint_rows, ndice_status, ndice_rows **, ndice_roll *, const ndice_query *,
+         ndice_ctx *);
+FUNCTION(ndice_row_outcomes, const int64_t *, const ndice_row *, size_t *);
 FUNCTION(ndice_roll_rows, ndice_status, ndice_rows **, ndice_roll *, const ndice_query *,
          ndice_ctx *);
 FUNCTION(ndice_roll_stats, ndice_status, ndice_stats **, ndice_roll *, ndice_ctx *);

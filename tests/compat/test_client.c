@@ -264,6 +264,30 @@ static bool collect(const char *block, size_t length, void *buffer)
     return ndice_buffer_append(buffer, block, length) == NDICE_OK;
 }
 
+START_TEST(several_results)
+{
+    ndice_expr *pair = NULL;
+    ndice_roll *roll = NULL;
+    ndice_rows *rows = NULL;
+    ndice_row *row = NULL;
+    size_t width = 0;
+    OK(ndice_expr_parse(&pair, "(2d6, -d2)", ctx));
+    OK(ndice_roll_new(&roll, pair, ctx));
+    ck_assert(ndice_expr_width(two_dice) == 1 && ndice_expr_width(pair) == 2 &&
+              ndice_roll_width(roll) == 2);
+    ck_assert_int_eq(ndice_roll_rows(&rows, roll, NULL, ctx), NDICE_ERROR_INPUT);
+    OK(ndice_roll_joint_rows(&rows, roll, query, ctx));
+    OK(ndice_rows_seek(&row, rows, 3));
+    OK(ndice_rows_next(&row, rows));
+    const int64_t *results = ndice_row_outcomes(row, &width);
+    ck_assert(width == 2 && results[0] == 4 && results[1] == -2 && ndice_row_outcome(row) == 4);
+    CHANCE_IS(ndice_row_probability(p, row), "1/24");
+    ndice_rows_free(rows);
+    ndice_roll_free(roll);
+    ndice_expr_free(pair);
+}
+END_TEST
+
 START_TEST(writing)
 {
     ndice_buffer *all = ndice_buffer_new();
@@ -359,6 +383,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, estimates);
     tcase_add_test(tests, rows_in_turn);
     tcase_add_test(tests, one_event_as_a_row);
+    tcase_add_test(tests, several_results);
     tcase_add_test(tests, writing);
     tcase_add_test(tests, statistics);
     tcase_add_test(tests, judging_an_array);
