@@ -28,6 +28,20 @@ void nd_bound_cap_rows(nd_bound *bound)
     bound->rows = fmin(bound->rows, nd_range_span(bound->range) + 1);
 }
 
+nd_tail nd_tail_either(nd_tail a, nd_tail b)
+{
+    if (a.per_reach == 0 || b.per_reach == 0)
+        return a.per_reach == 0 ? b : a;
+    return (nd_tail){fmax(a.per_bit, b.per_bit), fmin(a.per_reach, b.per_reach)};
+}
+
+nd_tail nd_tail_of_copies(const nd_bound *die, const nd_bound *count)
+{
+    const double low = fmax((double)die->range.low, 1);
+    const double high = fmax((double)die->range.high, 1);
+    return nd_tail_either(die->tail, nd_tail_times(count->tail, (low + high) / 2, low));
+}
+
 /* Once an operand is done, only its table stays while the others are worked out. So the peaks of
  * operands do not add, and `held_bytes` does. */
 static void include_cost(nd_bound *whole, const nd_bound *part, nd_cost cost, double held_bytes)
@@ -43,12 +57,14 @@ void nd_bound_include(nd_bound *whole, const nd_bound *operand)
 {
     include_cost(whole, operand, operand->cost, nd_table_bytes(operand->rows, operand->bits));
     whole->indexed_terms = fmax(whole->indexed_terms, operand->indexed_terms);
+    whole->tail = nd_tail_either(whole->tail, operand->tail);
 }
 
 void nd_bound_add(nd_bound *sum, const nd_bound *term)
 {
     include_cost(sum, term, term->terms_cost, term->held_bytes);
     sum->range = nd_range_plus(sum->range, term->range);
+    sum->tail = nd_tail_either(sum->tail, term->tail);
     sum->is_tight &= term->is_tight;
     sum->is_partial |= term->is_partial;
     sum->is_unbounded |= term->is_unbounded;
@@ -115,6 +131,8 @@ static nd_bound bound_by_operation(const nd_vertex *vertex, nd_estimator *estima
     bound.has_operations &= vertex->has_dice;
     if (!vertex->has_dice)
         bound.rows = 1;
+    if (!bound.is_unbounded)
+        bound.tail = (nd_tail){0};
     if (!bound.too_far && !nd_range_is_within_limit(bound.range))
         bound.too_far = vertex;
     /* Past the limit, only a plain sum's range is still followed. */

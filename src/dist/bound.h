@@ -6,8 +6,15 @@
 #include "dist/evaluator.h"
 #include "dist/range.h"
 
+/* How the remainder of a roll with no greatest outcome recedes. {0} for any other roll. */
+typedef struct {
+    double per_bit;   /* the outcomes over which its chance halves */
+    double per_reach; /* the outcomes that become exact with each unit of reach */
+} nd_tail;
+
 typedef struct {
     nd_range range;
+    nd_tail tail;
     const nd_vertex *too_far; /* the first part that may leave +-2^62, or NULL */
     bool is_tight;            /* both ends of the range can occur */
     bool is_partial;          /* the range holds only as far as the reach */
@@ -67,7 +74,6 @@ typedef struct {
     double memo_bytes[2]; /* for the tables without free names, and for those with */
 
     /* What it finds out about the reach that a question will take. */
-    double reach_per_bit;
     double least_reach;      /* to decide a function that has a greatest outcome */
     double endless_products; /* of two endless rolls, whose tail is longer than either's */
 } nd_estimator;
@@ -89,8 +95,25 @@ nd_bound nd_bound_of_table(const ndice_dist *table);
 nd_extent nd_bound_extent(const nd_bound *bound);
 void nd_bound_cap_rows(nd_bound *bound);
 
-/* Adds what a tabulated operand costs to the whole. */
+/* Adds what a tabulated operand costs to the whole, which also takes on its tail. */
 void nd_bound_include(nd_bound *whole, const nd_bound *operand);
+
+/* The tail of an endless roll, times a number that is typically `most` and at least `least`. */
+static inline nd_tail nd_tail_times(nd_tail tail, double most, double least)
+{
+    return (nd_tail){tail.per_bit * most, tail.per_reach * least};
+}
+
+static inline double nd_reach_for(nd_tail tail, double outcomes)
+{
+    return tail.per_reach > 0 ? outcomes / tail.per_reach : outcomes;
+}
+
+/* The slower of two in each respect. */
+nd_tail nd_tail_either(nd_tail a, nd_tail b);
+
+/* Of the sum of so many dice. */
+nd_tail nd_tail_of_copies(const nd_bound *die, const nd_bound *count);
 
 void nd_bound_add(nd_bound *sum, const nd_bound *term);
 nd_bound nd_bound_copies(nd_bound one, nd_range count);

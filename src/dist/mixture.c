@@ -137,5 +137,6 @@ nd_bound nd_bound_mixture(const nd_bound *selector, const nd_bound *branch, doub
     nd_bound_include(&result, selector);
     result.held_bytes += tally_bytes(result.rows, result.bits);
     nd_bound_include(&result, branch);
+    result.tail = branch->tail;
     return nd_bound_finish(result, (nd_cost){adding + result.rows * ND_ROW_NS, 0}, estimator);
 }

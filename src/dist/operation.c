@@ -46,13 +46,17 @@ nd_bound nd_function_bound(const nd_vertex *vertex, nd_estimator *estimator)
     for (size_t i = 0; i < count; i++)
         operands[i] = nd_bound_table(vertex->operands[i], estimator);
     nd_bound result = nd_operation_of(vertex)->bound_step(vertex, operands);
+    const nd_tail own_tail = result.tail;
     for (size_t i = 0; i < count; i++) {
         nd_bound_include(&result, &operands[i]);
         if (operands[i].is_unbounded && !result.is_unbounded)
             estimator->least_reach =
                 fmax(estimator->least_reach,
-                     (double)(operands[1 - i].range.high - operands[i].range.low + 1));
+                     nd_reach_for(operands[i].tail, (double)(operands[1 - i].range.high -
+                                                             operands[i].range.low + 1)));
     }
+    if (own_tail.per_reach > 0)
+        result.tail = own_tail;
     if (vertex->kind == ND_PRODUCT && operands[0].is_unbounded && operands[1].is_unbounded)
         estimator->endless_products++;
     return nd_bound_finish(result, vertex->has_dice ? result.cost : (nd_cost){0, 0}, estimator);

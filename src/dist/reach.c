@@ -106,28 +106,31 @@ ndice_status nd_find_table(ndice_dist *out, const nd_vertex *vertex, nd_need nee
     return nd_dist_fold(out, ND_MAX(ND_MAX(last, need.exact_through), nd_dist_lowest(out) - 1) + 1);
 }
 
-/* The remainder is small once the reach covers the range with each explosion at its mean depth, and
- * then the tail of the slowest die. */
+/* The remainder is small beyond the range with each explosion at a typical depth, and then the tail
+ * of the slowest part. */
 nd_bound nd_bound_for_need(const nd_vertex *vertex, nd_need need, const nd_evaluator *evaluator)
 {
     if (!vertex->has_endless)
         return nd_bound_of(vertex, evaluator);
     nd_estimator typical = {.evaluator = evaluator};
     const nd_bound bulk = nd_bound_walk(vertex, &typical);
-    double reach = typical.least_reach;
+    double outcomes = 0; /* that must be exact, from the least */
     if (need.exact_through < INT64_MAX)
-        reach = fmax(reach, ((double)need.exact_through + 1 - (double)bulk.range.low) /
-                                fmax((double)bulk.range.stride, 1));
+        outcomes = fmax((double)need.exact_through + 1 - (double)bulk.range.low, 0);
     if (bulk.is_unbounded && need.remainder) {
         /* A product is likeliest to be large with its factors alike. */
         const double factors = typical.endless_products + 1;
-        const double tail = MARGIN * bits_wanted(need.remainder) * typical.reach_per_bit;
-        reach = fmax(reach, nd_range_span(bulk.range) + pow(tail / factors, factors));
+        const double tail = MARGIN * bits_wanted(need.remainder) * bulk.tail.per_bit;
+        outcomes = fmax(outcomes,
+                        (double)(bulk.range.high - bulk.range.low) + pow(tail / factors, factors));
     }
-    reach = fmin(fmax(reach, ND_FIRST_REACH), MOST_REACH);
-    nd_bound bound =
-        nd_bound_walk(vertex, &(nd_estimator){.evaluator = evaluator, .reach = (int64_t)reach});
+    const double reach = fmax(typical.least_reach, nd_reach_for(bulk.tail, outcomes));
+    nd_bound bound = nd_bound_walk(
+        vertex, &(nd_estimator){.evaluator = evaluator,
+                                .reach = (int64_t)fmin(fmax(reach, ND_FIRST_REACH), MOST_REACH)});
     bound.cost.nanoseconds *= LEAST_GROWTH;
+    if (bound.is_unbounded)
+        bound.rows = fmin(bound.rows, ceil(outcomes) + 1) + 1;
     return bound;
 }
 

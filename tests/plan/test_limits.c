@@ -125,6 +125,28 @@ START_TEST(estimates_are_upper_bounds)
 }
 END_TEST
 
+START_TEST(estimates_follow_the_tails_of_endless_rolls)
+{
+    static const char *const texts[] = {
+        "d6!*d10", "36d6!//4", "12d4!!kh3", "52d6!!kh2",         "pool(10,d4!)",
+        "(d6!)d6", "100*d6!",  "d6!*d6!",   "let(a=d20!,a*d20)", "if(d20>=9,d8!*d4,d6!//2)"};
+    const ndice_column column = NDICE_COLUMN_DOUBLE;
+    ASSERT_OK(ndice_query_set_columns(query, &column, 1));
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        ndice_estimate *estimate = NULL;
+        ndice_dist *dist = NULL;
+        parse(texts[i]);
+        ASSERT_OK(ndice_estimate_new(&estimate, expr, query, ctx));
+        ASSERT_OK(ndice_dist_new(&dist, expr, ctx));
+        const double rows = (double)ndice_dist_size(dist) + 1;
+        ck_assert_msg(ndice_estimate_rows(estimate) >= rows, "%s", texts[i]);
+        ck_assert_msg(ndice_estimate_rows(estimate) <= 4 * rows, "%s", texts[i]);
+        ndice_dist_free(dist);
+        ndice_estimate_free(estimate);
+    }
+}
+END_TEST
+
 /* The table of 2000d6 has 10,001 counts of up to 646 bytes. */
 START_TEST(rows_stream_where_the_table_does_not_fit)
 {
@@ -246,6 +268,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, limits_can_be_set_and_restored);
     tcase_add_test(tests, lifting_the_work_limit_admits_long_jobs);
     tcase_add_test(tests, estimates_are_upper_bounds);
+    tcase_add_test(tests, estimates_follow_the_tails_of_endless_rolls);
     tcase_add_test(tests, rows_stream_where_the_table_does_not_fit);
     tcase_add_test(tests, callbacks_stop_the_writing);
     tcase_add_test(tests, bad_settings_are_refused);

@@ -28,8 +28,10 @@ ndice_status nd_open_copies(ndice_dist *out, nd_dice_count count, int64_t lowest
 static nd_bound copies_bound(const nd_vertex *vertex, nd_estimator *estimator)
 {
     const nd_bound count = nd_bound_table(vertex->operands[1], estimator);
-    nd_bound sum = nd_bound_copies(nd_bound_term(vertex->operands[0], estimator), count.range);
+    const nd_bound die = nd_bound_term(vertex->operands[0], estimator);
+    nd_bound sum = nd_bound_copies(die, count.range);
     nd_bound_include(&sum, &count);
+    sum.tail = nd_tail_of_copies(&die, &count);
     sum.is_tight &= count.is_tight && count.range.low >= 0;
     sum.is_partial |= count.is_partial;
     sum.is_unbounded |= count.is_unbounded;

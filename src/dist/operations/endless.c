@@ -37,7 +37,8 @@ static nd_bound endless_bound(const nd_vertex *vertex, nd_estimator *estimator)
     const nd_int128 least = ND_MAX(die.exploding.low, 1);
     const double share = die.exploding_share;
     const double mean = (double)(least + ND_MAX(die.exploding.high, 1)) / 2;
-    estimator->reach_per_bit = fmax(estimator->reach_per_bit, mean / -log2(share));
+    /* What the explosions add on average, and two deviations beyond those of one die. */
+    const double extra = mean * (dice * share + 2 * (sqrt(dice) - 1) * sqrt(share)) / (1 - share);
 
     nd_bound stops = nd_bound_copies(die.roll, count.range);
     stops.dice = dice;
@@ -51,9 +52,7 @@ static nd_bound endless_bound(const nd_vertex *vertex, nd_estimator *estimator)
     const bool lowest_stops = die.roll.is_tight && !vertex->explosion.counted &&
                               die.exploding.low > die.roll.range.low &&
                               count.range.low == count.range.high;
-    const nd_int128 beyond = estimator->reach > 0
-                                 ? end + least
-                                 : (nd_int128)fmin(dice * mean * share / (1 - share), 0x1p62);
+    const nd_int128 beyond = estimator->reach > 0 ? end + least : (nd_int128)fmin(extra, 0x1p62);
     result.range = nd_range_plus(lowest_stops && estimator->reach > 0
                                      ? nd_range_between(stops.range.low, stops.range.low)
                                      : stops.range,
@@ -64,6 +63,8 @@ static nd_bound endless_bound(const nd_vertex *vertex, nd_estimator *estimator)
     stops.rows = fmin(stops.rows, (double)end + 1);
     nd_bound_include(&result, &die.roll);
     nd_bound_include(&result, &count);
+    result.tail =
+        nd_tail_either((nd_tail){mean / -log2(share), 1}, nd_tail_of_copies(&die.roll, &count));
     return nd_bound_finish(
         result, nd_cost_plus(nd_sum_table_cost(&stops, NULL, estimator), multiplying), estimator);
 }

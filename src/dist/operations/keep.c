@@ -113,6 +113,14 @@ static nd_bound keep_bound(const nd_vertex *vertex, nd_estimator *estimator)
     const nd_bound kept = kept_bound(&pool, nd_rank_pool(within_limit(most), vertex->keep.steps),
                                      least.kept, vertex, estimator->evaluator->progress->ctx);
     parts.range = kept.range;
+    /* The highest k of n endless dice lie about log2(n / k + 1) halvings out. */
+    if (estimator->reach == 0 && parts.is_unbounded && least.kept > 0) {
+        const double k = (double)least.kept;
+        const double halvings = k * log2((double)most / (k + (double)least.drop_highest) + 1);
+        parts.range = nd_range_plus(
+            parts.range,
+            nd_range_between(0, (nd_int128)fmin(halvings * parts.tail.per_bit, 0x1p61)));
+    }
     parts.rows = kept.rows;
     parts.bits = kept.bits;
     parts.is_tight &= !least.too_many && fewest == most;

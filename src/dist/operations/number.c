@@ -31,6 +31,7 @@ static nd_bound name_bound(const nd_vertex *vertex, nd_estimator *estimator)
     /* Two uses of a name need not reach their ends together, but a rolled count has only one. */
     bound.is_tight =
         vertex->slot == ND_COUNT_SLOT ? name->value.is_tight : bound.range.low == bound.range.high;
+    bound.tail = name->value.tail;
     bound.is_partial = name->value.is_partial;
     bound.is_unbounded = name->value.is_unbounded;
     return bound;

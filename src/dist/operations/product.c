@@ -39,12 +39,23 @@ static double distinct_pairs(const nd_bound *a, const nd_bound *b)
     return a->rows * b->rows - common * (common - 1) / 2;
 }
 
+/* That of two endless factors is not geometric, and is allowed for at the end of the walk. */
+static nd_tail tail_of_product(const nd_bound *a, const nd_bound *b)
+{
+    if (a->is_unbounded == b->is_unbounded)
+        return nd_tail_either(a->tail, b->tail);
+    const nd_bound *finite = a->is_unbounded ? b : a;
+    return nd_tail_times((a->is_unbounded ? a : b)->tail, fmax(magnitude_of(finite), 1),
+                         fmax((double)finite->range.low, 1));
+}
+
 static nd_bound product_step(const nd_vertex *vertex, const nd_bound *operands)
 {
     (void)vertex;
     const nd_bound *a = &operands[0];
     const nd_bound *b = &operands[1];
     nd_bound product = {.range = nd_range_times(a->range, b->range),
+                        .tail = tail_of_product(a, b),
                         .is_partial = a->is_partial || b->is_partial,
                         .is_unbounded = a->is_unbounded || b->is_unbounded,
                         .bits = a->bits + b->bits};
@@ -126,7 +137,9 @@ static nd_bound multiple_bound(const nd_vertex *vertex, nd_estimator *estimator)
 {
     nd_bound multiple = nd_bound_term(vertex->operands[0], estimator);
     const nd_bound factor = nd_bound_table(vertex->operands[1], estimator);
+    const nd_tail tail = tail_of_product(&multiple, &factor);
     nd_bound_include(&multiple, &factor);
+    multiple.tail = tail;
     multiple.range = nd_range_times(multiple.range, factor.range);
     multiple.largest_prime = 0;
     multiple.is_tight &= factor.is_tight;

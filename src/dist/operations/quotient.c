@@ -13,7 +13,10 @@ static nd_bound quotient_step(const nd_vertex *vertex, const nd_bound *operands)
                          .is_unbounded = a->is_unbounded,
                          .rows = a->rows * b->rows,
                          .bits = a->bits + b->bits};
-    if (b->is_partial)
+    if (!b->is_partial)
+        quotient.tail = nd_tail_times(a->tail, 1 / fmax((double)b->range.low, 1),
+                                      1 / fmax((double)b->range.high, 1));
+    else
         quotient.range = nd_range_either(
             quotient.range,
             nd_range_quotient(a->range, nd_range_between(NDICE_MAX_OUTCOME, NDICE_MAX_OUTCOME)));
