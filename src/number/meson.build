@@ -7,6 +7,7 @@ library_sources += files(
   'kernel_portable.c',
   'limbs.c',
   'logarithm.c',
+  'modular.c',
   'parse.c',
   'plane_kernel.c',
   'product.c',

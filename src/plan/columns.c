@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "number/decimal.h"
 #include "number/reduce.h"
+#include "plan/residue_source.h"
 #include "plan/row.h"
 #include "plan/text_cost.h"
 
@@ -93,6 +94,11 @@ static ndice_status append_fraction(ndice_buffer *buffer, ndice_row *row, ndice_
 static ndice_status append_count(ndice_buffer *buffer, ndice_row *row, ndice_column column)
 {
     const bool is_count = column == NDICE_COLUMN_COUNT;
+    if (nd_job_holds_residues(row->job) && is_count && row->entry.has_count) {
+        const nd_limbs residue = row->entry.count;
+        nd_buffer_add_integer(buffer, residue.size > 0 ? (int64_t)*residue.limbs : 0);
+        return NDICE_OK;
+    }
     const bool is_shown_as_held = row->job->unused_scale.scale.count == 0 &&
                                   !nd_job_is_endless(row->job) && row->job->query.modulus == 0;
     if (is_shown_as_held && is_count && nd_row_is_decimal(row)) {

@@ -5,6 +5,7 @@
 
 #include "number/decimal.h"
 #include "number/reduce.h"
+#include "plan/residue_source.h"
 #include "plan/source.h"
 #include "plan/text_cost.h"
 
@@ -154,7 +155,7 @@ ndice_status nd_row_load(ndice_row *row, nd_entry entry)
             row->progress->ctx, NDICE_ERROR_NO_VALUE,
             "this lies in the remainder of an endless explosion, beyond the range asked for");
     ND_TRY(nd_explain(job->source->classify(row), row->progress->ctx));
-    if (row->certainty == ND_UNCERTAIN && !job->works_by_bounds) {
+    if (row->certainty == ND_UNCERTAIN && !job->works_by_bounds && !nd_job_holds_residues(job)) {
         mpz_t count;
         if (!entry.has_count)
             ND_TRY(nd_row_need_count(count, row));

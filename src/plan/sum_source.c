@@ -1,5 +1,6 @@
 /* Answers a sum of dice. routes.c chooses its route, and sum_cursor.c does the work that must be
  * done in order. Here is the work that a row does by itself. */
+#include "plan/residue_source.h"
 #include "plan/routes.h"
 #include "plan/source.h"
 #include "plan/sum_cursor.h"
@@ -46,6 +47,8 @@ static ndice_status route(nd_job *job, ndice_ctx *ctx)
     job->works_by_bounds = job->route == ND_ROUTE_ENCLOSE;
     job->works_row_by_row = job->works_by_bounds || job->route == ND_ROUTE_CLOSED_FORM;
     job->thread_bytes = nd_thread_bytes(job);
+    if (job->query.modulus != 0)
+        nd_consider_residues(job, ctx);
     return NDICE_OK;
 }
 
