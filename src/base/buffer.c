@@ -76,19 +76,42 @@ void nd_buffer_add_repeated(ndice_buffer *buffer, char character, size_t count)
     }
 }
 
+/* The eight digits of a number below 10^8, first in the lowest byte. Each step splits all the
+ * fields at once, dividing by a reciprocal that is exact for their range. */
+static inline uint64_t digit_bytes(uint64_t number)
+{
+    const uint64_t fours = number / 10000 | number % 10000 << 32;
+    const uint64_t hundreds = fours * 5243 >> 19 & 0x7F0000007F;
+    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+/* Returns the end of the digits, and may write 7 bytes beyond it. */
+static char *write_natural(char *to, uint64_t number)
+{
+    const uint64_t group = 100000000;
+    uint64_t digits = digit_bytes(number % group);
+    int zeros = 0;
+    if (number >= group)
+        to = write_natural(to, number / group);
+    else
+        zeros = __builtin_ctzl(digits | UINT64_C(1) << 56) / 8;
+    digits = digits >> 8 * zeros | 0x3030303030303030;
+    memcpy(to, &digits, sizeof digits);
+    return to + sizeof digits - zeros;
+}
+
 /* By hand: this runs for every row, and snprintf would take most of a short row's time. */
 void nd_buffer_add_integer(ndice_buffer *buffer, int64_t value)
 {
-    char digits[20];
-    size_t start = sizeof digits;
-    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    do {
-        digits[--start] = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest != 0);
-    if (value < 0)
-        digits[--start] = '-';
-    nd_buffer_add(buffer, digits + start, sizeof digits - start);
+    char *room = nd_buffer_reserve(buffer, 20);
+    if (!room)
+        return;
+    *room = '-';
+    const char *end =
+        write_natural(room + (value < 0), value < 0 ? -(uint64_t)value : (uint64_t)value);
+    nd_buffer_commit(buffer, (size_t)(end - room));
 }
 
 void nd_buffer_add_mpz(ndice_buffer *buffer, const mpz_t value)

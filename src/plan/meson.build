@@ -10,6 +10,7 @@ library_sources += files(
   'pushed_source.c',
   'quantile.c',
   'query.c',
+  'residue_source.c',
   'roll.c',
   'routes.c',
   'row.c',

@@ -105,21 +105,37 @@ static ndice_status peek(int64_t *outcome, nd_cursor *cursor, nd_progress *progr
 {
     (void)progress;
     const nd_survey *survey = &cursor->job->survey;
-    nd_stretch left = {0};
-    if (nd_sum_classify(&left, survey, cursor->left) != ND_IMPOSSIBLE_EVENT)
-        *outcome = nd_sum_outcome(&survey->sum, nd_support_next(&survey->support, left.first));
+    uint64_t k = (nd_distance(survey->sum.offset, cursor->left.at_least) + survey->sum.stride - 1) /
+                 survey->sum.stride;
+    if (survey->support.count > 1)
+        k = nd_support_next(&survey->support, k);
+    if (k <= cursor->job->window.last)
+        *outcome = nd_sum_outcome(&survey->sum, k);
     return NDICE_OK;
 }
 
-static uint64_t ways_between(const residue_table *table, nd_stretch event, const nd_job *job)
+/* The ways that K < end. */
+static uint64_t ways_below(const residue_table *table, uint64_t end, const nd_job *job)
 {
-    const uint64_t first = table->window.first;
-    if (!is_cumulative(job))
-        return table->values[event.first - first];
-    const bool is_upper = event.last == job->survey.sum.degree;
-    return nd_mod_subtract(is_upper ? table->total : table->values[event.last - first],
-                           event.first > 0 ? table->values[event.first - 1 - first] : 0,
-                           job->query.modulus);
+    if (end > job->survey.sum.degree)
+        return table->total;
+    return end == 0 ? 0 : table->values[end - 1 - table->window.first];
+}
+
+/* For any outcome from the first row's to the last's. */
+static uint64_t residue_at(const residue_table *table, int64_t outcome, const nd_job *job)
+{
+    const nd_sum *sum = &job->survey.sum;
+    const ndice_quantity quantity = job->query.quantity;
+    const uint64_t k = nd_distance(sum->offset, outcome) / sum->stride;
+    const bool is_at_k = nd_distance(sum->offset, outcome) % sum->stride == 0;
+    if (quantity == NDICE_QUANTITY_PMF)
+        return is_at_k ? table->values[k - table->window.first] : 0;
+    const uint64_t below =
+        ways_below(table, is_at_k && quantity == NDICE_QUANTITY_AT_LEAST ? k : k + 1, job);
+    return quantity == NDICE_QUANTITY_CDF
+               ? below
+               : nd_mod_subtract(table->total, below, job->query.modulus);
 }
 
 static ndice_status read_count(nd_entry *entry, nd_cursor *cursor, nd_progress *progress)
@@ -129,11 +145,7 @@ static ndice_status read_count(nd_entry *entry, nd_cursor *cursor, nd_progress *
     residue_table *table = cursor->state;
     if (!table || entry->outcome < job->rows.at_least || entry->outcome > job->rows.at_most)
         return NDICE_OK;
-    const nd_event event = nd_entry_event(entry, job);
-    nd_stretch window = {0};
-    const bool has_ways =
-        nd_sum_window(&window.first, &window.last, &job->survey.sum, event.at_least, event.at_most);
-    table->count = has_ways ? ways_between(table, window, job) : 0;
+    table->count = residue_at(table, entry->outcome, job);
     entry->count = (nd_limbs){&table->count, table->count != 0};
     entry->has_count = true;
     return NDICE_OK;
@@ -141,7 +153,11 @@ static ndice_status read_count(nd_entry *entry, nd_cursor *cursor, nd_progress *
 
 static ndice_status classify(ndice_row *row)
 {
-    row->certainty = nd_sum_classify(&row->window, &row->job->survey, row->event);
+    /* Some ways, of one outcome among several. */
+    const bool is_plain =
+        row->entry.count.size > 0 && !is_cumulative(row->job) && row->job->survey.sum.degree > 0;
+    row->certainty =
+        is_plain ? ND_UNCERTAIN : nd_sum_classify(&row->window, &row->job->survey, row->event);
     return NDICE_OK;
 }
 

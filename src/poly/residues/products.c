@@ -19,7 +19,7 @@ static nd_words cut_window(nd_ring *ring, nd_words counts, const nd_residue_job 
 {
     const nd_stretch window = job->window;
     const nd_words out = nd_words_new(ring, window.last - window.first + 1);
-    if (nd_ring_work(ring, ADD_NS * (double)window.last)) {
+    if (nd_ring_work(ring, ADD_NS * (double)window.last) && counts.at) {
         uint64_t value = 0;
         for (uint64_t k = 0; k <= window.last; k++) {
             value = nd_mod_add(job->is_cumulative ? value : 0, k < counts.length ? counts.at[k] : 0,

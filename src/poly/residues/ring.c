@@ -160,7 +160,7 @@ static void multiply_long(nd_ring *ring, nd_words out, uint64_t first, nd_words 
         (void)nd_ring_work(ring, plan->cost.nanoseconds);
     }
     if (nd_ring_work(ring, REDUCE_NS_PER_LIMB * (double)plan->limbs * (double)out.length) &&
-        product) {
+        product && out.at) {
         for (size_t i = 0; i < out.length; i++) {
             const mp_limb_t *coefficient = product + (first + i) * plan->limbs;
             for (size_t j = plan->limbs; j-- > 0;)
@@ -195,7 +195,7 @@ nd_words nd_words_of_die(nd_ring *ring, const nd_die *die, uint64_t last)
 {
     nd_words out = nd_words_new(ring, ND_MIN((uint64_t)nd_die_highest(die), last) + 1);
     out.terms = fmin(out.terms, (double)nd_die_face_count(die));
-    if (!nd_ring_work(ring, COPY_NS * out.terms + ND_CALL_NS * (double)die->run_count))
+    if (!nd_ring_work(ring, COPY_NS * out.terms + ND_CALL_NS * (double)die->run_count) || !out.at)
         return out;
     for (const nd_run *run = die->runs; run < die->runs + die->run_count; run++) {
         const uint64_t weight = mpz_fdiv_ui(run->weight, ring->modulus.value);
@@ -223,7 +223,7 @@ nd_words nd_words_spread(nd_ring *ring, nd_words f, uint64_t step, uint64_t last
     const uint64_t degree = ND_MIN(f.length - 1, last / step);
     nd_words out = nd_words_new(ring, degree * step + 1);
     out.terms = fmin(f.terms, (double)degree + 1);
-    if (nd_ring_work(ring, COPY_NS * (double)degree))
+    if (nd_ring_work(ring, COPY_NS * (double)degree) && out.at)
         for (uint64_t i = 0; i <= degree; i++)
             out.at[i * step] = f.at[i];
     return out;
