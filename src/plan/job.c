@@ -7,8 +7,8 @@
 #include "plan/whole_table.h"
 
 /* The first that suits a job takes it. */
-static const nd_source *const sources[] = {&nd_zero_source, &nd_pushed_source, &nd_table_source,
-                                           &nd_sum_source};
+static const nd_source *const sources[] = {&nd_zero_source, &nd_sampling_source, &nd_pushed_source,
+                                           &nd_table_source, &nd_sum_source};
 
 /* The program itself, its libraries, its small allocations, and the rest of a last huge page. */
 static const double BASE_BYTES = 8 << 20;
@@ -169,7 +169,7 @@ ndice_status nd_job_estimate(ndice_estimate *out, ndice_roll *roll, const ndice_
     ND_TRY(begin(&job, roll, query ? query : &nd_default_query, ctx));
     ND_TRY(choose_source(&job, ctx));
     /* Without a query it is the estimate of an ndice_dist, which is always a whole table. */
-    if (!query && job.source == &nd_pushed_source)
+    if (!query && (job.source == &nd_pushed_source || job.source == &nd_sampling_source))
         job.source = roll->evaluation.is_sum ? &nd_sum_source : &nd_table_source;
     nd_default_remainder storage;
     const nd_need need = nd_query_need(&job.query, &storage);

@@ -54,6 +54,11 @@ typedef struct {
     /* For the table source. */
     nd_table *kept;
 
+    /* For the sampling source, which also has a window. */
+    const nd_facts *facts;
+    nd_sampling sampling; /* with the roll's chances, but its counts only if they are shown */
+    size_t precision;
+
     /* For the sum source. */
     nd_survey survey;
     nd_stretch window; /* of the table or the event, as k */

@@ -15,6 +15,7 @@ library_sources += files(
   'routes.c',
   'row.c',
   'rows.c',
+  'sampling_source.c',
   'settle.c',
   'stats.c',
   'stream_check.c',

@@ -226,6 +226,13 @@ static bool suits_bounds(ndice_stats *stats, uint64_t k)
  * chance as small as that. */
 ndice_status nd_stats_mode(int64_t *mode, ndice_stats *stats)
 {
+    const nd_facts *facts = nd_roll_sampling(stats->roll, stats->ctx);
+    if (facts) {
+        *mode = nd_sampling_outcome(&facts->sampling, nd_sampling_mode(&facts->sampling));
+        return nd_is_outcome(*mode)
+                   ? NDICE_OK
+                   : ND_FAIL(stats->ctx, NDICE_ERROR_LIMIT, "this value lies beyond 2^62");
+    }
     ND_TRY(nd_stats_survey(stats, NULL));
     const nd_sum *sum = &stats->job.survey.sum;
     if (stats->job.kept) {

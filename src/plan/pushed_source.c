@@ -138,7 +138,7 @@ static ndice_status prepare(nd_job *job, nd_need need, nd_progress *progress)
         return NDICE_OK;
     int64_t last = ND_MIN(job->query.range.at_most, NDICE_MAX_OUTCOME);
     if (need.remainder)
-        ND_TRY(nd_push_quantile(&last, push, root_of(job), need.remainder, true));
+        ND_TRY(nd_push_last_row(&last, push, root_of(job), need.remainder));
     job->unknown_from = ND_MAX(last, need.exact_through) + 1;
     return NDICE_OK;
 }

@@ -4,6 +4,7 @@
 #include "number/floats.h"
 #include "number/reduce.h"
 #include "plan/stats.h"
+#include "push/outcomes.h"
 
 /* The events that it takes when the first guess is a little off. */
 static const double USUAL_EVENTS = 4;
@@ -129,6 +130,24 @@ static ndice_status find_quantile(int64_t *x, ndice_stats *stats, search *sought
     return close_in(x, &rows, stats, sought, k);
 }
 
+static ndice_status sampling_quantile(int64_t *x, ndice_stats *stats, const nd_sampling *sampling,
+                                      const mpq_t limit, bool upper)
+{
+    ndice_roll *roll = stats->roll;
+    if (mpq_sgn(limit) > 0) {
+        nd_push *push = nd_roll_push(roll, &stats->progress);
+        return nd_explain(
+            nd_push_finish(push, nd_push_quantile(x, push, roll->pushed_root, limit, upper)),
+            stats->ctx);
+    }
+    const nd_stretch all = nd_sampling_outcomes(sampling);
+    if (upper && all.last == ND_NO_END)
+        return ND_FAIL(stats->ctx, NDICE_ERROR_NO_VALUE,
+                       "this endless roll has no greatest outcome");
+    *x = nd_sampling_outcome(sampling, upper ? all.last : all.first);
+    return NDICE_OK;
+}
+
 static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool upper)
 {
     if (mpq_sgn(q) < 0 || mpq_cmp_ui(q, 1, 1) > 0)
@@ -143,8 +162,10 @@ static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool
     }
     sought.query.quantity = upper ? NDICE_QUANTITY_SF : NDICE_QUANTITY_CDF;
     sought.query.columns = UINT32_C(1) << NDICE_COLUMN_SCI;
-    ndice_status status = find_quantile(x, stats, &sought);
-    if (status == NDICE_ERROR_NO_METHOD || status == NDICE_ERROR_LIMIT)
+    const nd_facts *facts = nd_roll_sampling(stats->roll, stats->ctx);
+    ndice_status status = facts ? sampling_quantile(x, stats, &facts->sampling, sought.limit, upper)
+                                : find_quantile(x, stats, &sought);
+    if (!facts && (status == NDICE_ERROR_NO_METHOD || status == NDICE_ERROR_LIMIT))
         status = nd_stats_search(x, stats, sought.limit, upper, status);
     mpq_clear(sought.limit);
     return status;

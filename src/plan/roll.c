@@ -99,6 +99,20 @@ ndice_status nd_roll_prepare_push(ndice_roll *roll, nd_progress *progress)
     return status;
 }
 
+const nd_facts *nd_roll_sampling(ndice_roll *roll, const ndice_ctx *ctx)
+{
+    const nd_vertex *root = roll->evaluation.evaluator.graph.root;
+    if (!nd_is_sampling(root))
+        return NULL;
+    ndice_ctx unheard = *ctx;
+    nd_progress progress = nd_roll_meter(roll, &unheard);
+    progress.is_silent = true;
+    const nd_facts *facts = NULL;
+    const ndice_status status = nd_sampling_facts(&facts, nd_roll_push(roll, &progress), root);
+    roll->push.evaluator->progress = NULL;
+    return status == NDICE_OK ? facts : NULL;
+}
+
 static double dice_bytes(const nd_sum *sum)
 {
     double bytes = 0;

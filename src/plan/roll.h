@@ -4,7 +4,7 @@
 
 #include "plan/table.h"
 #include "poly/survey.h"
-#include "push/push.h"
+#include "push/sampling.h"
 
 struct ndice_roll {
     nd_evaluation evaluation;
@@ -35,6 +35,10 @@ nd_push *nd_roll_push(ndice_roll *roll, nd_progress *progress);
 /* Sets `pushed_root`. NDICE_ERROR_NO_METHOD, with the message as it was, if only a table will do.
  */
 ndice_status nd_roll_prepare_push(ndice_roll *roll, nd_progress *progress);
+
+/* The facts of a roll that is one hypergeom or nbinom, with no error, if the context allows their
+ * own routes; or else NULL. It leaves no message. */
+const nd_facts *nd_roll_sampling(ndice_roll *roll, const ndice_ctx *ctx);
 
 /* Gives a sum its survey. */
 ndice_status nd_roll_survey(ndice_roll *roll, nd_progress *progress);

@@ -51,9 +51,10 @@ struct nd_source {
     void (*clear)(ndice_row *row);
 };
 
-extern const nd_source nd_zero_source;   /* an event that bounds alone rule out */
-extern const nd_source nd_pushed_source; /* each row by itself, from events of its operands */
-extern const nd_source nd_table_source;  /* a finished table, read as it is */
-extern const nd_source nd_sum_source;    /* a sum of dice, by the cheapest of its routes */
+extern const nd_source nd_zero_source;     /* an event that bounds alone rule out */
+extern const nd_source nd_sampling_source; /* one hypergeom or nbinom */
+extern const nd_source nd_pushed_source;   /* each row by itself, from events of its operands */
+extern const nd_source nd_table_source;    /* a finished table, read as it is */
+extern const nd_source nd_sum_source;      /* a sum of dice, by the cheapest of its routes */
 
 #endif

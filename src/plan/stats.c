@@ -114,7 +114,7 @@ static bool reads_table(ndice_stats *stats)
 {
     const nd_evaluation *evaluation = &stats->roll->evaluation;
     const nd_kind kind = root_of(stats)->kind;
-    return !evaluation->is_endless && !evaluation->is_sum &&
+    return !evaluation->is_endless && !evaluation->is_sum && !nd_is_sampling(root_of(stats)) &&
            nd_allows(stats->ctx, NDICE_METHOD_CONVOLVE) &&
            (stats->roll->table || (kind != ND_PRODUCT && kind != ND_COMPARISON && kind != ND_IF &&
                                    kind != ND_LET && !nd_is_part_of_sum(root_of(stats)) &&

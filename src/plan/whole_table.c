@@ -136,6 +136,14 @@ ndice_status ndice_roll_support(int64_t *lowest, int64_t *highest, uint64_t *cou
     ndice_ctx fallback;
     ND_TRY(nd_roll_for(&roll, ctx));
     nd_progress progress = nd_roll_meter(roll, nd_begin_job(ctx, &fallback));
+    const nd_facts *facts = nd_roll_sampling(roll, progress.ctx);
+    if (facts) {
+        const nd_stretch all = nd_sampling_outcomes(&facts->sampling);
+        *lowest = nd_sampling_outcome(&facts->sampling, all.first);
+        *highest = nd_sampling_outcome(&facts->sampling, all.last);
+        *count = all.last == ND_NO_END ? UINT64_MAX : all.last - all.first + 1;
+        return NDICE_OK;
+    }
     nd_job job;
     ND_TRY(prepare(&job, roll, &progress));
     *lowest = job.ends.at_least;

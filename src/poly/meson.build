@@ -21,6 +21,7 @@ library_sources += files(
   'primes.c',
   'product_tree.c',
   'recurrence.c',
+  'sampling.c',
   'series.c',
   'slab_table.c',
   'sliding_window.c',

@@ -40,6 +40,18 @@ uint64_t nd_urn_mode(const nd_urn *urn)
     return mode;
 }
 
+nd_rough_moments nd_urn_moments(const nd_urn *urn)
+{
+    const double drawn = (double)urn->drawn;
+    const double items = urn->success ? INFINITY : (double)(urn->marked + urn->unmarked);
+    const double odds = urn->success ? exp2(nd_log2(urn->success) - nd_log2(urn->failure))
+                                     : (double)urn->marked / (double)urn->unmarked;
+    const double p = 1 / (1 + 1 / odds);
+    const double q = 1 / (1 + odds);
+    return (nd_rough_moments){drawn * p, sqrt(drawn * p * q * (1 - drawn / items)),
+                              (q - p) * (1 - 2 * drawn / items)};
+}
+
 void nd_urn_rise(mpz_t out, const nd_urn *urn, uint64_t k)
 {
     if (urn->success)

@@ -32,6 +32,15 @@ uint64_t nd_urn_most(const nd_urn *urn);
 /* The least of the likeliest. */
 uint64_t nd_urn_mode(const nd_urn *urn);
 
+/* Rough, for costs and first guesses. */
+typedef struct {
+    double mean;
+    double deviation;
+    double skew; /* the third cumulant over the second */
+} nd_rough_moments;
+
+nd_rough_moments nd_urn_moments(const nd_urn *urn);
+
 /* For k from the least to the most. */
 void nd_urn_rise(mpz_t out, const nd_urn *urn, uint64_t k);
 void nd_urn_fall(mpz_t out, const nd_urn *urn, uint64_t k);

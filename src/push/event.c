@@ -1,6 +1,8 @@
 /* Chooses between a vertex's table and its rule, and holds the rules that only move the event. */
 #include "push/event.h"
 
+#include "push/sampling.h"
+
 #include "push/draw.h"
 
 enum {
@@ -240,15 +242,16 @@ static ndice_status by_rule(nd_chance *out, nd_push *push, const nd_vertex *roll
         return reroll_rule(out, push, roll, event);
     case ND_KEEP:
         return nd_keep_rule(out, push, roll, event);
+    case ND_HYPERGEOM:
+    case ND_ENDLESS:
+        return nd_sampling_rule(out, push, roll, event);
     case ND_TUPLE:
     case ND_CONSTANT:
     case ND_NAME:
     case ND_DIE:
     case ND_MODULO:
-    case ND_HYPERGEOM:
     case ND_DISCARD:
     case ND_CAPPED:
-    case ND_ENDLESS:
         break;
     }
     return NDICE_ERROR_NO_METHOD;

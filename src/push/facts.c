@@ -62,6 +62,7 @@ void nd_push_release(nd_push *push)
         free_table(facts->table);
         free_survey(facts->survey);
         nd_series_clear(&facts->cumulants);
+        nd_sampling_encloser_free(facts->encloser);
         free(facts);
     }
     for (size_t i = 0; i < push->die_count; i++) {

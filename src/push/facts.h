@@ -2,6 +2,7 @@
 #ifndef ND_PUSH_FACTS_H
 #define ND_PUSH_FACTS_H
 
+#include "enclose/sampling.h"
 #include "poly/survey.h"
 #include "poly/tuning.h"
 #include "push/push.h"
@@ -25,6 +26,8 @@ typedef struct nd_facts {
     ndice_dist *table;
     nd_survey *survey;
     nd_series cumulants;
+    nd_sampling sampling; /* of a hypergeom or an nbinom, once it has an encloser */
+    nd_sampling_encloser *encloser;
 } nd_facts;
 
 /* NULL if memory ran out. */

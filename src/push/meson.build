@@ -16,6 +16,8 @@ library_sources += files(
   'outcomes.c',
   'push.c',
   'rewrite.c',
+  'sampling.c',
   'series.c',
   'shrink.c',
 )
+library_sources += files('../enclose/sampling.c', '../enclose/urn_tail.c')

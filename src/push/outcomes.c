@@ -3,6 +3,7 @@
 
 #include "dist/sum_table.h"
 #include "push/cut.h"
+#include "push/sampling.h"
 
 enum {
     FIRST_BITS = 64,
@@ -14,6 +15,8 @@ typedef struct {
     const nd_vertex *roll;
     mpq_srcptr limit; /* if it is 0, the search is for the least outcome or the greatest */
     bool upper;
+    bool is_strict;   /* an upper tail must be below the limit */
+    bool is_sampling; /* its own rule answers, with bounds that are relative */
 } search;
 
 static ndice_status refuse_tie(nd_push *push)
@@ -28,20 +31,22 @@ static ndice_status is_reached(bool *reached, const search *sought, nd_int128 x)
     const size_t limit_bits = (size_t)ND_MIN(nd_bit_length(mpq_denref(sought->limit)) -
                                                  nd_bit_length(mpq_numref(sought->limit)),
                                              1 << 20);
-    const size_t first = FIRST_BITS + (sought->roll->has_endless ? limit_bits : 0);
+    const size_t first =
+        FIRST_BITS + (sought->roll->has_endless && !sought->is_sampling ? limit_bits : 0);
     const size_t precisions[] = {first, first + MORE_BITS, ND_UNROUNDED};
     int order = ND_UNORDERED;
     for (size_t i = 0; order == ND_UNORDERED && i < ND_LENGTH(precisions); i++) {
         nd_chance chance;
         nd_chance_init(&chance, precisions[i]);
-        const ndice_status status =
-            nd_push_chance(&chance, sought->push, sought->roll,
-                           sought->upper ? nd_window_beside(lower, true) : lower);
+        const ndice_status status = (sought->is_sampling ? nd_sampling_rule : nd_push_chance)(
+            &chance, sought->push, sought->roll,
+            sought->upper ? nd_window_beside(lower, true) : lower);
         order = nd_chance_compare(&chance, sought->limit);
         nd_chance_clear(&chance);
         ND_TRY(i > 0 && status == NDICE_ERROR_NO_METHOD ? refuse_tie(sought->push) : status);
     }
-    *reached = sought->upper ? order <= 0 : order > 0 || (order == 0 && mpq_sgn(sought->limit) > 0);
+    *reached = sought->upper ? order < 0 || (order == 0 && !sought->is_strict)
+                             : order > 0 || (order == 0 && mpq_sgn(sought->limit) > 0);
     return NDICE_OK;
 }
 
@@ -66,17 +71,33 @@ static ndice_status find_first(nd_int128 *x, const search *sought, nd_int128 sta
     return NDICE_OK;
 }
 
+static ndice_status find_quantile(int64_t *x, search sought)
+{
+    ND_TRY(nd_check_roll(sought.push, sought.roll));
+    const nd_hull hull = nd_hull_of(sought.push, sought.roll);
+    const bool is_bounded = nd_is_finite(hull.low) && nd_is_finite(hull.high);
+    nd_int128 found = is_bounded ? (hull.low + hull.high) / 2 : 0;
+    const nd_facts *facts = NULL;
+    const ndice_status status = nd_sampling_facts(&facts, sought.push, sought.roll);
+    ND_TRY(status == NDICE_ERROR_NO_METHOD ? NDICE_OK : status);
+    sought.is_sampling = status == NDICE_OK;
+    if (sought.is_sampling)
+        found = nd_guess_sampling_quantile(&facts->sampling, sought.limit, sought.upper);
+    ND_TRY(find_first(&found, &sought, found));
+    *x = (int64_t)found;
+    return NDICE_OK;
+}
+
 ndice_status nd_push_quantile(int64_t *x, nd_push *push, const nd_vertex *roll, const mpq_t limit,
                               bool upper)
 {
-    ND_TRY(nd_check_roll(push, roll));
-    const nd_hull hull = nd_hull_of(push, roll);
-    const bool is_bounded = nd_is_finite(hull.low) && nd_is_finite(hull.high);
-    nd_int128 found = 0;
-    ND_TRY(find_first(&found, &(search){push, roll, limit, upper},
-                      is_bounded ? (hull.low + hull.high) / 2 : 0));
-    *x = (int64_t)found;
-    return NDICE_OK;
+    return find_quantile(x, (search){push, roll, limit, .upper = upper});
+}
+
+ndice_status nd_push_last_row(int64_t *x, nd_push *push, const nd_vertex *roll,
+                              const mpq_t remainder)
+{
+    return find_quantile(x, (search){push, roll, remainder, .upper = true, .is_strict = true});
 }
 
 static ndice_status end_of_sum(nd_int128 *end, nd_push *push, const nd_vertex *roll, bool greatest)
@@ -114,7 +135,8 @@ ndice_status nd_push_end(nd_int128 *end, nd_push *push, const nd_vertex *roll, b
         return ND_FAIL_PUSH(push, roll, "an end of this function of an endless roll");
     mpq_t zero;
     mpq_init(zero);
-    const ndice_status status = find_first(end, &(search){push, roll, zero, greatest}, *end);
+    const ndice_status status =
+        find_first(end, &(search){push, roll, zero, .upper = greatest}, *end);
     mpq_clear(zero);
     return status;
 }

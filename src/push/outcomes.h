@@ -12,6 +12,10 @@ ndice_status nd_push_end(nd_int128 *end, nd_push *push, const nd_vertex *roll, b
 ndice_status nd_push_quantile(int64_t *x, nd_push *push, const nd_vertex *roll, const mpq_t limit,
                               bool upper);
 
+/* The least x with P(X > x) < remainder, where an endless roll's rows end. */
+ndice_status nd_push_last_row(int64_t *x, nd_push *push, const nd_vertex *roll,
+                              const mpq_t remainder);
+
 /* For a roll with endless dice: the least of its likeliest outcomes. */
 ndice_status nd_push_mode(int64_t *mode, nd_push *push, const nd_vertex *roll);
 

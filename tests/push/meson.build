@@ -1,1 +1,1 @@
-test_programs += ['push/rules']
+test_programs += ['push/rules', 'push/sampling']
