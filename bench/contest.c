@@ -158,6 +158,13 @@ static void run_start_up(const job *task, scoreboard *score)
           task->max_time);
 }
 
+static void judge_in_yardsticks(const job *task, measurement ours, scoreboard *score)
+{
+    if (score->yardstick_seconds == 0)
+        score->yardstick_seconds = time_table("yardstick", FLINT_RIVAL_PATH, "10000d6").seconds;
+    judge(score, ours.seconds / score->yardstick_seconds, "yardsticks", AT_MOST, task->max_time);
+}
+
 static void run_print(const job *task, scoreboard *score)
 {
     measurement ours = run_command(task, score);
@@ -165,6 +172,8 @@ static void run_print(const job *task, scoreboard *score)
     ours.digest = digest_of(NDICE_COMMAND_PATH, task->arguments);
     flint.digest = digest_of(FLINT_RIVAL_PATH, task->arguments);
     compare(score, "FLINT", ours, flint, task->min_speedup);
+    if (task->max_time > 0)
+        judge_in_yardsticks(task, ours, score);
 }
 
 static measurement run_baseline(const job *task)
@@ -194,13 +203,6 @@ static void run_growth(const job *task, scoreboard *score)
     const measurement small = run_baseline(task);
     printf("  => %.1f times the time and %.1f times the memory, for 10 times the dice\n",
            large.seconds / small.seconds, large.peak_bytes / small.peak_bytes);
-}
-
-static void judge_in_yardsticks(const job *task, measurement ours, scoreboard *score)
-{
-    if (score->yardstick_seconds == 0)
-        score->yardstick_seconds = time_table("yardstick", FLINT_RIVAL_PATH, "10000d6").seconds;
-    judge(score, ours.seconds / score->yardstick_seconds, "yardsticks", AT_MOST, task->max_time);
 }
 
 static void run_in_yardsticks(const job *task, scoreboard *score)

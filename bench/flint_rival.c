@@ -2,9 +2,11 @@
  *
  * Usage: flint-rival DICE                          times the table
  *        flint-rival DICE --show count|fraction    prints what ndice prints
+ *        flint-rival DICE --mod M [--at X]         likewise, by nmod_poly, for one term NdM
  */
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* FLINT 3 declares its mpz calls only after gmp.h. */
@@ -13,6 +15,7 @@
 #include <flint/fmpq.h>
 #include <flint/fmpz.h>
 #include <flint/fmpz_poly.h>
+#include <flint/nmod_poly.h>
 
 #include "clock.h"
 #include "contender.h"
@@ -78,8 +81,39 @@ static void print_rows(const fmpz_poly_t counts, const pool *dice, bool as_fract
     fmpz_clear(total);
 }
 
+/* The whole table if `outcome` is NULL. */
+static void print_residues(const char *text, ulong modulus, const char *outcome)
+{
+    pool dice = read_pool(text);
+    if (!dice.is_plain || dice.term_count != 1)
+        give_up("only one term NdM has residues");
+    const term *like = dice.terms;
+    nmod_poly_t die, counts;
+    nmod_poly_init(die, modulus);
+    nmod_poly_init(counts, modulus);
+    for (long face = 0; face < like->sides; face++)
+        nmod_poly_set_coeff_ui(die, face, 1);
+    if (outcome) {
+        const long row = strtol(outcome, NULL, 10) - like->dice;
+        nmod_poly_pow_trunc(counts, die, (ulong)like->dice, row + 1);
+        printf("%lu\n", nmod_poly_get_coeff_ui(counts, row));
+    } else {
+        nmod_poly_pow(counts, die, (ulong)like->dice);
+        for (long row = 0; row < counts->length; row++)
+            printf("%ld\t%lu\n", like->dice + row, nmod_poly_get_coeff_ui(counts, row));
+    }
+    nmod_poly_clear(counts);
+    nmod_poly_clear(die);
+    free_pool(&dice);
+}
+
 int main(int argc, char **argv)
 {
+    if (argc >= 4 && strcmp(argv[2], "--mod") == 0) {
+        print_residues(argv[1], strtoul(argv[3], NULL, 10),
+                       argc >= 6 && strcmp(argv[4], "--at") == 0 ? argv[5] : NULL);
+        return 0;
+    }
     /* Later options, which change how ndice works and not what it prints, are ignored. */
     const char *column = argc >= 4 && strcmp(argv[2], "--show") == 0 ? argv[3] : "";
     const bool as_fractions = strcmp(column, "fraction") == 0;

@@ -28,6 +28,7 @@ const job jobs[] = {
     {"small", JOB_UNLIKE_TABLE, .arguments = "weighted(20,300)"},
     {"small", JOB_PRINT, .arguments = "1000d6 --show count"},
     {"small", JOB_PRINT, .arguments = "1000d6 --show fraction"},
+    {"small", JOB_PRINT, .arguments = "10000d6 --mod 1000000000"},
     {"small", JOB_VARIANT, .arguments = "1000d6 --show count",
      .baseline = "1000d6 --show count --method convolve"},
     {"small", JOB_VARIANT, .arguments = "2000d6 2", .baseline = "2000d6 1", .route = IN_LIBRARY},
@@ -125,6 +126,15 @@ const job jobs[] = {
     {"evaluator", JOB_COMMAND, .arguments = "'pool(1000,d6!)' --at 4200 --show sci", .max_time = 4},
     {"evaluator", JOB_COMMAND,
      .arguments = "'[10d4,10d6,10d8,10d10,10d12,10d20]dl1' --at 300 --show sci", .max_time = 4},
+
+    {"modular", JOB_PRINT, .arguments = "100000d6 --mod 998244353" ONE, .max_time = 0.2},
+    {"modular", JOB_PRINT, .arguments = "100000d6 --mod 1000000000" ONE},
+    {"modular", JOB_PRINT, .arguments = "1000000d6 --mod 1000000007 --at 3500000" ONE},
+    {"modular", JOB_COMMAND, .arguments = "1e7d6 --at 35000000 --mod 1000000007" ONE,
+     .max_time = 4},
+    {"modular", JOB_COMMAND, .arguments = "1e12d6 --at 3500000000000 --mod 10007" ONE,
+     .max_time = 1},
+    {"modular", JOB_COMMAND, .arguments = "1000000d6%7 --show count" ONE, .max_time = 3},
 
     {"growth", JOB_GROWTH, .arguments = "10000d6 1", .baseline = "1000d6 1", .route = IN_LIBRARY},
     {"growth", GROWTH("20000d6 --show count", "2000d6 --show count")},
