@@ -113,6 +113,29 @@ static void write_row(FILE *out, const layout *how, int row, const double *value
     fputs(!is_json ? "\n" : row + 1 < ROWS ? "}\n" : "}]\n", out);
 }
 
+/* A row of outcomes above a row of values, as a CSV file, or wrapped as pandas and R print it. */
+static void write_wide(FILE *out, const layout *how, const double *values)
+{
+    const bool is_printed = how->delimiter == ' ';
+    const int block = is_printed ? (int)random_between(4, ROWS) : ROWS;
+    const bool has_index = how->has_header && how->has_index, is_r = is_printed && how->quotes_all;
+    const char *const names[] = {"", has_index || how->label_place % 2 ? "sum" : "", "p"};
+    for (int start = 0; start < ROWS; start += block) {
+        for (int row = !has_index; row < 3; row++) {
+            fprintf(out, "%-*s", is_printed ? 4 : 0, how->has_header ? names[row] : "");
+            for (int i = start; i < start + block && i < ROWS; i++) {
+                char cell[32];
+                (void)snprintf(cell, sizeof cell, row == 0 && is_r ? "[,%.0f]" : "%.15g",
+                               row == 2 ? values[i] : i + (row ? 3 : is_r));
+                fprintf(out, "%.*s%*s", i > start || how->has_header, &how->delimiter,
+                        is_printed ? 22 : 0, cell);
+            }
+            fputc('\n', out);
+        }
+        fputs(is_r ? "" : "\n", out);
+    }
+}
+
 static char *write_table(const double *values)
 {
     const layout how = {",,;\t| j"[random_between(0, 6)], (int)random_between(0, 3),
@@ -123,7 +146,12 @@ static char *write_table(const double *values)
     FILE *out = open_memstream(&file, &size);
 
     fputs(random_between(0, 3) ? "" : "Results for 3 dice\n", out);
-    for (int row = how.has_header && how.delimiter != 'j' ? -1 : 0; row < ROWS; row++) {
+    const bool is_wide = how.delimiter != 'j' && random_between(0, 3) == 0;
+    if (is_wide) {
+        fprintf(out, "%s\n", PICK(COMMENTS));
+        write_wide(out, &how, values);
+    }
+    for (int row = how.has_header && how.delimiter != 'j' ? -1 : 0; !is_wide && row < ROWS; row++) {
         if (random_between(0, 9) == 0)
             fprintf(out, "%s\n", PICK(COMMENTS));
         write_row(out, &how, row, values);

@@ -31,7 +31,7 @@ static column_facts examine(const nd_reader *r, size_t column)
         facts.nulls += cell->is_null;
         facts.nans += nd_is_numeric(cell) && !nd_has_digits(cell) && !cell->is_null;
         facts.texts += cell->kind == ND_TOKEN_TEXT;
-        facts.quoted += cell->is_quoted && nd_is_integer(cell);
+        facts.quoted += cell->is_quoted && nd_is_numeric(cell);
         facts.is_whole = facts.is_whole && nd_whole_value(cell, &value);
         least = ND_MIN(least, value);
         most = ND_MAX(most, value);
@@ -56,19 +56,20 @@ static column_facts *examine_all(nd_reader *r)
     }
     column_facts *facts = nd_reader_allocate(r, g->width, sizeof *facts);
     size_t sound = 0;
-    bool has_values = false;
+    bool has_values = false, has_bare = false;
     for (size_t column = 0; facts && column < g->width; column++) {
         facts[column] = examine(r, column);
         const bool is_sound = facts[column].digits > 0 && !facts[column].texts;
         has_values |= is_sound && nd_names_values(nd_column_name(g, column));
+        has_bare |= is_sound && !facts[column].quoted;
         sound += is_sound && !nd_names_labels(nd_column_name(g, column));
     }
     for (size_t column = 0; facts && column < g->width; column++) {
         column_facts *own = facts + column;
         const char *name = nd_column_name(g, column);
-        const bool is_mixed =
-            own->digits < row_count(g) ||
-            (own->quoted == row_count(g) && (column || !(g->is_indexed || nd_names_index(name))));
+        const bool is_mixed = own->digits < row_count(g) ||
+                              (has_bare && own->is_whole && own->quoted == row_count(g) &&
+                               (column || !(g->is_indexed || nd_names_index(name))));
         if (nd_names_values(name))
             own->is_data = own->digits + own->nans + own->nulls > 0 || !has_values;
         else if (own->digits == 0)
@@ -121,7 +122,10 @@ bool nd_find_column(nd_reader *r, const char *request, const char *option, size_
     if (!name || !nd_clean(r, name, &from, from + strlen(from), true, 0))
         return false;
     size_t count = count_named(&r->grid, request, column);
-    if (count == 1 || (count = count_named(&r->grid, name, column)) == 1)
+    count = count ? count : count_named(&r->grid, name, column);
+    /* A header that starts with # is read as a comment is, without it. */
+    count = count ? count : count_named(&r->grid, name + strspn(name, "# "), column);
+    if (count == 1)
         return true;
     (void)snprintf(cause, sizeof cause, "the table has %s column %s",
                    count ? "more than one" : "no", nd_quote(request, SIZE_MAX).text);

@@ -1,6 +1,12 @@
 /* The names that the lines above a table's rows give to its columns. */
 #include "verify/read/reader.h"
 
+#include <strings.h>
+
+enum {
+    LONGEST_ALIGNED = 1000 /* bytes in a line, whose columns take quadratic time to count */
+};
+
 typedef struct {
     const char **at; /* at[-1] is free, for the name of an index */
     size_t count;
@@ -45,6 +51,49 @@ static size_t end_column(const nd_token *t)
     for (size_t i = 0; i < t->length; i++)
         column += !nd_utf8_is_continuation(t->text[i]);
     return column;
+}
+
+/* Whether the cell, with any marks after it, ends under the end of a name or before the first. */
+static bool ends_column(const nd_token *cell, nd_span header)
+{
+    const size_t end = end_column(cell) + strcspn(cell->text + cell->length, " \n");
+    const nd_token *t = header.begin;
+    while (t + 1 < header.end && end_column(t) < end)
+        t++;
+    return end <= nd_column_of(header.begin) || end_column(t) == end;
+}
+
+/* pandas and R set each column flush right under its name, so that a label such as "tier 2" is one
+ * cell. Leaves the rows in the scratch, or nothing if they are not all set so, or if a label would
+ * take in more than words and whole numbers a space apart. */
+bool nd_join_aligned(nd_reader *r, nd_span header)
+{
+    const nd_grid *g = &r->grid;
+    bool fits = header.begin && header.end[-1].text - header.begin->text < LONGEST_ALIGNED;
+    r->scratch.count = 0;
+    for (size_t row = 0, width = 0; fits && row < g->rows; row++) {
+        const nd_span cells = nd_grid_row(g, row);
+        fits = cells.end[-1].text - cells.begin->text < LONGEST_ALIGNED;
+        size_t numbers = 0; /* with fewer than two, "roll 2" is an outcome */
+        for (const nd_token *t = cells.begin; fits && t < cells.end; t++) {
+            nd_token cell = *t;
+            for (; fits && (t->is_quoted || !ends_column(t, header)); t++) {
+                fits = t + 1 < cells.end && !t->is_quoted && t[1].text - t->text <= t->length + 2 &&
+                       t[1].text[-2] != ' ' && (t->kind == ND_TOKEN_TEXT || nd_is_integer(t)) &&
+                       (t[1].kind == ND_TOKEN_TEXT ||
+                        (cell.kind == ND_TOKEN_TEXT && nd_is_integer(t + 1)));
+                cell.length = fits ? (uint32_t)(t[1].text + t[1].length - cell.text) : 0;
+                cell.kind = ND_TOKEN_TEXT;
+            }
+            numbers += nd_is_numeric(&cell) && end_column(&cell) > nd_column_of(header.begin);
+            if (!nd_push(r, &r->scratch, &cell))
+                return false;
+        }
+        width = row ? width : r->scratch.count;
+        fits &= numbers > 1 && r->scratch.count == (row + 1) * width;
+    }
+    r->scratch.count = fits ? r->scratch.count : 0;
+    return true;
 }
 
 static bool ends_name(const nd_token *t, split_rule rule, const nd_token *cell)
@@ -118,8 +167,9 @@ static bool read_names(nd_reader *r, nd_span line, nd_span row, size_t width, na
         return true;
     }
     const bool may_align = width > 1 && !r->delimiter && !line.begin->is_quoted &&
-                           line.end[-1].text - line.begin->text < 1000 && width < 1000 &&
-                           row.end[-1].text - row.begin->text < 1000;
+                           line.end[-1].text - line.begin->text < LONGEST_ALIGNED &&
+                           width < LONGEST_ALIGNED &&
+                           row.end[-1].text - row.begin->text < LONGEST_ALIGNED;
     for (int attempt = may_align ? 0 : 1; attempt < 5; attempt++) {
         const split_rule rule = attempt == 0  ? BY_ALIGNMENT
                                 : attempt % 2 ? BY_WIDE_GAPS
@@ -143,17 +193,18 @@ static bool read_names(nd_reader *r, nd_span line, nd_span row, size_t width, na
 /* A comment is a header only if it holds nothing but familiar names, or names are needed. */
 static bool is_header_comment(const nd_reader *r, const name_list *names)
 {
-    size_t known = 0;
+    size_t known = 0, percents = 0;
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->at[i];
-        if ((r->hints->column && nd_is_one_of(name, r->hints->column)) ||
-            (r->hints->argument && nd_is_one_of(name, r->hints->argument)) ||
+        if ((r->hints->column && !strcasecmp(name, r->hints->column)) ||
+            (r->hints->argument && !strcasecmp(name, r->hints->argument)) ||
             (r->wants_rows && nd_is_one_of(name, "value")))
             return true;
+        percents += nd_names_percent(name);
         known += !strchr(name, ' ') && (nd_has_known_name(&name, 1) || nd_names_labels(name) ||
                                         nd_is_one_of(name, "total value n index"));
     }
-    return known > 0 && known == names->count;
+    return known > 0 && known == names->count && percents < 2;
 }
 
 /* Leaves *names NULL without a header. Only a delimited one may differ from the width. */

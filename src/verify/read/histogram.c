@@ -12,15 +12,12 @@ enum {
     RADIX_BITS = 11
 };
 
-/* A radix sort on the distance from the least outcome: one pass for most dice. */
-ndice_status nd_histogram_finish(nd_histogram *histogram, ndice_ctx *ctx)
+/* A radix sort on the distance from the least outcome: one pass for most dice. It ends in `spare`.
+ */
+static void sort_rows(nd_histogram_row *rows, nd_histogram_row *spare, size_t count)
 {
-    const size_t count = histogram->count, mask = (1 << RADIX_BITS) - 1;
-    if (count < 2)
-        return NDICE_OK;
-    nd_histogram_row *spare = calloc(count, sizeof *spare), *from = histogram->rows, *to = spare;
-    if (!spare)
-        return ND_OUT_OF_MEMORY(ctx);
+    const size_t mask = (1 << RADIX_BITS) - 1;
+    nd_histogram_row *from = rows, *to = spare;
     int64_t least = INT64_MAX, most = INT64_MIN;
     for (size_t i = 0; i < count; i++) {
         least = ND_MIN(least, from[i].outcome);
@@ -38,16 +35,35 @@ ndice_status nd_histogram_finish(nd_histogram *histogram, ndice_ctx *ctx)
         to = from;
         from = sorted;
     }
-    nd_histogram_row *last = histogram->rows;
-    *last = *from;
-    for (size_t i = 1; i < count; i++) {
-        if (from[i].outcome == last->outcome)
-            last->count += from[i].count;
-        else
-            *++last = from[i];
+    if (from != spare)
+        memcpy(spare, from, count * sizeof *spare);
+}
+
+/* Each row is sorted once, and then merged, from the top down, with those that came before. */
+ndice_status nd_histogram_finish(nd_histogram *histogram, ndice_ctx *ctx)
+{
+    nd_histogram_row *rows = histogram->rows;
+    size_t old = histogram->sorted, added = histogram->count - old;
+    if (added == 0)
+        return NDICE_OK;
+    nd_histogram_row *spare = calloc(added, sizeof *spare), *last = rows;
+    if (!spare)
+        return ND_OUT_OF_MEMORY(ctx);
+    sort_rows(rows + old, spare, added);
+    while (added > 0) {
+        const bool is_old = old > 0 && rows[old - 1].outcome > spare[added - 1].outcome;
+        rows[old + added - 1] = *(is_old ? rows + old - 1 : spare + added - 1);
+        old -= is_old;
+        added -= !is_old;
     }
-    histogram->count = (size_t)(last - histogram->rows) + 1;
     free(spare);
+    for (size_t i = 1; i < histogram->count; i++) {
+        if (rows[i].outcome == last->outcome)
+            last->count += rows[i].count;
+        else
+            *++last = rows[i];
+    }
+    histogram->count = histogram->sorted = (size_t)(last - rows) + 1;
     return NDICE_OK;
 }
 

@@ -110,7 +110,8 @@ static bool reads_as_wide(nd_reader *r, const wide_table *wide)
     if (wide->has_header)
         return (top.ascends && is_wider) || top.first > 0 ||
                (top.is_consecutive && is_full && is_label(nd_grid_row(g, 1).begin));
-    return is_wider && ((top.ascends && (top.is_consecutive || top.spans_roll)) ||
+    return is_wider && ((top.ascends && (top.is_consecutive || top.spans_roll ||
+                                         (hints->partial && g->rows == 2))) ||
                         (g->rows == wide->period && is_full && wide->length > 4));
 }
 
@@ -158,7 +159,6 @@ static bool turn_upright(nd_reader *r, const wide_table *wide)
     g->cells.count = r->scratch.count;
     g->names = names;
     g->width = wide->period;
-    r->asides.count = 0;
     return names != NULL;
 }
 
@@ -205,7 +205,7 @@ static bool is_list(const nd_reader *r, bool may_wrap, bool is_ragged)
     /* "3 0.5" is an outcome and its value unless a list of two is due. */
     if (g->rows == 1)
         return !nd_whole_value(g->cells.at, &first) ||
-               (!is_chosen && !hints->partial &&
+               (!is_chosen && (!hints->partial || (is_full && !nd_is_integer(g->cells.at))) &&
                 (is_full || (g->cells.count > 2 && hints->outcome_count > 1)));
     if (!may_wrap || is_chosen || (!is_ragged && g->rows == hints->outcome_count))
         return false;

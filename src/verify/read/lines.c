@@ -89,18 +89,21 @@ static bool is_summary(const line_facts *line)
     const nd_token *word = line->tokens.begin;
     while (word + 1 < line->tokens.end && word->mark)
         word++;
-    return nd_says(word, "total totals sum all mean average avg expected variance var sd std stdev "
-                         "standard deviation median mode min max range count n dice sides seed "
-                         "time elapsed checksum name length dtype shape x k outcome roll");
+    return nd_names_summary(word) || nd_says(word, "x k outcome roll");
 }
 
 /* The last block of a wrapped frame may have one number beside each label. */
-static bool repeats_wide_label(const nd_grid *g, const line_facts *line)
+static bool repeats_wide_label(const walk *w, const line_facts *line)
 {
+    const nd_grid *g = &w->r->grid;
+    const nd_token *header =
+        w->after_row ? w->parts[w->count - 1].header.begin : w->next.header.begin;
+    const size_t least =
+        header && header->text[-1] == ' ' && (w->count > 1 || !w->after_row) ? 3 : 5;
     for (size_t row = 0; row < ND_MIN(g->rows, 4); row++) {
         const nd_span cells = nd_grid_row(g, row);
-        if (nd_span_length(cells) > 4 && line->texts == 1 && line->first.kind == ND_TOKEN_TEXT &&
-            nd_same_text(cells.begin, &line->first))
+        if (nd_span_length(cells) >= least && line->texts == 1 &&
+            line->first.kind == ND_TOKEN_TEXT && nd_same_text(cells.begin, &line->first))
             return true;
     }
     return false;
@@ -125,8 +128,7 @@ static bool is_row(const walk *w, const line_facts *line)
     const bool is_keyed = nd_find_mark(line->tokens, ":=");
     const bool has_same_label = nd_same_text(&line->first, &model->first);
     if (!line->numbers || !line->texts || line->has_series ||
-        (line->digits > 4 && line->digits == model->digits) ||
-        repeats_wide_label(&w->r->grid, line))
+        (line->digits > 4 && line->digits == model->digits) || repeats_wide_label(w, line))
         return line->numbers > 0;
 
     if (!line->digits)
@@ -148,10 +150,11 @@ static bool is_row(const walk *w, const line_facts *line)
         return line->has_pair
                    ? is_delimited || is_as_wide || could_hold_value || w->labelled > 1
                    : is_as_wide && could_hold_value && model->digits > 1 &&
+                         line->numbers + 1 >= model->numbers &&
                          (w->after_row || line->has_inexact) && (is_delimited || !is_keyed);
     if (is_summary(line))
         return line->digits >= model->digits &&
-               (has_same_label ||
+               (has_same_label || (is_delimited && w->r->wants_rows && is_alike) ||
                 (line->digits > 1 &&
                  (is_delimited || (line->has_pair && !nd_says(&line->first, "range")) ||
                   nd_same_text(&line->last_text, &model->last_text))));
@@ -167,18 +170,25 @@ static bool is_row(const walk *w, const line_facts *line)
             nd_is_integer(line->tokens.begin + 1));
 }
 
-/* AnyDice puts a name, a mean and a range above each header. */
+/* A line that starts with text and is unlike the rows is a title if a header follows it. AnyDice
+ * puts a name, a mean and a range above each header. */
 static bool is_above_header(const walk *w, const line_facts *line, bool *is_above)
 {
     const nd_token *end = nd_span_of(&w->r->tokens).end;
+    const char delimiter = w->r->delimiter;
     line_facts next, after;
-    if (!w->r->delimiter || (line->first.kind != ND_TOKEN_TEXT && !line->first.is_quoted) ||
-        line->cells == w->previous.cells || line->numbers == w->previous.numbers)
+    if ((line->first.kind != ND_TOKEN_TEXT && !line->first.is_quoted) || !line->digits ||
+        line->cells == w->previous.cells || line->numbers == w->previous.numbers ||
+        (!delimiter && (w->count || line->digits > 2 ||
+                        (line->has_inexact && line->pattern == w->model.pattern))))
         return true;
     if (!examine(w->r, nd_line_at(line->tokens.end, end), &next) ||
         !examine(w->r, nd_line_at(next.tokens.end, end), &after))
         return false;
-    *is_above = !next.numbers && next.texts > 1 && next.cells != line->cells && after.digits;
+    *is_above |= !next.numbers && after.digits &&
+                 (delimiter ? next.texts > 1 && (next.cells != line->cells ||
+                                                 (!w->count && line->pattern != w->model.pattern))
+                            : next.texts > 0);
     return examine(w->r, line->tokens, &next); /* puts its cells back in the scratch */
 }
 
@@ -189,54 +199,6 @@ bool nd_is_column_range(nd_span line)
     return (length == 2 && nd_says(line.begin, "column") && nd_is_integer(line.begin + 1)) ||
            (length == 4 && nd_says(line.begin, "columns") &&
             nd_says(line.begin + 2, "through and"));
-}
-
-/* "... 2 more items", "6 rows omitted", and R's "[ reached getOption("max.print") ...". */
-static bool check_not_elided(nd_reader *r, nd_span line)
-{
-    for (const nd_token *t = line.begin; t + 1 < line.end; t++)
-        if ((t->mark == '[' && nd_says(t + 1, "reached")) ||
-            (t + 2 < line.end && nd_is_integer(t) && nd_says(t + 1, "more rows") &&
-             nd_says(t + 2, "item items row rows element elements omitted")))
-            return nd_refuse_token(r, &(nd_token){.kind = ND_TOKEN_ELLIPSIS, .line = t->line});
-    return true;
-}
-
-/* Only where a language prints the type: pandas's "dtype: float32" at the end of a Series, and
- * Julia's "3-element Vector{Float32}". */
-static void note_type(nd_reader *r, nd_span line)
-{
-    const nd_token *last = line.end - 1;
-    if (nd_span_length(line) > 2 && nd_says(last - 2, "dtype") && last[-1].mark == ':' &&
-        nd_says(line.begin, "dtype name length")) {
-        r->is_binary32 |= nd_says(last, "float32");
-        r->grid.is_indexed = r->grid.rows > 0;
-    }
-    for (const nd_token *t = line.begin + 1; t < last; t++)
-        r->is_binary32 |= t->is_nested && t[1].mark == '}' && nd_says(t, "float32") &&
-                          last->mark == ':' && !r->grid.rows;
-}
-
-/* Passes over a title or a footer, unless it holds a list. */
-bool nd_skip_caption(nd_reader *r, nd_span line)
-{
-    size_t run = 0, inexact = 0;
-    bool has_digits = false;
-    for (const nd_token *t = line.begin; t < line.end; t++) {
-        if (t->kind == ND_TOKEN_TEXT)
-            run = inexact = 0;
-        run += nd_has_digits(t);
-        inexact += nd_has_digits(t) && !nd_is_integer(t);
-        has_digits |= run > 0;
-        if ((inexact > 3 || run > 8) && !nd_says(line.begin, "total sum"))
-            return nd_refuse(r, t->line,
-                             "these numbers could be data, but do not fit the rest; print one "
-                             "list or table, or start the line with #");
-    }
-    if (has_digits)
-        nd_note_skipped(r, line.begin->line);
-    note_type(r, line);
-    return check_not_elided(r, line);
 }
 
 /* The line of types under the header of a data frame. */
@@ -265,12 +227,6 @@ static bool pass_caption(walk *w, const line_facts *line)
     }
     w->after_gap = true;
     w->after_row = false;
-    const size_t start = r->asides.count;
-    if (line->digits > 1 && (r->delimiter || line->has_pair) && !nd_has_digits(&line->first) &&
-        !nd_split_line(r, line->tokens, r->delimiter, &r->asides))
-        return false;
-    for (size_t i = start; i < r->asides.count; i++)
-        r->asides.at[i].starts_line = i == start;
     return nd_is_column_range(line->tokens) || nd_skip_caption(r, line->tokens);
 }
 
@@ -362,7 +318,8 @@ static bool pass_comment(walk *w, const nd_token *comment)
     if (!nd_tokenise_comment(r, comment, &inside) || !examine(r, inside, &line) ||
         !examine(r, nd_line_at(comment + 1, end), &next))
         return false;
-    if (w->after_row && nd_says(inside.begin, "\xE2\x84\xB9 i ...") && !check_not_elided(r, inside))
+    if (w->after_row && nd_says(inside.begin, "\xE2\x84\xB9 i ...") &&
+        !nd_check_not_elided(r, inside))
         return false;
     const bool is_in_table = w->after_row || next.digits || next.tokens.begin == end ||
                              next.tokens.begin->kind == ND_TOKEN_COMMENT;
@@ -370,7 +327,8 @@ static bool pass_comment(walk *w, const nd_token *comment)
     if (is_in_table && line.digits > 1 && line.cells > 2 && line.cells >= w->model.cells &&
         (r->delimiter ? line.cells == w->model.cells && (line.texts || is_attached)
                       : is_attached && line.has_pair) &&
-        (w->labelled > 1 || (is_attached && !w->model.digits))) {
+        (w->labelled > 1 || (is_attached && !nd_has_digits(&w->model.first) &&
+                             (!w->model.digits || nd_is_digit(comment->text[1]))))) {
         if (!is_attached && nd_is_among(*comment->text, "#/"))
             return nd_refuse(r, comment->line,
                              "this could be a comment or a row; delete it, or quote its label");
@@ -391,7 +349,7 @@ static bool take_line(walk *w, nd_span tokens)
     nd_reader *r = w->r;
     line_facts line;
     bool is_title = nd_is_column_range(tokens);
-    if (tokens.begin->kind == ND_TOKEN_COMMENT)
+    if (tokens.begin->kind == ND_TOKEN_COMMENT && nd_span_length(tokens) == 1)
         return pass_comment(w, tokens.begin);
     const size_t marks = nd_count_kind(tokens, ND_TOKEN_MARK);
     const size_t ellipses = nd_count_kind(tokens, ND_TOKEN_ELLIPSIS);
@@ -449,6 +407,8 @@ bool nd_read_lines(nd_reader *r)
 {
     walk w = {.r = r, .may_wrap = true};
     bool is_read = drop_positions(r) && nd_choose_delimiter(r) && choose_model(&w);
+    if (w.model.first.kind == ND_TOKEN_TEXT)
+        r->label = *w.model.tokens.begin;
     const nd_span all = nd_span_of(&r->tokens);
     for (nd_span line = nd_line_at(all.begin, all.end); is_read && line.begin < all.end;
          line = nd_line_at(line.end, all.end))

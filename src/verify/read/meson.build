@@ -1,4 +1,5 @@
 library_sources += files(
+  'captions.c',
   'cells.c',
   'clean.c',
   'columns.c',

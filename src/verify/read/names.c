@@ -45,7 +45,7 @@ bool nd_names_percent(const char *name)
 bool nd_names_values(const char *name)
 {
     return nd_names_counts(name) || nd_names_percent(name) ||
-           (name && !strncasecmp(name, "prob", 4)) ||
+           (name && (!strncasecmp(name, "prob", 4) || !strncasecmp(name, "p(", 2))) ||
            nd_is_one_of(name, "p pmf pdf cdf sf chance freq frequency numerator denominator");
 }
 
@@ -59,6 +59,13 @@ bool nd_names_labels(const char *name)
 {
     return nd_is_one_of(name, "label labels name note notes comment comments remark remarks tag "
                               "description category tier band group");
+}
+
+bool nd_names_summary(const nd_token *word)
+{
+    return nd_says(word, "total totals sum all mean average avg expected variance var sd std stdev "
+                         "standard deviation median mode min max range count n dice sides seed "
+                         "time elapsed checksum name length dtype shape");
 }
 
 bool nd_has_known_name(const char *const *names, size_t count)

@@ -327,8 +327,10 @@ static bool read_group(nd_reader *r, const nd_item *group)
 static bool is_table(const nd_item *child, const nd_item *parent)
 {
     const nd_item *first = is_column(child) ? unwrap(child)->first : NULL;
+    int64_t outcome = 0;
     return first && !member_named(parent, "x xs k sum outcome outcomes support index") &&
-           (first->key || is_group(first) || unwrap(child)->length > 2 || child->key);
+           (first->key || is_group(first) || unwrap(child)->length > 2 || child->key ||
+            (nd_has_digits(first->token) && !nd_whole_value(first->token, &outcome)));
 }
 
 bool nd_read_nested(nd_reader *r, const nd_item *root)

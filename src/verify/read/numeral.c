@@ -139,6 +139,8 @@ const char *nd_scan_number(const char *at, bool with_commas, nd_token *out)
     while (kind != ND_TOKEN_NUMBER && (nd_is_letter(*end) || nd_is_digit(*end) ||
                                        (nd_is_among(*end, "./:+-") && nd_is_digit(end[1]))))
         end++;
+    if (kind == ND_TOKEN_TEXT && is_date(at) && *end == ' ' && *skip_digits(end + 1) == ':')
+        end += 1 + strspn(end + 1, "0123456789:.");
     out->is_percent = kind == ND_TOKEN_NUMBER && end[*end == ' '] == '%';
     end += out->is_percent ? 1 + (*end == ' ') : 0;
     out->text = at;
@@ -165,6 +167,12 @@ bool nd_whole_value(const nd_token *t, int64_t *value)
         return false;
     if (t->form == ND_VALUE_BINARY)
         return t->is_stored && whole_double(t->binary, value);
+    /* The usual sample: up to 18 digits and nothing else, which cannot overflow. */
+    size_t digits = 0;
+    for (*value = 0; digits < ND_MIN(t->length, 18U) && nd_is_digit(t->text[digits]); digits++)
+        *value = 10 * *value + (t->text[digits] - '0');
+    if (digits && digits == t->length)
+        return true;
     numeral n;
     (void)scan_numeral(&n, t->text, false);
     const int sign = *t->text == '-' ? -1 : 1, is_hex = n.form == ND_VALUE_HEX;

@@ -71,7 +71,8 @@ typedef struct {
     size_t held; /* bytes */
     nd_read_storage *storage;
     nd_tokens tokens, scratch;
-    nd_tokens asides; /* the cells of skipped lines that might prove to be rows */
+    nd_tokens asides; /* the captions that hold numbers or, for cases, the scalars */
+    nd_token label;   /* the word that a typical row starts with, if any */
     nd_grid grid;
     char delimiter; /* 0 for spaces */
     bool has_decimal_commas, is_binary32, has_counts_first;
@@ -129,6 +130,7 @@ bool nd_names_counts(const char *name);
 bool nd_names_percent(const char *name);
 bool nd_names_index(const char *name);
 bool nd_names_labels(const char *name);
+bool nd_names_summary(const nd_token *word);
 bool nd_has_known_name(const char *const *names, size_t count);
 char *nd_name_of(nd_reader *r, const nd_token *t);
 
@@ -150,9 +152,9 @@ typedef struct {
 } nd_part;
 
 bool nd_read_lines(nd_reader *r);
-bool nd_skip_caption(nd_reader *r, nd_span line);
 bool nd_is_column_range(nd_span line);
 size_t nd_column_of(const nd_token *t);
+bool nd_join_aligned(nd_reader *r, nd_span header);
 bool nd_choose_table(nd_reader *r, nd_part *parts, size_t count, bool may_wrap);
 bool nd_name_columns(nd_reader *r, const nd_part *part, size_t width, const char ***names,
                      size_t *count);
@@ -194,6 +196,11 @@ typedef struct {
 bool nd_find_column(nd_reader *r, const char *request, const char *option, size_t *column);
 bool nd_assign_roles(nd_reader *r, nd_roles *role);
 bool nd_find_samples(nd_reader *r, size_t *column); /* ND_NO_COLUMN if every number is one */
+
+/* captions.c */
+bool nd_skip_caption(nd_reader *r, nd_span line);
+bool nd_check_not_elided(nd_reader *r, nd_span line);
+bool nd_check_captions(nd_reader *r, const nd_roles *role, const nd_reading *table);
 
 static inline bool nd_push(nd_reader *r, nd_tokens *list, const nd_token *t)
 {

@@ -6,8 +6,8 @@
 
 static bool read_grid(nd_reader *r, const char *bytes, size_t length, nd_reading *out)
 {
-    if (length > ND_READ_MAX_BYTES)
-        return nd_refuse_past_limit(r, 0, "the file's size in bytes", ND_READ_MAX_BYTES);
+    if (length > NDICE_MAX_FILE_BYTES)
+        return nd_refuse_past_limit(r, 0, "the file's size in bytes", NDICE_MAX_FILE_BYTES);
     r->held = length;
     if (length == 0 || nd_is_npy(bytes, length))
         return length == 0 || nd_read_npy(r, bytes, length, out);
@@ -23,7 +23,6 @@ static bool read_grid(nd_reader *r, const char *bytes, size_t length, nd_reading
         nd_parse_brackets(r, &root) && (root ? nd_read_nested(r, root) : nd_read_lines(r));
     nd_tokens_release(r, &r->tokens);
     nd_tokens_release(r, &r->scratch);
-    r->asides.count = r->wants_rows && !root ? 0 : r->asides.count;
     return is_read;
 }
 
@@ -105,24 +104,6 @@ static bool take_values(nd_reader *r, const nd_roles *role, nd_reading *out)
     return keys == ND_NO_COLUMN || sort_rows(r, out);
 }
 
-/* A line that was skipped, as one that starts with "Total" is, must not hold an outcome and a
- * value.
- */
-static bool check_asides(nd_reader *r, const nd_roles *role)
-{
-    const nd_span all = nd_span_of(&r->asides);
-    int64_t outcome = 0;
-    for (nd_span row = nd_line_at(all.begin, all.end); row.begin < all.end;
-         row = nd_line_at(row.end, all.end))
-        if (ND_MAX(role->outcomes, role->values) < nd_span_length(row) &&
-            nd_whole_value(row.begin + role->outcomes, &outcome) && nd_can_occur(r, outcome) &&
-            nd_is_numeric(row.begin + role->values))
-            return nd_refuse(r, row.begin->line,
-                             "this could be a row or a summary; start the line with #, or give "
-                             "it another label");
-    return true;
-}
-
 static void describe(const nd_reader *r, const nd_roles *role, nd_reading *out)
 {
     char text[80] = "a list", named[40] = "", skipped[64] = "";
@@ -148,13 +129,14 @@ static void describe(const nd_reader *r, const nd_roles *role, nd_reading *out)
 static bool take_table(nd_reader *r, nd_reading *out)
 {
     nd_roles role;
-    if (!nd_pair_within_list(r) || !nd_assign_roles(r, &role) || !check_asides(r, &role))
+    if (!nd_pair_within_list(r) || !nd_assign_roles(r, &role))
         return false;
     const size_t count = r->grid.cells.count / r->grid.width;
     out->has_outcomes = role.outcomes != ND_NO_COLUMN;
     out->values = nd_reader_allocate(r, count, sizeof *out->values);
     out->count = out->values ? count : 0;
-    if (!out->values || !take_values(r, &role, out))
+    if (!out->values || !take_values(r, &role, out) ||
+        (out->has_outcomes && !nd_check_captions(r, &role, out)))
         return false;
     out->marked_percent |= nd_names_percent(nd_column_name(&r->grid, role.values));
     out->marked_counts |= nd_names_counts(nd_column_name(&r->grid, role.values));

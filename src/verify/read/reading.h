@@ -9,8 +9,6 @@
 
 #include "ndice.h"
 
-/* The limit on a file that is read whole. */
-#define ND_READ_MAX_BYTES ((size_t)1 << 30)
 #define ND_READ_SHAPE_BYTES 200
 
 typedef enum {
@@ -106,7 +104,7 @@ typedef struct {
      * `outcome` is then a rank among the outcomes that can occur, from 0. */
     bool by_rank;
     char shape[ND_READ_SHAPE_BYTES];
-    size_t capacity;
+    size_t capacity, sorted; /* rows */
 } nd_histogram;
 
 /* {0} is an empty histogram. Its rows are in order only once it is finished. */

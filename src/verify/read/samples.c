@@ -25,6 +25,7 @@ typedef struct {
     size_t first_line;    /* of the data */
     size_t column, width; /* without a delimiter, these count only numbers */
     size_t footer_line;   /* once one has come */
+    bool is_labelled;     /* rows start with text */
     char raw[2 * LOOKAHEAD], text[4 * LOOKAHEAD];
 } stream;
 
@@ -187,7 +188,7 @@ static bool take_row(stream *s, nd_span line)
     const bool is_footer =
         !numbers || (has_words && (line.begin->mark == '[' ||
                                    nd_says(line.begin, "name length dtype mean total")));
-    if (is_footer && !(r->delimiter && cells >= s->width && sample && nd_is_numeric(sample)))
+    if (is_footer && !(r->delimiter && cells >= s->width))
         return pass_footer(s, line);
     if (!sample || (!r->delimiter && cells != s->width))
         return nd_refuse(r, line.begin->line, "this row has %zu cells, but the first has %zu",
@@ -202,6 +203,9 @@ static bool read_lines(stream *s)
     nd_span line;
     while (next_token(s, &t, true) && t.kind != ND_TOKEN_EMPTY) {
         bool is_taken = true;
+        if (t.kind == ND_TOKEN_COMMENT && s->is_labelled && nd_is_digit(t.text[1]))
+            return nd_refuse(&s->r, t.line,
+                             "this could be a comment or a row; delete it, or quote its label");
         if (t.line < s->first_line || t.kind == ND_TOKEN_COMMENT)
             continue;
         if (s->column != ND_NO_COLUMN)
@@ -253,12 +257,14 @@ static bool read_nested(stream *s)
 {
     keys k = {0};
     nd_token t = {0};
+    bool is_prose = false;
     while (next_token(s, &t, true) && t.kind != ND_TOKEN_EMPTY) {
         const char *next = s->tokeniser.at + (*s->tokeniser.at == ' ');
+        is_prose = (is_prose && !t.starts_line) || (t.kind == ND_TOKEN_TEXT && !t.is_nested);
         if (t.mark || t.kind == ND_TOKEN_COMMENT) {
             k.is_scalar &= !nd_is_among(t.mark, "[(");
         } else if (!t.is_nested) {
-            if (t.starts_line && nd_has_digits(&t) && at_line_end(s))
+            if (nd_has_digits(&t) && !is_prose && at_line_end(s))
                 return nd_refuse(&s->r, t.line, "this number is outside the brackets");
             if (nd_has_digits(&t))
                 nd_note_skipped(&s->r, t.line);
@@ -319,10 +325,11 @@ static bool read_text(stream *s)
         return read_nested(s);
     if (!nd_read_lines(r) || (g->cells.count && !nd_find_samples(r, &s->column)))
         return false;
-    r->skipped = 0;
     if (!g->cells.count || g->width == 1)
         s->column = ND_NO_COLUMN;
     s->first_line = g->cells.count ? g->cells.at->line : 0;
+    s->is_labelled = g->width > 1 && g->cells.at->kind == ND_TOKEN_TEXT;
+    r->skipped = r->skipped && r->first_skipped < s->first_line;
     for (size_t i = 0, column = s->column; i < g->width && column != ND_NO_COLUMN; i++) {
         const bool is_counted = r->delimiter || nd_is_numeric(g->cells.at + i);
         s->width += is_counted;

@@ -38,12 +38,17 @@ static void keep_rows(nd_grid *g, const nd_part *first, const nd_part *last)
     memmove(g->cells.at, g->cells.at + start, g->cells.count * sizeof *g->cells.at);
 }
 
-static void replace_cells(nd_reader *r, size_t rows)
+/* The scratch holds the new cells, in rows of one width. */
+static bool replace_cells(nd_reader *r, size_t rows)
 {
-    const nd_tokens old = r->grid.cells;
-    r->grid.cells = r->scratch;
+    nd_grid *g = &r->grid;
+    const nd_tokens old = g->cells;
+    g->cells = r->scratch;
     r->scratch = old;
-    r->grid.rows = rows;
+    g->rows = rows;
+    for (size_t row = 0; row < rows; row++)
+        g->ends[row] = (row + 1) * (g->cells.count / rows);
+    return true;
 }
 
 static bool add_cells(nd_reader *r, nd_span cells)
@@ -95,19 +100,21 @@ static bool join_wrapped(nd_reader *r, const nd_part *parts, size_t count)
                 return false;
         }
     }
-    for (size_t row = 0; row < parts->rows; row++)
-        g->ends[row] = (row + 1) * width;
     g->is_indexed = labels;
     const bool is_joined = g->names != NULL;
     g->names = labels ? g->names : NULL;
-    replace_cells(r, parts->rows);
-    return is_joined;
+    return is_joined && replace_cells(r, parts->rows);
 }
 
 /* Cuts or pads each row to the width. Only text and empty cells may be cut. */
 static bool set_width(nd_reader *r, size_t width)
 {
     nd_grid *g = &r->grid;
+    size_t even = 0;
+    while (even < g->rows && g->ends[even] == (even + 1) * width)
+        even++;
+    if (even == g->rows)
+        return true;
     r->scratch.count = 0;
     for (size_t row = 0; row < g->rows; row++) {
         const nd_span cells = nd_grid_row(g, row);
@@ -122,10 +129,7 @@ static bool set_width(nd_reader *r, size_t width)
                 return false;
         }
     }
-    for (size_t row = 0; row < g->rows; row++)
-        g->ends[row] = (row + 1) * width;
-    replace_cells(r, g->rows);
-    return true;
+    return replace_cells(r, g->rows);
 }
 
 static size_t filled_length(nd_span row)
@@ -151,16 +155,14 @@ static bool line_up_fields(nd_reader *r, const nd_part *part)
     if (g->names || shortest >= reach)
         return set_width(r, g->names ? named : width);
     /* Perhaps a wrapped list, so only the delimiters at the ends of lines go. */
-    r->scratch.count = 0;
+    g->cells.count = 0;
     for (size_t row = 0, start = 0; row < g->rows; row++) {
-        const nd_token *first = g->cells.at + start;
+        const size_t length =
+            filled_length((nd_span){g->cells.at + start, g->cells.at + g->ends[row]});
+        memmove(g->cells.at + g->cells.count, g->cells.at + start, length * sizeof *g->cells.at);
         start = g->ends[row];
-        if (!add_cells(
-                r, (nd_span){first, first + filled_length((nd_span){first, g->cells.at + start})}))
-            return false;
-        g->ends[row] = r->scratch.count;
+        g->ends[row] = g->cells.count += length;
     }
-    replace_cells(r, g->rows);
     return true;
 }
 
@@ -194,10 +196,7 @@ static bool merge_labels(nd_reader *r, size_t lead, size_t trail)
             !nd_push(r, &r->scratch, &label) || !add_cells(r, (nd_span){middle.end, cells.end}))
             return false;
     }
-    for (size_t row = 0; row < g->rows; row++)
-        g->ends[row] = (row + 1) * (lead + trail + 1);
-    replace_cells(r, g->rows);
-    return true;
+    return replace_cells(r, g->rows);
 }
 
 /* "1 way" and "2 ways" are alike. */
@@ -213,18 +212,16 @@ static bool drop_template(nd_reader *r)
     nd_grid *g = &r->grid;
     const size_t width = g->width = g->ends[0];
     const char **names = (const char **)nd_reader_allocate(r, width + 1, sizeof *names);
+    bool *is_repeated = names ? nd_reader_allocate(r, width, sizeof *is_repeated) : NULL;
     size_t kept = 0;
-    for (size_t column = 0; names && column < width; column++) {
+    for (size_t column = 0; is_repeated && column < width; column++) {
         const nd_token *t = g->cells.at + column;
-        bool is_repeated = t->kind == ND_TOKEN_TEXT;
-        for (size_t row = 1; row < g->rows && is_repeated; row++)
-            is_repeated = is_same_word(t, nd_grid_cell(g, row, column));
-        if (!is_repeated) {
-            for (size_t row = 0; row < g->rows; row++)
-                nd_grid_cell(g, row, column)->is_nested = false;
-            kept++;
+        is_repeated[column] = t->kind == ND_TOKEN_TEXT;
+        for (size_t row = 1; row < g->rows && is_repeated[column]; row++)
+            is_repeated[column] = is_same_word(t, nd_grid_cell(g, row, column));
+        kept += !is_repeated[column];
+        if (!is_repeated[column])
             continue;
-        }
         const char *name = nd_name_of(r, t), *word = name;
         if (!name)
             return false;
@@ -235,23 +232,21 @@ static bool drop_template(nd_reader *r)
             names[kept - 1] = name;
         else if (column + 1 < width && (kept || !t[1].is_nested))
             names[kept] = word;
-        for (size_t row = 0; row < g->rows; row++)
-            nd_grid_cell(g, row, column)->is_nested = true;
     }
-    size_t count = 0;
-    for (size_t i = 0; names && i < g->cells.count; i++)
-        if (!g->cells.at[i].is_nested)
-            g->cells.at[count++] = g->cells.at[i];
-    for (size_t row = 0; row < g->rows; row++)
-        g->ends[row] = (row + 1) * kept;
-    g->cells.count = count;
+    r->scratch.count = 0;
+    for (size_t i = 0; is_repeated && i < g->cells.count; i++)
+        if (!is_repeated[i % width] && !nd_push(r, &r->scratch, g->cells.at + i))
+            return false;
     g->names = kept < width ? names : NULL;
-    return names != NULL;
+    return is_repeated && replace_cells(r, g->rows);
 }
 
 static bool line_up_words(nd_reader *r, const nd_part *part)
 {
     nd_grid *g = &r->grid;
+    if (nd_count_kind(nd_span_of(&g->cells), ND_TOKEN_TEXT) &&
+        (!nd_join_aligned(r, part->header) || (r->scratch.count && !replace_cells(r, g->rows))))
+        return false;
     const nd_span first = nd_grid_row(g, 0);
     size_t lead = SIZE_MAX, trail = SIZE_MAX, wordy = 0, only_labels = 0, named = 0;
     nd_span unlike = {0}, with_text = {0};

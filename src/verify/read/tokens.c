@@ -138,17 +138,34 @@ static bool scan_label(nd_tokeniser *s, nd_token *t)
     return true;
 }
 
-/* A comment fills a line, or follows a value. "#,%" and "# of ways" in a header are cells. */
+/* A comment fills a line, or follows a value. In a header, "#,%" and "# of ways" are cells, and in
+ * a row "#2" is a label. */
 static bool starts_comment(const nd_tokeniser *s)
 {
-    const char *at = s->at;
+    const char *at = s->at, *after = at + (*at == '#' ? 1 : 2);
     if (*at != '#' && (*at != '/' || at[1] != '/'))
         return s->at_line_start && (*at == '!' || (*at == '%' && at[1] == ' '));
     if (s->at_line_start)
-        return !nd_is_among(at[1], ",;\t");
-    return at[-1] == ' ' && at[*at == '#' ? 1 : 2] == ' ' &&
-           ((s->depth > 0 && !s->closes_with_line) ||
-            (s->line_has_number && (s->after_value || at[strcspn(at, ",;|\t\n")] <= '\n')));
+        return !nd_is_among(at[1], ",;\t") && strncmp(at + 1 + strspn(at + 1, " |"), "%\n", 2) != 0;
+    if (at[-1] != ' ' || (*after != ' ' && !nd_is_letter(*after)))
+        return false;
+    if (s->depth > 0 && !s->closes_with_line)
+        return true;
+    if (*after != ' ')
+        return s->after_value && !nd_is_among(at[strcspn(at, ".,;|\t\n")], ".,;|\t");
+    return s->line_has_number && (s->after_value || at[strcspn(at, ",;|\t\n")] <= '\n');
+}
+
+/* The end of C's comment, or NULL. Outside brackets it must end a line, and not be in a cell. */
+static const char *end_of_block_comment(const nd_tokeniser *s)
+{
+    const bool is_nested = s->depth > 0 && !s->closes_with_line;
+    if (s->at[0] != '/' || s->at[1] != '*' || !(is_nested || s->at_line_start || s->after_value))
+        return NULL;
+    const char *end = s->at + 2;
+    while (*end && (end[0] != '*' || end[1] != '/') && (end[0] != '/' || end[1] != '*'))
+        end++;
+    return *end == '*' && (is_nested || *skip_spaces(end + 2) <= '\n') ? end + 2 : NULL;
 }
 
 /* Not the bracket of a call, nor of a tuple that starts a line. */
@@ -187,6 +204,10 @@ static void scan_token(nd_tokeniser *s, nd_token *t)
         s->at = end;
     } else if (starts_comment(s)) {
         take(s, t, ND_TOKEN_COMMENT, at + strcspn(at, "\n"));
+    } else if ((end = end_of_block_comment(s))) {
+        take(s, t, ND_TOKEN_COMMENT, end);
+        for (; at < end; at++)
+            s->line += *at == '\n';
     } else if ((*at == '"' || *at == '\'' || *at == '`') && (end = closing_quote(s))) {
         scan_quoted(s, t, end);
     } else if (*at == '.' && at[1] == '.') {
@@ -231,7 +252,7 @@ bool nd_tokenise(nd_reader *r, const char *text, nd_tokens *out)
 /* What a comment says, for one that may be a header or a row. */
 bool nd_tokenise_comment(nd_reader *r, const nd_token *comment, nd_span *out)
 {
-    char *text = nd_reader_copy(r, comment->text, comment->length);
+    char *text = nd_reader_copy(r, comment->text, comment->text[1] == '*' ? 1 : comment->length);
     if (!text)
         return false;
     text += strspn(text + 1, "#!%/");
