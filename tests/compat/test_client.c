@@ -373,6 +373,62 @@ START_TEST(judging_one_value)
 }
 END_TEST
 
+static ptrdiff_t give_text(void *rest, char *bytes, size_t size)
+{
+    const char **at = rest;
+    const size_t length = strlen(*at) < size ? strlen(*at) : size;
+    memcpy(bytes, *at, length);
+    *at += length;
+    return (ptrdiff_t)length;
+}
+
+/* Releases the report. */
+static void expect_report(ndice_report *report, bool passed, const char *in_json)
+{
+    char *json = NULL;
+    ck_assert(ndice_report_passed(report) == passed);
+    OK(ndice_format_report(&json, report, NDICE_REPORT_JSON));
+    ck_assert_msg(strstr(json, in_json), "%s", json);
+    ndice_text_free(json);
+    ndice_report_free(report);
+}
+
+START_TEST(verifying)
+{
+    ndice_roll *roll = NULL;
+    ndice_report *report = NULL;
+    ndice_verifier *verifier = ndice_verifier_new();
+    OK(ndice_roll_new(&roll, two_dice, ctx));
+    const char *file = "2,1/36\n7,1/6\n";
+    OK(ndice_verify_text(&report, NULL, roll, file, strlen(file), ctx));
+    expect_report(report, false, "\"wrong-number\"");
+    ck_assert_int_eq(ndice_verify_text(&report, NULL, roll, "[1, 2", 5, ctx), NDICE_ERROR_INPUT);
+    ck_assert_int_eq(ndice_verifier_set(verifier, "as", "odds", ctx), NDICE_ERROR_INPUT);
+    OK(ndice_verifier_set(verifier, "partial", NULL, ctx));
+    OK(ndice_verify_stream(&report, verifier, roll, give_text, (void *)&file, ctx));
+    expect_report(report, true, "\"pass\"");
+    file = "n,x,value\n1,2,0.5\n2,2,0.25\n";
+    OK(ndice_verify_cases(&report, NULL, "{n}d2", give_text, (void *)&file, ctx));
+    expect_report(report, true, "\"pass\"");
+
+    const int64_t outcomes[] = {7, 2};
+    const double chances[] = {1.0 / 6, 1.0 / 36};
+    OK(ndice_verify_arrays(&report, NULL, roll, outcomes, NDICE_ELEMENT_INT64, chances,
+                           NDICE_ELEMENT_DOUBLE, 2, ctx));
+    expect_report(report, true, "\"binary64\"");
+    OK(ndice_verify_samples(&report, NULL, roll, outcomes, NULL, 2, ctx));
+    expect_report(report, true, "\"samples\"");
+    OK(ndice_verify_samples(&report, NULL, roll, outcomes, (uint64_t[]){500, 500}, 2, ctx));
+    expect_report(report, false, "\"histogram\"");
+
+    OK(ndice_report_new_fault(&report, NULL, roll, "crash", "it crashed", ctx));
+    ndice_report_set_sweep(report, 1, 99, 2, 2);
+    expect_report(report, false, "\"crash\"");
+    ndice_verifier_free(verifier);
+    ndice_roll_free(roll);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -388,4 +444,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, statistics);
     tcase_add_test(tests, judging_an_array);
     tcase_add_test(tests, judging_one_value);
+    tcase_add_test(tests, verifying);
 }
