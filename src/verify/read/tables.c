@@ -234,9 +234,10 @@ static bool drop_template(nd_reader *r)
             names[kept] = word;
     }
     r->scratch.count = 0;
-    for (size_t i = 0; is_repeated && i < g->cells.count; i++)
-        if (!is_repeated[i % width] && !nd_push(r, &r->scratch, g->cells.at + i))
-            return false;
+    for (size_t row = 0; is_repeated && row < g->rows; row++)
+        for (size_t column = 0; column < width; column++)
+            if (!is_repeated[column] && !nd_push(r, &r->scratch, nd_grid_cell(g, row, column)))
+                return false;
     g->names = kept < width ? names : NULL;
     return is_repeated && replace_cells(r, g->rows);
 }
