@@ -20,6 +20,10 @@ typedef struct {
     nd_tuples tuples; /* whose ids are the outcomes of several results */
     double bytes;     /* in all its tables, remembered or in use */
 
+    /* See pools/hand.h. */
+    const struct nd_hand *hands[ND_SLOTS]; /* of the names that hold dice, and else NULL */
+    int64_t hands_bound;
+
     /* See reach.h. */
     int64_t reach;        /* how far above its least outcome an endless explosion is made exact */
     int64_t reached;      /* the least that one was, which whole rolls make `reach` or more */

@@ -46,6 +46,8 @@ extern const nd_operation nd_modulo;
 
 extern const nd_operation nd_tuple;
 
+extern const nd_operation nd_pool_let, nd_hand_of_dice, nd_look;
+
 extern const nd_operation nd_indexed_extreme, nd_deferred;
 
 /* The term of an indexed vertex, bounded over all its indices, with the costs of its ends. */

@@ -76,6 +76,13 @@ ndice_status nd_tuples_intern(int64_t *id, nd_tuples *tuples, const int64_t *val
     return NDICE_OK;
 }
 
+void nd_tuples_clear(nd_tuples *tuples)
+{
+    if (tuples->count > 0)
+        memset(tuples->slots, 0, tuples->slot_count * sizeof *tuples->slots);
+    tuples->count = 0;
+}
+
 void nd_tuples_release(nd_tuples *tuples)
 {
     free(tuples->values);

@@ -36,6 +36,16 @@ static inline double nd_tuples_bytes(double count, size_t width)
     return count * (double)sizeof(int64_t) * (3 * (double)width + 7);
 }
 
+/* The memory that it holds now. */
+static inline double nd_tuples_held_bytes(const nd_tuples *tuples)
+{
+    return (double)(tuples->value_capacity * sizeof *tuples->values +
+                    (tuples->start_capacity + tuples->slot_count) * sizeof(size_t));
+}
+
+/* Forgets them all, and keeps the memory. */
+void nd_tuples_clear(nd_tuples *tuples);
+
 void nd_tuples_release(nd_tuples *tuples);
 
 #endif

@@ -37,7 +37,12 @@ static vertex_key key_of(const nd_vertex *vertex)
     case ND_INDEXED_MAX:
     case ND_INDEXED_MIN:
     case ND_LET:
+    case ND_POOL_LET:
         return (vertex_key){.words = {(int64_t)vertex->slot}};
+    case ND_HAND:
+        return (vertex_key){.words = {vertex->hand.kind, vertex->hand.keep}};
+    case ND_LOOK:
+        return (vertex_key){.words = {vertex->look.kind, vertex->look.relation}};
     case ND_DIE:
         return (vertex_key){
             .words = {vertex->die.faces ? nd_die_highest(vertex->die.faces) : vertex->die.sides},
@@ -157,6 +162,7 @@ static void derive(nd_vertex *vertex)
     vertex->has_dice |= vertex->has_given;
     vertex->is_shared = false;
     vertex->has_dice |= kind == ND_HYPERGEOM;
+    vertex->has_dice |= kind == ND_HAND && vertex->hand.kind != ND_HAND_KEPT;
     if (kind == ND_NAME)
         nd_names_set(&vertex->free_names, vertex->slot, true);
     for (size_t i = 0; i < vertex->operand_count; i++) {

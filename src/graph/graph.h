@@ -42,6 +42,11 @@ typedef enum {
     ND_IF,  /* condition, then, else */
     ND_LET, /* the value, and the body, which sees `slot` */
 
+    /* Looks at the dice of one roll. "Dice" are an ND_HAND, or an ND_NAME that holds dice. */
+    ND_POOL_LET, /* dice, and the body, which sees them in `slot`; ND_COUNT_SLOT if unnamed */
+    ND_HAND,     /* see `hand`; it is no number, and has no table */
+    ND_LOOK,     /* dice of a name, then a fixed number for a count or a rank; `look` */
+
     /* No operands: the roll is thrown out. given(C,A) is if(C, A, this). */
     ND_DISCARD,
 
@@ -52,6 +57,21 @@ typedef enum {
     ND_ENDLESS,  /* a die, and the fixed number of them to add up; `explosion` */
     ND_KEEP      /* a die and its fixed number, for each group of the pool; `keep` */
 } nd_kind;
+
+typedef enum {
+    ND_HAND_ROLLED, /* a die, and the fixed number of them */
+    ND_HAND_DRAWN,  /* a deck, and the fixed number of cards */
+    ND_HAND_JOINED, /* two or more of those */
+    ND_HAND_KEPT    /* dice, and the fixed number of a keep or a drop */
+} nd_hand_kind;
+
+typedef enum {
+    ND_LOOK_TOTAL,
+    ND_LOOK_COUNT,
+    ND_LOOK_RANK,
+    ND_LOOK_SET,
+    ND_LOOK_STRAIGHT
+} nd_look_kind;
 
 typedef struct {
     bool on_highest;
@@ -87,6 +107,14 @@ typedef struct nd_vertex {
             const nd_keep *steps;
             const nd_condition *counted; /* or NULL, to add the kept dice up */
         } keep;
+        struct {
+            nd_hand_kind kind;
+            nd_keep_kind keep;
+        } hand;
+        struct {
+            nd_look_kind kind;
+            nd_relation relation; /* of a count */
+        } look;
     };
 
     /* The graph fills in the rest. */
@@ -104,6 +132,7 @@ typedef struct {
     nd_vertex **slots; /* a hash table of the vertices, at most half full */
     size_t slot_count;
     uint32_t vertex_count;
+    nd_names hand_names; /* while lowering: the names in scope that hold dice */
 } nd_graph;
 
 /* Fails only for lack of memory. The graph must be released even then. Time O(nodes log nodes). */
@@ -139,7 +168,7 @@ static inline bool nd_is_indexed(const nd_vertex *vertex)
 /* Whether it binds `slot` for its last operand. */
 static inline bool nd_binds_last(const nd_vertex *vertex)
 {
-    return vertex->kind == ND_LET || nd_is_indexed(vertex);
+    return vertex->kind == ND_LET || vertex->kind == ND_POOL_LET || nd_is_indexed(vertex);
 }
 
 /* Those of an ND_DEFERRED are its keeps' counts, or else the value of its condition; and then the

@@ -4,7 +4,7 @@
 
 #include "base/integers.h"
 #include "base/memory.h"
-#include "graph/graph.h"
+#include "graph/lower.h"
 
 /* A list that grows. A NULL item, or `failed`, means that memory ran out. */
 typedef struct {
@@ -313,8 +313,16 @@ static const nd_vertex *lower_pool(nd_graph *graph, const nd_node *node)
     const nd_condition *counted = is_pool ? node->pool.counted : NULL;
     const scoring score = {counted, is_pool ? node->pool.threshold : NULL};
     const nd_vertex *rolled = first->child->has_dice ? lower(graph, first->child) : NULL;
+    for (const nd_node *group = first; steps && group; group = group->next)
+        if (group->kind == ND_NODE_DRAW)
+            return nd_lower_look(graph, node);
     vertex_list parts = {0};
     for (const nd_node *group = first; group; group = is_pool ? group->next : NULL) {
+        if (group->kind == ND_NODE_DRAW) {
+            append(&parts,
+                   counted ? nd_lower_counted_draw(graph, group, node) : lower(graph, group));
+            continue;
+        }
         const nd_vertex *count =
             group->child->has_dice
                 ? nd_graph_add(graph, &(nd_vertex){ND_NAME, group->offset, .slot = ND_COUNT_SLOT})
@@ -366,6 +374,8 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
     case ND_NODE_CONSTANT:
         return nd_graph_add_constant(graph, node->constant, node->offset);
     case ND_NODE_NAME:
+        if (nd_names_have(&graph->hand_names, node->name.depth))
+            return nd_lower_look(graph, node);
         return lower_as(graph, node, (nd_vertex){ND_NAME, .slot = node->name.depth});
     case ND_NODE_DICE:
         return lower_dice(graph, node);
@@ -426,7 +436,14 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
                nd_graph_add(graph, &(nd_vertex){.kind = ND_DISCARD, .offset = node->offset}));
         return add_with(graph, (nd_vertex){.kind = ND_IF, .offset = node->offset}, &parts);
     }
+    case ND_NODE_NAMED_POOL:
+    case ND_NODE_RANKED:
+    case ND_NODE_LARGEST_SET:
+    case ND_NODE_LONGEST_STRAIGHT:
+        return nd_lower_look(graph, node);
     case ND_NODE_LET:
+        if (node->name.keeps_dice)
+            return nd_lower_pool_let(graph, node);
         return lower_as(graph, node, (nd_vertex){ND_LET, .slot = node->name.depth});
     case ND_NODE_REROLL: {
         const nd_vertex model = {ND_REROLL, node->offset,
@@ -441,15 +458,16 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
         return lower_pool(graph, node);
     case ND_NODE_RUN:   /* only within ND_NODE_FACES */
     case ND_NODE_START: /* only within a loop */
-    case ND_NODE_NAMED_POOL:
-    case ND_NODE_RANKED:
-    case ND_NODE_LARGEST_SET:
-    case ND_NODE_LONGEST_STRAIGHT:
     case ND_NODE_WHILE:
     case ND_NODE_STEPS:
         break;
     }
     return NULL;
+}
+
+const nd_vertex *nd_lower(nd_graph *graph, const nd_node *node)
+{
+    return lower(graph, node);
 }
 
 ndice_status nd_graph_from_expr(nd_graph *graph, const ndice_expr *expr)

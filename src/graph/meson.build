@@ -1,1 +1,1 @@
-library_sources += files('deferred.c', 'draw.c', 'graph.c', 'lower.c')
+library_sources += files('deferred.c', 'draw.c', 'graph.c', 'lower.c', 'lower_hands.c')

@@ -8,6 +8,8 @@ enum {
     MAX_PIECES = 1 << 14 /* of one let's values */
 };
 
+static const double MAX_SILENT_NS = 1e7;
+
 static ndice_status can_happen(bool *can, nd_rule *rule, nd_push *push, const nd_vertex *roll,
                                nd_window event)
 {
@@ -110,9 +112,22 @@ static ndice_status check_counts(nd_push *push, const nd_vertex *roll)
     return is_valid ? NDICE_OK : evaluate(push, roll);
 }
 
+/* Only the walk finds a missing die. A dear one is not taken for an estimate, which has no progress
+ * and cannot be cancelled. */
+static ndice_status check_hands(nd_push *push, const nd_vertex *let)
+{
+    nd_progress *progress = nd_push_progress(push);
+    if (progress->is_silent && !let->has_endless &&
+        !(nd_table_cost(push, let, ND_INFINITE).nanoseconds < MAX_SILENT_NS))
+        return ND_FAIL(progress->ctx, NDICE_ERROR_LIMIT, "these dice are too many to estimate");
+    return evaluate(push, let);
+}
+
 static ndice_status check_kind(nd_push *push, const nd_vertex *roll)
 {
     const nd_kind kind = roll->kind;
+    if (kind == ND_POOL_LET)
+        return check_hands(push, roll);
     const bool is_mixture = kind == ND_IF || kind == ND_LET;
     const size_t always_rolled = is_mixture ? 1 : nd_is_indexed(roll) ? 2 : roll->operand_count;
     for (size_t i = 0; i < always_rolled; i++)
@@ -159,6 +174,9 @@ static ndice_status check_kind(nd_push *push, const nd_vertex *roll)
     case ND_LEAST:
     case ND_ABS:
     case ND_TUPLE:
+    case ND_POOL_LET:
+    case ND_HAND:
+    case ND_LOOK:
         break;
     }
     return NDICE_OK;
@@ -173,7 +191,7 @@ ndice_status nd_check_roll(nd_push *push, const nd_vertex *roll)
         return NDICE_OK;
     ndice_status status = check_kind(push, roll);
     if (status == NDICE_ERROR_NO_METHOD)
-        status = roll->has_endless
+        status = roll->has_endless && roll->kind != ND_POOL_LET
                      ? ND_FAIL_PUSH(push, roll, "an endless roll that may divide by 0 or lack dice")
                      : evaluate(push, roll);
     facts->is_checked = status == NDICE_OK;

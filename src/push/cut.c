@@ -147,7 +147,7 @@ static ndice_status growth_of(growth *out, nd_push *push, const nd_vertex *roll,
     const bool binds = nd_binds_last(roll);
     const bool has_counts = kind == ND_COPIES || kind == ND_ENDLESS || kind == ND_KEEP;
     const bool is_bounded = nd_is_finite(largest) && !roll->has_endless;
-    if (kind == ND_DEFERRED && !is_bounded)
+    if ((kind == ND_DEFERRED || kind == ND_HAND) && !is_bounded)
         return NDICE_ERROR_NO_METHOD;
     for (size_t i = 0; !is_bounded && i + binds < roll->operand_count; i += has_counts ? 2 : 1) {
         growth part;

@@ -423,6 +423,26 @@ static nd_hull of_if(nd_push *push, const nd_vertex *vertex, operand condition)
     return failing_if(may_fail, hull);
 }
 
+/* The hull of dice covers their faces, and both the sum and the number of any of them. */
+static nd_hull of_hand(const nd_vertex *hand, const nd_hull *of)
+{
+    nd_hull hull = of[0];
+    if (hand->hand.kind == ND_HAND_ROLLED || hand->hand.kind == ND_HAND_DRAWN)
+        hull = nd_hull_copies(nd_hull_either(of[0], nd_hull_at(1)),
+                              nd_hull_between(0, ND_MAX(of[1].high, 1)));
+    for (size_t i = 1; hand->hand.kind == ND_HAND_JOINED && i < hand->operand_count; i++)
+        hull = nd_hull_plus(hull, of[i]);
+    return failing_if(true, nd_hull_between(hull.low, hull.high));
+}
+
+static nd_hull of_pool_let(nd_push *push, const nd_vertex *let, nd_hull dice)
+{
+    const nd_hull body = nd_hull_given(push, let->operands[1], let->slot, dice);
+    nd_hull hull = failing_if(true, nd_hull_between(body.low, body.high));
+    hull.falls = body.falls;
+    return hull;
+}
+
 static nd_hull of_kind(nd_push *push, const nd_vertex *vertex, const nd_hull *of)
 {
     const nd_window counts = {0, ND_INFINITE};
@@ -476,6 +496,12 @@ static nd_hull of_kind(nd_push *push, const nd_vertex *vertex, const nd_hull *of
         return of_if(push, vertex, first);
     case ND_LET:
         return of_let(push, vertex, of[0]);
+    case ND_POOL_LET:
+        return of_pool_let(push, vertex, of[0]);
+    case ND_HAND:
+        return of_hand(vertex, of);
+    case ND_LOOK:
+        return failing_if(true, nd_hull_between(of[0].low, of[0].high));
     case ND_DEFERRED:
         return of_deferred(push, vertex, of);
     case ND_DISCARD:
@@ -497,9 +523,7 @@ static nd_hull of_kind(nd_push *push, const nd_vertex *vertex, const nd_hull *of
 static nd_hull find_hull(nd_push *push, const nd_vertex *vertex)
 {
     /* An arm, and an operand that sees a new name, are left to the vertex's own kind. */
-    const size_t count = vertex->kind == ND_IF || vertex->kind == ND_LET ? 1
-                         : nd_is_indexed(vertex)                         ? 2
-                                                                         : vertex->operand_count;
+    const size_t count = vertex->kind == ND_IF ? 1 : vertex->operand_count - nd_binds_last(vertex);
     nd_hull *operands = nd_allocate(count + 2, sizeof *operands);
     nd_hull hull = failing_if(true, nd_hull_between(-ND_INFINITE, ND_INFINITE));
     push->lacked_memory |= !operands;

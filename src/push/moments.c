@@ -466,6 +466,9 @@ static ndice_status of_kind(step *self, size_t bits)
     case ND_COMPARISON:
     case ND_LEAST:
     case ND_TUPLE:
+    case ND_POOL_LET:
+    case ND_HAND:
+    case ND_LOOK:
     case ND_DISCARD:
     case ND_CAPPED:
     case ND_KEEP:

@@ -78,7 +78,7 @@ static const nd_vertex *shrink_operand(nd_push *push, const nd_vertex *parent, s
 
 const nd_vertex *nd_shrink(nd_push *push, const nd_vertex *roll)
 {
-    if (!roll || !roll->has_dice || roll->kind == ND_DIE)
+    if (!roll || !roll->has_dice || roll->kind == ND_DIE || roll->kind == ND_HAND)
         return roll;
     const nd_vertex *plain = roll->kind == ND_DEFERRED ? nd_expand(push, roll) : NULL;
     roll = plain ? plain : roll;
@@ -180,6 +180,10 @@ ndice_status nd_push_total(mpz_t total, nd_push *push, const nd_vertex *roll)
         return urn_total(total, push, roll);
     } else if (kind == ND_DRAW) {
         return nd_total_of_draw(total, push, roll);
+    } else if (kind == ND_POOL_LET) {
+        const ndice_dist *table = NULL;
+        ND_TRY(nd_table_of(&table, push, roll, ND_INFINITE));
+        mpz_set(total, table->total);
     } else if (kind == ND_SIDES) {
         mpz_set_si(total, (int64_t)nd_hull_of(push, roll).high);
     } else if (kind == ND_FACES) {
