@@ -205,6 +205,34 @@ NDICE_CHECKED ndice_status ndice_expr_subtract(ndice_expr **out, const ndice_exp
 NDICE_CHECKED ndice_status ndice_expr_sum(ndice_expr **out, ndice_expr *const *terms, size_t count,
                                           ndice_ctx *ctx);
 
+/* Operations on independent rolls: A*B, A//B, A%B, -A, and the sum of n separate rolls of A. The
+ * operands are copied, and may be freed afterwards. */
+NDICE_CHECKED ndice_status ndice_expr_multiply(ndice_expr **out, const ndice_expr *left,
+                                               const ndice_expr *right, ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_expr_floor_divide(ndice_expr **out, const ndice_expr *left,
+                                                   const ndice_expr *right, ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_expr_modulo(ndice_expr **out, const ndice_expr *left,
+                                             const ndice_expr *right, ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_expr_negate(ndice_expr **out, const ndice_expr *operand,
+                                             ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_expr_copies(ndice_expr **out, uint64_t n,
+                                             const ndice_expr *operand, ndice_ctx *ctx);
+
+/* As in the notation, and within its limits: n fair dice, one die d{face:weight,...}, the named
+ * distributions, and the sum of binom(1,p) for each chance. The arrays are only read. */
+NDICE_CHECKED ndice_status ndice_expr_dice(ndice_expr **out, uint64_t n, uint64_t sides,
+                                           ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_expr_die(ndice_expr **out, const int64_t *faces, mpq_t *weights,
+                                          size_t count, ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_expr_binom(ndice_expr **out, uint64_t n, const mpq_t p,
+                                            ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_expr_nbinom(ndice_expr **out, uint64_t r, const mpq_t p,
+                                             ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_expr_hypergeom(ndice_expr **out, uint64_t items, uint64_t marked,
+                                                uint64_t drawn, ndice_ctx *ctx);
+NDICE_CHECKED ndice_status ndice_expr_poisson_binom(ndice_expr **out, mpq_t *chances, size_t count,
+                                                    ndice_ctx *ctx);
+
 /* The expression as it was read, in ASCII. It parses back to the same expression. Release the text
  * with ndice_text_free. */
 NDICE_CHECKED ndice_status ndice_format_expr(char **text, const ndice_expr *expr);
@@ -398,6 +426,9 @@ NDICE_CHECKED ndice_status ndice_row_total(mpz_t total, ndice_row *row);
 NDICE_CHECKED ndice_status ndice_row_probability(mpq_t p, ndice_row *row);
 /* Rounded by the query's rule. Time O(1) as a rule. */
 NDICE_CHECKED ndice_status ndice_row_double(double *out, ndice_row *row);
+/* Its natural logarithm, likewise; -inf for 0. The best route is that of a query for the log column
+ * with 17 digits. */
+NDICE_CHECKED ndice_status ndice_row_log(double *out, ndice_row *row);
 
 /* Proved bounds: low 2^exponent <= the chance <= high 2^exponent, with high - low at most 2^-bits
  * of low. For a query of rounded columns this needs no count, and takes milliseconds at any n. */
@@ -479,6 +510,10 @@ NDICE_CHECKED ndice_status ndice_format_statistic(char **text, ndice_stats *stat
                                                   ndice_statistic statistic, size_t places,
                                                   ndice_rounding rule);
 
+/* The same as a double. */
+NDICE_CHECKED ndice_status ndice_stats_double(double *out, ndice_stats *stats,
+                                              ndice_statistic statistic, ndice_rounding rule);
+
 /* The least outcome x that can occur with P(X <= x) >= q, and the least with P(X > x) <= q, for q
  * from 0 to 1. NDICE_ERROR_NO_VALUE if there is none, as for q = 1 of an endless explosion. */
 NDICE_CHECKED ndice_status ndice_stats_quantile(int64_t *x, ndice_stats *stats, const mpq_t q);
@@ -523,6 +558,25 @@ NDICE_CHECKED ndice_status ndice_roll_joint_rows(ndice_rows **out, ndice_roll *r
 /* The whole table, as from ndice_dist_new, but it belongs to the roll and lasts as long. */
 NDICE_CHECKED ndice_status ndice_roll_dist(const ndice_dist **out, ndice_roll *roll,
                                            ndice_ctx *ctx);
+
+/* Takes the row for outcomes[index]. Any status but NDICE_OK ends the visit with that status. */
+typedef ndice_status (*ndice_visit_fn)(size_t index, ndice_row *row, void *data);
+
+/* Hands over the row of the query's quantity at each outcome in turn. They ascend, and may be ones
+ * that cannot occur; INT64_MIN and INT64_MAX are the infinities. The query's range, shard and event
+ * play no part. Close outcomes share a window of rows and far ones are separate events, each of
+ * which is a job for the limits. So ndice_row_outcome need not be outcomes[index]. */
+NDICE_CHECKED ndice_status ndice_roll_visit(ndice_roll *roll, const ndice_query *query,
+                                            const int64_t *outcomes, size_t count,
+                                            ndice_visit_fn visit, void *data, ndice_ctx *ctx);
+
+/* For each q[i], the least outcome whose cdf, rounded to the nearest double, is at least q[i]; or
+ * if `is_upper`, whose rounded sf is at most q[i]. At 0 and 1 it is an end of the roll, which is
+ * INT64_MIN or INT64_MAX if there is none. Levels that come in the order of their answers cost one
+ * quantile for each distinct answer. */
+NDICE_CHECKED ndice_status ndice_roll_rounded_quantiles(int64_t *x, ndice_roll *roll,
+                                                        const double *q, size_t count,
+                                                        bool is_upper, ndice_ctx *ctx);
 
 /* ---- Documents: rolls side by side, as the command writes them ------------------------------- */
 

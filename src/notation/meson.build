@@ -1,5 +1,6 @@
 library_sources += files(
   'binders.c',
+  'builders.c',
   'characters.c',
   'dice.c',
   'expr.c',

@@ -1,6 +1,7 @@
 /* A row's chance for rounding: first from bounds, and exactly only if they do not decide. The
  * bounds come from the count's leading limbs or, where there is no count, from an enclosure. */
 #include "number/decimal.h"
+#include "number/logarithm.h"
 #include "plan/source.h"
 #include "plan/text_cost.h"
 
@@ -115,6 +116,33 @@ static bool settle_double(ndice_row *row, const nd_real *chance, void *out)
 ndice_status ndice_row_double(double *out, ndice_row *row)
 {
     return nd_row_settle(row, nd_column_accuracy(NDICE_COLUMN_DOUBLE, 0), settle_double, out);
+}
+
+typedef struct {
+    ndice_row *row;
+    double value;
+} log_question;
+
+static bool round_log(const nd_real *logarithm, void *question)
+{
+    log_question *wanted = question;
+    return settle_double(wanted->row, logarithm, &wanted->value);
+}
+
+static bool settle_log(ndice_row *row, const nd_real *chance, void *question)
+{
+    (void)row;
+    return (chance->numerator && mpz_sgn(chance->numerator) == 0) ||
+           nd_settle_log(chance, nd_column_precision(NDICE_COLUMN_DOUBLE, 0), round_log, question);
+}
+
+ndice_status ndice_row_log(double *out, ndice_row *row)
+{
+    const nd_accuracy accuracy = {nd_column_precision(NDICE_COLUMN_DOUBLE, 0), 0};
+    log_question wanted = {row, -INFINITY};
+    ND_TRY(nd_row_settle(row, accuracy, settle_log, &wanted));
+    *out = wanted.value;
+    return NDICE_OK;
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* The calls that give a roll's statistics. */
 #include "plan/stats.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -317,15 +318,23 @@ ndice_status ndice_stats_value(mpq_t value, ndice_stats *stats, ndice_statistic 
     return status;
 }
 
+/* How a statistic is written: as a decimal, or in hex as the double that it rounds to. */
+typedef struct {
+    ndice_column column;
+    nd_style style;
+} spelling;
+
 /* An irrational root lies strictly between neighbouring integers at any scale. */
-static void write_root(ndice_buffer *out, const mpq_t square, nd_style style)
+static void write_root(ndice_buffer *out, const mpq_t square, spelling how)
 {
     nd_formatter formatter;
     nd_formatter_init(&formatter);
     nd_interval root;
     nd_interval_init(&root);
     const nd_real value = {.negative = mpq_sgn(square) < 0, .bounds = &root};
-    size_t bits = nd_column_precision(NDICE_COLUMN_DECIMAL, style.digits);
+    const int64_t zeros = nd_bit_length(mpq_denref(square)) - nd_bit_length(mpq_numref(square));
+    size_t bits = nd_column_precision(how.column, how.style.digits) +
+                  (how.column == NDICE_COLUMN_HEX ? (size_t)ND_MAX(zeros, 0) / 2 : 0);
     do {
         mpz_abs(root.low, mpq_numref(square));
         mpz_mul_2exp(root.low, root.low, 2 * bits);
@@ -334,20 +343,22 @@ static void write_root(ndice_buffer *out, const mpq_t square, nd_style style)
         mpz_add_ui(root.high, root.low, 1);
         root.exponent = -(int64_t)bits;
         bits *= 2;
-    } while (!nd_format_rounded(out, &formatter, &value, NDICE_COLUMN_DECIMAL, style));
+    } while (!nd_format_rounded(out, &formatter, &value, how.column, how.style));
     nd_interval_clear(&root);
     nd_formatter_clear(&formatter);
 }
 
 static ndice_status write_value(char **text, const mpq_t value, value_kind kind,
-                                ndice_statistic statistic, nd_style style)
+                                ndice_statistic statistic, spelling how)
 {
     if (kind == RATIONAL)
-        return ndice_format_decimal(text, value, style.digits, style.rule);
+        return how.column == NDICE_COLUMN_HEX
+                   ? ndice_format_hex(text, value, how.style.rule)
+                   : ndice_format_decimal(text, value, how.style.digits, how.style.rule);
     const char *infinity = statistic == NDICE_STATISTIC_MIN ? "-inf" : "inf";
     ndice_buffer buffer = {0};
     if (kind == SQUARE_ROOT)
-        write_root(&buffer, value, style);
+        write_root(&buffer, value, how);
     else
         nd_buffer_add_text(&buffer, kind == UNBOUNDED ? infinity : "nan");
     return nd_buffer_take(text, &buffer);
@@ -356,7 +367,7 @@ static ndice_status write_value(char **text, const mpq_t value, value_kind kind,
 /* The statistic at a corner of the bounds: bit 0 says which way the variance errs, and bit 1 the
  * other cumulants. Leaves no text if the variance may be 0. */
 static ndice_status write_corner(char **text, const ndice_stats *stats, unsigned corner,
-                                 ndice_statistic statistic, nd_style style)
+                                 ndice_statistic statistic, spelling how)
 {
     nd_series moved;
     ND_TRY(nd_series_init(&moved, CUMULANTS));
@@ -373,8 +384,11 @@ static ndice_status write_corner(char **text, const ndice_stats *stats, unsigned
     if (mpq_sgn(moved.of[2]) > 0 || statistic <= NDICE_STATISTIC_SD) {
         value_kind kind = RATIONAL;
         from_cumulants(value, &kind, &moved, statistic);
-        status = write_value(text, value, kind, statistic, style);
+        status = write_value(text, value, kind, statistic, how);
     }
+    /* Bounds round 0 cannot give its sign. */
+    if (*text && strcmp(*text, "-0x0p+0") == 0)
+        memmove(*text, *text + 1, strlen(*text));
     mpq_clear(value);
     nd_series_clear(&moved);
     return status;
@@ -383,12 +397,12 @@ static ndice_status write_corner(char **text, const ndice_stats *stats, unsigned
 /* Each statistic is monotone in each of its cumulants, so if the corners of their bounds agree on
  * a text, it is that of the true value. If not, there is no text. */
 static ndice_status write_if_settled(char **text, const ndice_stats *stats,
-                                     ndice_statistic statistic, nd_style style)
+                                     ndice_statistic statistic, spelling how)
 {
-    ndice_status status = write_corner(text, stats, 0, statistic, style);
+    ndice_status status = write_corner(text, stats, 0, statistic, how);
     for (unsigned corner = 1; *text && corner < 4; corner++) {
         char *other = NULL;
-        status = write_corner(&other, stats, corner, statistic, style);
+        status = write_corner(&other, stats, corner, statistic, how);
         if (!other || strcmp(*text, other) != 0) {
             ndice_text_free(*text);
             *text = NULL;
@@ -399,18 +413,34 @@ static ndice_status write_if_settled(char **text, const ndice_stats *stats,
 }
 
 static ndice_status write_from_bounds(char **text, ndice_stats *stats, ndice_statistic statistic,
-                                      nd_style style)
+                                      spelling how)
 {
-    const size_t bits = (size_t)((double)style.digits * log2(10)) + SPARE_BITS;
+    const size_t bits = (size_t)((double)how.style.digits * log2(10)) + SPARE_BITS;
     for (size_t more = 0; more <= MAX_STEP_BITS; more = ND_MAX(4 * more, FIRST_STEP_BITS)) {
         ND_TRY(need_cumulants(stats, bits + more));
-        ND_TRY(write_if_settled(text, stats, statistic, style));
+        ND_TRY(write_if_settled(text, stats, statistic, how));
         if (*text)
             return NDICE_OK;
     }
     return ND_FAIL(stats->ctx, NDICE_ERROR_LIMIT,
                    "bounds cannot settle the %s, which may lie on a rounding boundary",
                    ndice_statistic_name(statistic));
+}
+
+static ndice_status write_statistic(char **text, ndice_stats *stats, ndice_statistic statistic,
+                                    spelling how)
+{
+    value_kind kind = RATIONAL;
+    mpq_t value;
+    mpq_init(value);
+    ndice_status status = find(value, &kind, stats, statistic);
+    if (status == NDICE_OK)
+        status = write_value(text, value, kind, statistic, how);
+    else if (status == NDICE_ERROR_NO_METHOD && statistic >= NDICE_STATISTIC_MEAN &&
+             statistic <= NDICE_STATISTIC_KURTOSIS)
+        status = write_from_bounds(text, stats, statistic, how);
+    mpq_clear(value);
+    return nd_explain(status, stats->ctx);
 }
 
 ndice_status ndice_format_statistic(char **text, ndice_stats *stats, ndice_statistic statistic,
@@ -420,15 +450,29 @@ ndice_status ndice_format_statistic(char **text, ndice_stats *stats, ndice_stati
     ndice_query checked = nd_default_query;
     ND_TRY(ndice_query_set_digits(&checked, places));
     ND_TRY(ndice_query_set_rounding(&checked, rule));
-    value_kind kind = RATIONAL;
+    return write_statistic(text, stats, statistic, (spelling){NDICE_COLUMN_DECIMAL, checked.style});
+}
+
+/* Bounds are absolute, so a value near 0 needs all the places that a double has. */
+ndice_status ndice_stats_double(double *out, ndice_stats *stats, ndice_statistic statistic,
+                                ndice_rounding rule)
+{
+    ndice_query checked = nd_default_query;
+    ND_TRY(ndice_query_set_rounding(&checked, rule));
+    char *text = NULL;
+    spelling how = {NDICE_COLUMN_HEX, {DBL_DECIMAL_DIG, rule}};
+    ndice_status status = write_statistic(&text, stats, statistic, how);
+    if (status == NDICE_ERROR_LIMIT && stats->has_cumulants) {
+        how.style.digits = DBL_DECIMAL_DIG - DBL_MIN_10_EXP;
+        status = write_statistic(&text, stats, statistic, how);
+    }
     mpq_t value;
     mpq_init(value);
-    ndice_status status = find(value, &kind, stats, statistic);
-    if (status == NDICE_OK)
-        status = write_value(text, value, kind, statistic, checked.style);
-    else if (status == NDICE_ERROR_NO_METHOD && statistic >= NDICE_STATISTIC_MEAN &&
-             statistic <= NDICE_STATISTIC_KURTOSIS)
-        status = write_from_bounds(text, stats, statistic, checked.style);
+    if (text && ndice_number_parse(value, text, NULL) == NDICE_OK)
+        status = ndice_round_double(out, value, rule);
+    else if (text)
+        *out = strtod(text, NULL); /* "inf", "-inf" or "nan" */
     mpq_clear(value);
-    return nd_explain(status, stats->ctx);
+    ndice_text_free(text);
+    return status;
 }

@@ -297,4 +297,28 @@ FUNCTION(ndice_report_set_sweep, void, ndice_report *, int64_t, int64_t, uint64_
 FUNCTION(ndice_report_passed, bool, const ndice_report *);
 FUNCTION(ndice_format_report, ndice_status, char **, const ndice_report *, ndice_report_style);
 FUNCTION(ndice_report_free, void, ndice_report *);
+CALLBACK(ndice_visit_fn, ndice_status, size_t, ndice_row *, void *);
+FUNCTION(ndice_expr_multiply, ndice_status, ndice_expr **, const ndice_expr *, const ndice_expr *,
+         ndice_ctx *);
+FUNCTION(ndice_expr_floor_divide, ndice_status, ndice_expr **, const ndice_expr *,
+         const ndice_expr *, ndice_ctx *);
+FUNCTION(ndice_expr_modulo, ndice_status, ndice_expr **, const ndice_expr *, const ndice_expr *,
+         ndice_ctx *);
+FUNCTION(ndice_expr_negate, ndice_status, ndice_expr **, const ndice_expr *, ndice_ctx *);
+FUNCTION(ndice_expr_copies, ndice_status, ndice_expr **, uint64_t, const ndice_expr *, ndice_ctx *);
+FUNCTION(ndice_expr_dice, ndice_status, ndice_expr **, uint64_t, uint64_t, ndice_ctx *);
+FUNCTION(ndice_expr_die, ndice_status, ndice_expr **, const int64_t *, mpq_t *, size_t,
+         ndice_ctx *);
+FUNCTION(ndice_expr_binom, ndice_status, ndice_expr **, uint64_t, mpq_srcptr, ndice_ctx *);
+FUNCTION(ndice_expr_nbinom, ndice_status, ndice_expr **, uint64_t, mpq_srcptr, ndice_ctx *);
+FUNCTION(ndice_expr_hypergeom, ndice_status, ndice_expr **, uint64_t, uint64_t, uint64_t,
+         ndice_ctx *);
+FUNCTION(ndice_expr_poisson_binom, ndice_status, ndice_expr **, mpq_t *, size_t, ndice_ctx *);
+FUNCTION(ndice_row_log, ndice_status, double *, ndice_row *);
+FUNCTION(ndice_stats_double, ndice_status, double *, ndice_stats *, ndice_statistic,
+         ndice_rounding);
+FUNCTION(ndice_roll_visit, ndice_status, ndice_roll *, const ndice_query *, const int64_t *, size_t,
+         ndice_visit_fn, void *, ndice_ctx *);
+FUNCTION(ndice_roll_rounded_quantiles, ndice_status, int64_t *, ndice_roll *, const double *,
+         size_t, bool, ndice_ctx *);
 /* NOLINTEND(bugprone-macro-parentheses,misc-redundant-expression) */
