@@ -13,8 +13,14 @@ if cc.sizeof('unsigned long') != 8 or cc.sizeof('__int128') != 16
   error('ndice needs a 64-bit POSIX platform, with GCC or Clang')
 endif
 
-gmp = dependency('gmp', version: '>=6.2')
-mpfr = dependency('mpfr', version: '>=4.0')
+gmp = dependency('gmp', version: '>=6.2', required: false)
+mpfr = dependency('mpfr', version: '>=4.0', required: false)
+if not gmp.found() or not mpfr.found()
+  error(
+    'ndice needs GMP 6.2 and MPFR 4.0 or later, with their headers, and pkg-config to find them.',
+    'On Debian or Ubuntu: apt install pkg-config libgmp-dev libmpfr-dev',
+  )
+endif
 threads = dependency('threads')
 libm = cc.find_library('m', required: false)
 
@@ -25,6 +31,17 @@ add_project_arguments(
 )
 
 public_include = include_directories('include')
+
+# A wheel holds the Python package and the command, each with the library linked in.
+is_wheel = get_option('wheel')
+subdir('src')
+if is_wheel or get_option('python') != ''
+  subdir('python')
+endif
+if is_wheel
+  subdir_done()
+endif
+
 install_headers('include/ndice.h')
 install_data(
   'scripts/completion.bash',
@@ -32,7 +49,8 @@ install_data(
   install_dir: get_option('datadir') / 'bash-completion' / 'completions',
 )
 
-subdir('src')
+import('pkgconfig').generate(libndice, description: 'Exact distributions of dice', requires: gmp)
+
 subdir('docs')
 
 # A parent that turns every automatic feature on is not asking for these tests.

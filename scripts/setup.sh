@@ -4,10 +4,14 @@
 
 build=${root:?}/build
 
+# The interpreter that has Debian's packages. The python3 on the path may be another.
+python=/usr/bin/python3
+
 # By their Debian names. A package that has no command of its own name needs a line in is_present.
 run_packages='gcc libc6-dev meson ninja-build pkg-config libgmp-dev libmpfr-dev'
-test_packages="$run_packages g++ scdoc check parallel bsdutils procps python3-pytest"
-bench_packages="$run_packages libflint-dev pari-gp"
+python_packages='python3-dev python3-numpy python3-scipy'
+test_packages="$run_packages $python_packages g++ scdoc check parallel bsdutils procps python3-pytest"
+bench_packages="$run_packages $python_packages libflint-dev pari-gp"
 
 say() {
     printf 'ndice: %s\n' "$*" >&2
@@ -28,6 +32,10 @@ has_header() {
     echo "#include <$1>" | ${CC:-cc} ${CPPFLAGS:-} -E -
 }
 
+has_module() {
+    "$python" -c "import importlib.util, sys; sys.exit(not importlib.util.find_spec('$1'))"
+}
+
 is_present() {
     case $1 in
     gcc) has_command "${CC:-cc}" || ${CC:-cc} --version ;;
@@ -39,7 +47,10 @@ is_present() {
     parallel) parallel --version | grep GNU ;; # moreutils has a command of the same name
     bsdutils) has_command script ;;
     procps) has_command ps ;;
-    python3-pytest) /usr/bin/python3 -c 'import pytest' ;;
+    python3-dev) "$python-config" --includes ;;
+    python3-venv) has_module ensurepip ;;
+    python3-*) has_module "${1#python3-}" ;;
+    mypy) has_module mypy ;;
     libflint-dev) has_header flint/flint.h ;;
     pari-gp) has_command gp ;;
     libclang-rt-dev) ls "$(clang -print-runtime-dir)"/libclang_rt.asan* ;;
@@ -101,9 +112,11 @@ configure() {
     fi
 }
 
-# Requiring a feature makes Meson look again for what was missing when the folder was set up.
+# Requiring a feature makes Meson look again for what was missing when the folder was set up. The
+# tests and the benchmarks both take in the Python package.
 enable_feature() {
-    quietly meson configure "$build" "-D$1=enabled"
+    quietly ninja -C "$build" build.ninja # an older folder must first learn of newer options
+    quietly meson configure "$build" "-D$1=enabled" "-Dpython=$python"
 }
 
 build_run() {

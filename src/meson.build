@@ -27,13 +27,7 @@ libndice = both_libraries(
   dependencies: [gmp, mpfr, threads, libm],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
-  install: true,
-)
-
-import('pkgconfig').generate(
-  libndice,
-  description: 'Exact distributions of dice',
-  requires: gmp,
+  install: not is_wheel,
 )
 
 # Static, so that the command runs from any prefix and the tests see hidden symbols.
