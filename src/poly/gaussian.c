@@ -8,10 +8,11 @@
 #include "poly/hands.h"
 #include "poly/sum.h"
 
-/* No count is above C(m + i, i), nor is any running sum on the way to them. */
-static double width_for(double i, double m)
+/* No count is above C(m + i, i), nor is any running sum on the way to them. Nor is one of the rows
+ * up to `last` above the partitions of `last`, which are at most e^(pi sqrt(2 last / 3)). */
+static double width_for(double i, double m, double last)
 {
-    return nd_limbs_for(nd_log2_choose(m, i));
+    return nd_limbs_for(fmin(nd_log2_choose(m, i), M_PI * M_LOG2E * sqrt(2 * last / 3)));
 }
 
 static void widen(mp_limb_t *counts, size_t rows, size_t from, size_t to)
@@ -40,7 +41,8 @@ static void slide(mp_limb_t *counts, size_t limbs, size_t divisor, size_t factor
 ndice_status nd_gaussian_binomial(nd_poly *out, uint64_t n, uint64_t m, uint64_t last,
                                   nd_progress *progress)
 {
-    mp_limb_t *counts = calloc(last + 1, (size_t)width_for((double)n, (double)m) * sizeof *counts);
+    mp_limb_t *counts =
+        calloc(last + 1, (size_t)width_for((double)n, (double)m, (double)last) * sizeof *counts);
     if (!counts)
         return NDICE_ERROR_MEMORY;
     out->slab = counts;
@@ -48,7 +50,7 @@ ndice_status nd_gaussian_binomial(nd_poly *out, uint64_t n, uint64_t m, uint64_t
     size_t rows = 1;
     size_t width = 1;
     for (uint64_t i = 1; i <= n; i++) {
-        const size_t wider = (size_t)width_for((double)i, (double)m);
+        const size_t wider = (size_t)width_for((double)i, (double)m, (double)last);
         widen(counts, rows, width, wider);
         width = wider;
         const size_t needed = (i == n ? last : ND_MIN(last, i * m / 2)) + 1;
@@ -66,7 +68,7 @@ ndice_status nd_gaussian_binomial(nd_poly *out, uint64_t n, uint64_t m, uint64_t
 nd_cost nd_gaussian_binomial_cost(double n, double m, double last)
 {
     const double growing = fmin(n, 2 * last / m);
-    const double width = width_for(n, m);
+    const double width = width_for(n, m, last);
     return (nd_cost){2 * ND_ADD_NS_PER_LIMB * (n - growing / 2) * (last + 1) * width +
                          ND_ROW_NS * (n + last),
                      (last + 1) * (sizeof(mp_limb_t) * width + 2 * ND_ROW_BYTES)};

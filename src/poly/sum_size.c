@@ -94,7 +94,9 @@ void nd_sum_primes(mpz_t primes, const nd_sum *sum)
 double nd_log2_choose(double a, double b)
 {
     const double fewer = fmin(a, b);
-    return fewer > 0 ? fewer * log2(M_E * (a + b) / fewer) : 0;
+    const double ratio = fewer / fmax(a, b);
+    return fewer > 0 ? fewer * (log2((a + b) / fewer) + M_LOG2E * fmin(log1p(ratio) / ratio, 1))
+                     : 0;
 }
 
 /* With S the sum of all the dice's totals, each die is at most w[0] / (1 - t)^total term by term,

@@ -1,7 +1,13 @@
 /* Questions on the sum of a draw, answered from its deck. */
 #include "push/draw.h"
 
+#include <stdlib.h>
+
 #include "dist/operations/draw.h"
+#include "enclose/draw.h"
+
+/* No enclosure is quicker than this. */
+static const double MIN_ENCLOSED_NS = 2e7;
 
 nd_hull nd_hull_of_draw(nd_push *push, const nd_vertex *roll, nd_hull card, nd_hull drawn)
 {
@@ -21,6 +27,42 @@ nd_hull nd_hull_of_draw(nd_push *push, const nd_vertex *roll, nd_hull card, nd_h
     return nd_hull_plus(nd_hull_times(steps, nd_hull_at(draw.stride)), nd_hull_at(draw.least));
 }
 
+static ndice_status enclose(nd_chance *out, const nd_coins *coins, nd_progress *progress)
+{
+    nd_interval bounds;
+    nd_interval_init(&bounds);
+    const ndice_status status = nd_enclose_draw(&bounds, coins, out->total, progress);
+    if (status == NDICE_OK)
+        nd_chance_set_real(out, &(nd_real){.bounds = &bounds});
+    nd_interval_clear(&bounds);
+    return status;
+}
+
+static ndice_status count_or_enclose(nd_chance *out, nd_push *push, nd_coins *coins,
+                                     const nd_draw *draw, int64_t first, int64_t last)
+{
+    nd_progress *progress = nd_push_progress(push);
+    const nd_cost exact = nd_draw_count_cost(draw, first, last);
+    nd_cost enclosed = ND_IMPOSSIBLE;
+    if (out->precision != ND_UNROUNDED && !progress->ctx->check &&
+        exact.nanoseconds > MIN_ENCLOSED_NS) {
+        const ndice_status status = nd_coins_init(coins, draw, first, last, out->precision);
+        ND_TRY(status == NDICE_ERROR_NO_METHOD ? NDICE_OK : status);
+        enclosed = status == NDICE_OK ? nd_enclose_draw_cost(coins) : ND_IMPOSSIBLE;
+    }
+    const bool encloses = nd_is_cheaper(enclosed, exact, progress->ctx);
+    const nd_cost cost = nd_cost_plus(encloses ? enclosed : exact, nd_draw_total_cost(draw));
+    if (push->tally) {
+        push->tally->encloses |= encloses;
+        return nd_put_off(out, push, cost);
+    }
+    ND_TRY(nd_admit_step(progress, cost));
+    ND_TRY(nd_draw_total(out->total, draw, progress));
+    out->is_exact = true;
+    return encloses ? enclose(out, coins, progress)
+                    : nd_draw_count(out->ways, draw, first, last, out->total, progress);
+}
+
 static ndice_status count_event(nd_chance *out, nd_push *push, const nd_draw *draw, nd_window event)
 {
     const nd_int128 low = -nd_floor_divide(draw->least - event.low, draw->stride);
@@ -30,18 +72,18 @@ static ndice_status count_event(nd_chance *out, nd_push *push, const nd_draw *dr
         nd_chance_set_certain(out, steps.low <= steps.high);
         return NDICE_OK;
     }
-    const int64_t first = (int64_t)steps.low;
-    const int64_t last = (int64_t)steps.high;
-    const nd_cost cost = nd_draw_count_cost(draw, first, last);
-    if (!nd_is_possible(cost))
-        return NDICE_ERROR_MEMORY;
-    if (push->tally)
-        return nd_put_off(out, push, cost);
-    nd_progress *progress = nd_push_progress(push);
-    ND_TRY(nd_admit_step(progress, cost));
-    ND_TRY(nd_draw_total(out->total, draw, progress));
-    out->is_exact = true;
-    return nd_draw_count(out->ways, draw, first, last, out->total, progress);
+    /* Bounds could never tell this chance from the level of a median. */
+    if ((steps.low == 0 || steps.high == draw->span) &&
+        2 * (steps.high - steps.low) + 1 == draw->span && nd_die_is_symmetric(&draw->deck)) {
+        nd_chance_set_certain(out, true);
+        mpz_set_ui(out->total, 2);
+        return NDICE_OK;
+    }
+    nd_coins coins = {0};
+    const ndice_status status =
+        count_or_enclose(out, push, &coins, draw, (int64_t)steps.low, (int64_t)steps.high);
+    free(coins.variances);
+    return status;
 }
 
 ndice_status nd_draw_rule(nd_chance *out, nd_push *push, const nd_vertex *roll, nd_window event)

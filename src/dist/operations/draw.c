@@ -91,6 +91,12 @@ static nd_urn urn_of(const nd_draw *draw)
     return (nd_urn){.drawn = draw->drawn, .unmarked = draw->cards};
 }
 
+nd_cost nd_draw_total_cost(const nd_draw *draw)
+{
+    const nd_urn urn = urn_of(draw);
+    return nd_urn_term_cost(&urn);
+}
+
 ndice_status nd_draw_total(mpz_t total, const nd_draw *draw, nd_progress *progress)
 {
     const nd_urn urn = urn_of(draw);

@@ -11,5 +11,6 @@ ndice_status nd_draw_of(nd_draw *draw, const nd_vertex *vertex, nd_evaluator *ev
 
 /* Admits and finds C(cards, drawn). */
 ndice_status nd_draw_total(mpz_t total, const nd_draw *draw, nd_progress *progress);
+nd_cost nd_draw_total_cost(const nd_draw *draw);
 
 #endif
