@@ -1,4 +1,6 @@
 /* The default command: a table or an event, once its options are known to agree. */
+#include <stdio.h>
+
 #include "base/columns.h"
 #include "commands.h"
 #include "job.h"
@@ -67,8 +69,47 @@ static exit_code reject_chances(const options *chosen)
     return EXIT_DONE;
 }
 
+/* Plans the rows, which the roll then keeps. */
+static ndice_status plan_rows(const job *work, ndice_roll *roll)
+{
+    ndice_query *query = NULL;
+    ndice_rows *rows = NULL;
+    ndice_estimate *estimate = NULL;
+    ndice_status status = question_query(&query, &work->asked);
+    if (status == NDICE_OK)
+        status = work->chosen->estimate ? ndice_roll_estimate(&estimate, roll, query, work->ctx)
+                                        : ndice_roll_joint_rows(&rows, roll, query, work->ctx);
+    ndice_estimate_free(estimate);
+    ndice_rows_free(rows);
+    ndice_query_free(query);
+    return status;
+}
+
+/* Some endless rolls have only rounded chances, and then the default columns lose their fraction. A
+ * sweep's columns are fixed before all its rolls are known. */
+static ndice_status drop_unknown_fraction(job *work)
+{
+    const options *chosen = work->chosen;
+    if (chosen->show.count > 0 || work->asked.columns.at[0] != NDICE_COLUMN_FRACTION ||
+        chosen->sweep || chosen->method != NDICE_METHOD_AUTO)
+        return NDICE_OK;
+    ndice_status status = NDICE_OK;
+    for (size_t i = 0; i < work->rolls.count && status == NDICE_OK; i++)
+        if (ndice_roll_is_endless(work->rolls.at[i]))
+            status = plan_rows(work, work->rolls.at[i]);
+    if (status != NDICE_ERROR_NO_METHOD)
+        return status;
+    work->asked.columns = (column_list){{NDICE_COLUMN_DECIMAL}, 1};
+    (void)snprintf(work->note, sizeof work->note,
+                   "left out the fraction: no exact chance is known for these endless dice");
+    return NDICE_OK;
+}
+
 static ndice_status add_rows(job *work)
 {
+    const ndice_status status = drop_unknown_fraction(work);
+    if (status != NDICE_OK)
+        return status;
     const column_list *columns = &work->asked.columns;
     return ndice_document_add_rows(work->document, columns->at, columns->count);
 }
