@@ -91,9 +91,16 @@ static ndice_status judge_doubt(double step_ns, nd_evaluator *evaluator)
 ndice_status nd_admit_work(nd_cost step, nd_evaluator *evaluator)
 {
     nd_progress *progress = evaluator->progress;
-    if (!nd_step_fits(progress, (nd_cost){0, step.bytes + evaluator->bytes}))
+    /* The evaluator's tables count against the limit, but need no new address space. */
+    double *held = &nd_progress_root(progress)->bytes_held;
+    const double by_others = *held;
+    *held = by_others + evaluator->bytes;
+    if (!nd_step_fits(progress, (nd_cost){0, step.bytes}))
         evaluator->bytes -= nd_memo_release(&evaluator->memo);
-    ND_TRY(nd_admit_step(progress, (nd_cost){step.nanoseconds, step.bytes + evaluator->bytes}));
+    *held = by_others + evaluator->bytes;
+    const ndice_status status = nd_admit_step(progress, step);
+    *held = by_others;
+    ND_TRY(status);
     return judge_doubt(step.nanoseconds, evaluator);
 }
 

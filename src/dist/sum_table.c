@@ -246,6 +246,9 @@ static nd_cost planned_cost(const nd_vertex *vertex, const nd_evaluator *evaluat
         cost = nd_plan_table(&survey, (nd_stretch){0, survey.sum.degree}, &settings).cost;
     nd_survey_release(&survey);
     (void)nd_memo_release(&alone.memo);
+    /* To ask the system for its memory again would take longer than the plan. */
+    if (evaluator->progress->ctx)
+        evaluator->progress->ctx->default_max_memory = settings.default_max_memory;
     return cost;
 }
 

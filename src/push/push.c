@@ -21,20 +21,33 @@ static ndice_status choose_roll(const nd_vertex **asked, nd_push_tally *tally, n
 {
     const nd_vertex *roll = *asked;
     ND_TRY(nd_check_roll(push, roll));
-    nd_push_tally of_cut = *tally;
-    const ndice_status status = nd_cost_rule(tally, rule, precision, push, roll, event);
-    const bool is_done =
-        status == NDICE_OK ? tally->cost.nanoseconds < QUICK_UNCUT_NS : !is_refusal(status);
-    if (is_done || !roll->has_endless || precision == ND_UNROUNDED)
+    if (!roll->has_endless || precision == ND_UNROUNDED)
+        return nd_cost_rule(tally, rule, precision, push, roll, event);
+    /* To cost a rule can take long, so each is given no more than it would have to beat. */
+    nd_push_tally quick = *tally;
+    quick.budget.nanoseconds = fmin(quick.budget.nanoseconds, QUICK_UNCUT_NS);
+    quick.budget.bytes = 0;
+    ndice_status status = nd_cost_rule(&quick, rule, precision, push, roll, event);
+    if (!is_refusal(status)) {
+        quick.budget = tally->budget;
+        *tally = quick;
         return status;
-    if (status == NDICE_OK)
-        of_cut.budget = tally->cost;
+    }
     const nd_vertex *cut = NULL;
+    nd_push_tally of_cut = *tally;
     ndice_status cut_status = nd_cut(&cut, push, roll, precision);
     if (cut_status == NDICE_OK)
         cut_status = nd_cost_rule(&of_cut, rule, precision, push, cut, event);
-    if (cut_status != NDICE_OK)
-        return status == NDICE_OK && is_refusal(cut_status) ? NDICE_OK : cut_status;
+    if (cut_status != NDICE_OK && !is_refusal(cut_status))
+        return cut_status;
+    if (status == NDICE_ERROR_LIMIT &&
+        (cut_status != NDICE_OK || of_cut.cost.nanoseconds > QUICK_UNCUT_NS)) {
+        tally->budget = cut_status == NDICE_OK ? of_cut.cost : tally->budget;
+        status = nd_cost_rule(tally, rule, precision, push, roll, event);
+        if (!is_refusal(status))
+            return status;
+    }
+    ND_TRY(cut_status);
     *asked = cut;
     *tally = of_cut;
     tally->encloses = true;

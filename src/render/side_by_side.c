@@ -1,24 +1,40 @@
 /* Merges the rows of several rolls by outcome, and gives them one remainder row. */
 #include "render/side_by_side.h"
 
-/* An endless roll may yet have a greatest outcome, as min(d6!,9) has. */
-static bool is_unbounded(const ndice_document *document, size_t roll)
+/* INT64_MAX if there is none. An endless roll may yet have one, as min(d6!,9) has. */
+static ndice_status greatest_outcome(int64_t *highest, const ndice_document *document, size_t roll)
 {
     int64_t lowest = 0;
-    int64_t highest = 0;
     uint64_t count = 0;
+    ndice_status status =
+        ndice_roll_support(&lowest, highest, &count, document->rolls[roll], document->ctx);
+    if (status != NDICE_ERROR_NO_METHOD)
+        return status;
+    /* Opposed endless dice have no table. */
+    ndice_stats *stats = NULL;
+    mpq_t one;
+    mpq_init(one);
+    mpq_set_ui(one, 1, 1);
+    status = ndice_roll_stats(&stats, document->rolls[roll], document->ctx);
+    if (status == NDICE_OK)
+        status = ndice_stats_quantile(highest, stats, one);
+    ndice_stats_free(stats);
+    mpq_clear(one);
+    *highest = status == NDICE_OK ? *highest : INT64_MAX;
+    return status == NDICE_ERROR_NO_VALUE || status == NDICE_ERROR_NO_METHOD ? NDICE_OK : status;
+}
+
+static bool is_unbounded(const ndice_document *document, size_t roll)
+{
+    int64_t highest = 0;
     return ndice_roll_is_endless(document->rolls[roll]) &&
-           ndice_roll_support(&lowest, &highest, &count, document->rolls[roll], document->ctx) ==
-               NDICE_OK &&
-           highest == INT64_MAX;
+           greatest_outcome(&highest, document, roll) == NDICE_OK && highest == INT64_MAX;
 }
 
 /* Where the roll's table would end if it stood alone. */
 static ndice_status own_end(int64_t *end, const ndice_document *document, size_t roll)
 {
-    int64_t lowest = 0;
-    uint64_t count = 0;
-    ND_TRY(ndice_roll_support(&lowest, end, &count, document->rolls[roll], document->ctx));
+    ND_TRY(greatest_outcome(end, document, roll));
     if (*end < INT64_MAX)
         return NDICE_OK;
     ndice_query doubles = nd_default_query;
