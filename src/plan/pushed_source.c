@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "plan/source.h"
 #include "plan/text_cost.h"
+#include "push/facts.h"
 #include "push/outcomes.h"
 
 enum {
@@ -50,19 +51,23 @@ static double count_rows(nd_hull outcomes)
                : (double)(outcomes.high - outcomes.low) / (double)ND_MAX(outcomes.stride, 1) + 1;
 }
 
+static nd_window middle_event(const nd_job *job, nd_hull outcomes)
+{
+    const nd_int128 stride = ND_MAX(outcomes.stride, 1);
+    const nd_int128 middle = outcomes.low + (outcomes.high - outcomes.low) / stride / 2 * stride;
+    const nd_entry entry = {.outcome = nd_is_outcome(middle) ? (int64_t)middle : 0};
+    return window_of(nd_entry_event(&entry, job));
+}
+
 /* Each row is taken to cost as much as the middle one. */
 static ndice_status cost_rows(nd_push_tally *tally, const nd_job *job, nd_push *push,
                               size_t precision)
 {
     const nd_hull outcomes = listed_outcomes(job, push);
     const double rows = job->query.is_event ? 1 : fmax(count_rows(outcomes), 1);
-    const nd_int128 stride = ND_MAX(outcomes.stride, 1);
-    const nd_int128 middle = outcomes.low + (outcomes.high - outcomes.low) / stride / 2 * stride;
-    const nd_entry entry = {.outcome = nd_is_outcome(middle) ? (int64_t)middle : 0};
     tally->budget.nanoseconds /= rows;
     tally->budget.bytes /= rows;
-    ND_TRY(nd_push_estimate(tally, push, root_of(job), window_of(nd_entry_event(&entry, job)),
-                            precision));
+    ND_TRY(nd_push_estimate(tally, push, root_of(job), middle_event(job, outcomes), precision));
     tally->cost.nanoseconds *= job->query.is_event ? 1 : 2 * rows;
     return NDICE_OK;
 }
@@ -73,6 +78,19 @@ static size_t planned_precision(const nd_job *job, const ndice_ctx *ctx)
         nd_query_allows_bounds(&job->query, ctx) ||
         (nd_job_is_endless(job) && !nd_query_shows_any(&job->query, ND_IS_EXACT));
     return may_round ? rounded_precision(&job->query) : ND_UNROUNDED;
+}
+
+/* Whether the estimate just made, on a cut, tells nothing of the job. The rows of a table lie on
+ * both sides of the cut's end, and the digits of a chance beyond it take a deeper one. */
+static bool is_beyond_cut(const nd_job *job, nd_push *push, nd_hull outcomes)
+{
+    if (push->uncut != root_of(job))
+        return false;
+    const nd_hull cut = nd_hull_of(push, push->cut);
+    if (!job->query.is_event)
+        return outcomes.high > cut.high;
+    return nd_query_shows_any(&job->query, ND_HAS_SIGNIFICANT_DIGITS | ND_IS_BINARY_FLOAT) &&
+           nd_hull_is_empty(nd_hull_clip(cut, middle_event(job, outcomes)));
 }
 
 static bool is_cheaper_than_table(const nd_job *job, nd_push *push, nd_progress *progress)
@@ -102,6 +120,8 @@ static bool is_cheaper_than_table(const nd_job *job, nd_push *push, nd_progress 
     const ndice_status status = cost_rows(&tally, job, push, planned_precision(job, ctx));
     push->lacked_memory |= status == NDICE_ERROR_MEMORY;
     roll->pushed_ns += tally.cost.nanoseconds;
+    if (status == NDICE_OK && fits && tally.encloses && is_beyond_cut(job, push, outcomes))
+        return false;
     return status == NDICE_OK ? nd_step_fits(progress, tally.cost) || !fits
                               : status == NDICE_ERROR_INPUT;
 }
@@ -154,6 +174,36 @@ static nd_event rows_of_shard(const ndice_query *query, nd_hull outcomes)
         (int64_t)(outcomes.low + (nd_int128)(width * query->shard / query->shard_count) - 1)};
 }
 
+/* Rows that have cost as much as the table, of the roll or of its cut, turn to that table. */
+static nd_cost with_table(nd_push_tally rows, const nd_job *job, nd_push *push)
+{
+    const bool is_cut = rows.encloses && push->uncut == root_of(job);
+    const nd_cost table = nd_table_cost(push, is_cut ? push->cut : root_of(job), ND_INFINITE);
+    if (table.nanoseconds >= rows.cost.nanoseconds || !nd_step_fits(nd_push_progress(push), table))
+        return rows.cost;
+    const nd_cost both = {fmin(rows.cost.nanoseconds, 4 * table.nanoseconds),
+                          table.bytes + rows.cost.bytes};
+    return nd_step_fits(nd_push_progress(push), both) ? both : rows.cost;
+}
+
+/* An endless roll's total grows with the distance from its one end to the farthest row. */
+static double exact_total_bits(const nd_job *job, nd_push *push)
+{
+    if (!nd_job_is_endless(job))
+        return job->total_bits;
+    const nd_hull hull = nd_hull_of(push, root_of(job));
+    const nd_event range = {job->query.range.at_least, nd_job_last_outcome(job)};
+    const nd_window asked = window_of(job->query.is_event ? job->query.event : range);
+    const nd_int128 end = nd_is_finite(hull.low)    ? hull.low
+                          : nd_is_finite(hull.high) ? hull.high
+                                                    : 0;
+    const double distance = fmax(nd_is_finite(asked.low) ? fabs((double)(asked.low - end)) : 0,
+                                 nd_is_finite(asked.high) ? fabs((double)(asked.high - end)) : 0);
+    const double reach = nd_reach_for(job->roll->evaluation.bound.tail, distance + 1);
+    nd_estimator estimator = {.evaluator = push->evaluator, .reach = (int64_t)fmin(reach, 0x1p61)};
+    return fmax(job->total_bits, nd_bound_walk(root_of(job), &estimator).bits);
+}
+
 static ndice_status route(nd_job *job, ndice_ctx *ctx)
 {
     const ndice_query *query = &job->query;
@@ -168,14 +218,16 @@ static ndice_status route(nd_job *job, ndice_ctx *ctx)
     double rows = 1;
     if (!query->is_event) {
         const nd_hull outcomes = listed_outcomes(job, push);
+        tally.cost = with_table(tally, job, push);
         job->rows = rows_of_shard(query, outcomes);
         rows = count_rows(nd_hull_clip(outcomes, window_of(job->rows))) + nd_job_has_remainder(job);
     }
     /* Unless it is shown, a row needs only the total of the dice that its event looks at. */
-    const double bits = nd_query_shows_any(query, ND_NEEDS_WAYS) ? job->total_bits
-                        : precision == ND_UNROUNDED
-                            ? fmin(job->total_bits, 8 * tally.cost.bytes + 4096)
-                            : 0;
+    const double bits =
+        nd_query_shows_any(query, ND_NEEDS_WAYS) ? job->total_bits
+        : precision == ND_UNROUNDED
+            ? fmin(exact_total_bits(job, push), 8 * (tally.cost.bytes + push->bytes) + 4096)
+            : 0;
     const nd_text_size size = {bits, bits, ND_BINARY};
     job->works_by_bounds = precision != ND_UNROUNDED;
     job->works_row_by_row = true;

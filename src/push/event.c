@@ -66,8 +66,14 @@ ndice_status nd_take_cheaper(nd_chance *out, nd_rule *rule, nd_rule *other, nd_c
     if (!facts)
         return NDICE_ERROR_MEMORY;
     /* What the other way works out is kept, so many events repay it. */
-    if (has_other && nd_step_fits(nd_push_progress(push), other_cost))
+    if (has_other && facts->ruled_ns > 0 &&
+        nd_is_affordable(nd_cost_plus(other_cost, (nd_cost){0, push->bytes}),
+                         nd_push_progress(push)->ctx))
         tally.budget.nanoseconds -= facts->ruled_ns;
+    const double left =
+        push->tally ? weight_of(push->tally->budget) - push->tally->cost.nanoseconds : INFINITY;
+    if (left < weight_of(tally.budget))
+        tally.budget = (nd_cost){left, 0};
     const ndice_status status = nd_cost_rule(&tally, rule, out->precision, push, roll, event);
     if (status == NDICE_OK)
         facts->ruled_ns += tally.cost.nanoseconds;
@@ -98,7 +104,7 @@ static ndice_status by_table(nd_chance *out, nd_push *push, const nd_vertex *rol
 {
     const nd_cost cost = nd_table_cost(push, roll, last_needed(event));
     nd_facts *facts = nd_costs_of(push, roll);
-    if (push->tally && facts && cost.nanoseconds >= ND_QUICK_NS) {
+    if (push->tally && facts && !nd_is_quick(push, cost)) {
         const bool is_paid = facts->costed_in == push->estimates;
         facts->costed_in = push->estimates;
         return nd_put_off(out, push, is_paid ? (nd_cost){ND_ROW_NS * facts->rows, 0} : cost);
@@ -273,7 +279,7 @@ ndice_status nd_event_chance(nd_chance *out, nd_push *push, const nd_vertex *rol
     if (roll->kind == ND_DIE)
         return die_rule(out, roll, event);
     nd_cost table_cost = nd_table_cost(push, roll, last_needed(event));
-    if (table_cost.nanoseconds < ND_QUICK_NS && !push->prefers_rules) {
+    if (nd_is_quick(push, table_cost) && !push->prefers_rules) {
         const ndice_status status = by_table(out, push, roll, event);
         if (status != NDICE_ERROR_NO_METHOD)
             return status;

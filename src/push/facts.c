@@ -9,6 +9,9 @@
 
 static const double VERTEX_BYTES = sizeof(nd_facts) + 2 * sizeof(nd_vertex);
 
+static const double SMALL_TABLE_BYTES = 16 << 10;
+static const double QUICK_TABLES_BYTES = 16 << 20;
+
 static void hold(nd_push *push, double bytes)
 {
     push->bytes += bytes;
@@ -117,6 +120,12 @@ nd_cost nd_table_cost(nd_push *push, const nd_vertex *vertex, nd_int128 through)
     return nd_bound_for_need(vertex, need_for(facts->table, through), push->evaluator).cost;
 }
 
+bool nd_is_quick(const nd_push *push, nd_cost table)
+{
+    return table.nanoseconds < ND_QUICK_NS &&
+           (table.bytes < SMALL_TABLE_BYTES || push->bytes < QUICK_TABLES_BYTES);
+}
+
 ndice_status nd_table_of(const ndice_dist **table, nd_push *push, const nd_vertex *vertex,
                          nd_int128 through)
 {
@@ -146,7 +155,7 @@ const ndice_dist *nd_quick_table(nd_push *push, const nd_vertex *vertex)
 {
     const ndice_dist *table = NULL;
     if (vertex->has_endless || !nd_is_closed(vertex) ||
-        !(nd_table_cost(push, vertex, ND_INFINITE).nanoseconds < ND_QUICK_NS))
+        !nd_is_quick(push, nd_table_cost(push, vertex, ND_INFINITE)))
         return NULL;
     push->lacked_memory |= nd_table_of(&table, push, vertex, ND_INFINITE) == NDICE_ERROR_MEMORY;
     return table;

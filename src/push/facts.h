@@ -49,7 +49,11 @@ nd_facts *nd_costs_of(nd_push *push, const nd_vertex *vertex);
 /* Of a table that is exact through that outcome; ND_IMPOSSIBLE if the evaluator has none. */
 nd_cost nd_table_cost(nd_push *push, const nd_vertex *vertex, nd_int128 through);
 
-/* Such a table, which lasts until the next call for that vertex. */
+/* Whether a table of that cost is worked out without weighing another way. Each is kept, so once
+ * they fill some memory only the small ones are. */
+bool nd_is_quick(const nd_push *push, nd_cost table);
+
+/* A table that is exact through that outcome, which lasts until the next call for that vertex. */
 ndice_status nd_table_of(const ndice_dist **table, nd_push *push, const nd_vertex *vertex,
                          nd_int128 through);
 
