@@ -251,6 +251,9 @@ static ndice_status by_rule(nd_chance *out, nd_push *push, const nd_vertex *roll
     case ND_HYPERGEOM:
     case ND_ENDLESS:
         return nd_sampling_rule(out, push, roll, event);
+    case ND_POOL_LET:
+    case ND_HAND:
+    case ND_LOOK:
     case ND_TUPLE:
     case ND_CONSTANT:
     case ND_NAME:
