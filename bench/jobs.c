@@ -136,6 +136,17 @@ const job jobs[] = {
      .max_time = 1},
     {"modular", JOB_COMMAND, .arguments = "1000000d6%7 --show count" ONE, .max_time = 3},
 
+    {"sampling", JOB_COMMAND, .arguments = "hypergeom(20000,300,500) --at-least 40" ONE,
+     .max_time = 0.05},
+    {"sampling", JOB_COMMAND,
+     .arguments = "hypergeom(1e9,4e8,1e8) --at-least 40000001" FIFTEEN_DIGITS, .max_time = 0.5},
+    {"sampling", JOB_COMMAND, .arguments = "nbinom(1000000,7/10) --at-most 428571" FIFTEEN_DIGITS,
+     .max_time = 0.3},
+    {"sampling", JOB_COMMAND, .arguments = "nbinom(1e9,1/3) --at-most 2000000000" FIFTEEN_DIGITS,
+     .max_time = 0.3},
+    {"sampling", JOB_COMMAND, .arguments = "stats hypergeom(1e9,4e8,1e8) --quantile 0.975" ONE},
+    {"sampling", JOB_COMMAND, .arguments = "nbinom(1000000,7/10) --quantity sf --show double" ONE},
+
     {"growth", JOB_GROWTH, .arguments = "10000d6 1", .baseline = "1000d6 1", .route = IN_LIBRARY},
     {"growth", GROWTH("20000d6 --show count", "2000d6 --show count")},
     {"growth", GROWTH("20000d6 --show fraction", "2000d6 --show fraction")},

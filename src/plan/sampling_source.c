@@ -117,9 +117,8 @@ static void route_event(nd_job *job, ndice_ctx *ctx)
         choose(job, (nd_cost){0, 0}, ND_IMPOSSIBLE, ctx);
         job->plans_total = false;
     }
-    /* It uses the roll's own encloser. */
-    if (job->works_by_bounds)
-        job->thread_bytes = INFINITY;
+    /* Bounds use the roll's own encloser, and a count shares out only its products. */
+    job->thread_bytes = job->works_by_bounds ? INFINITY : 0;
 }
 
 /* X >= x is streamed as X > x - 1. */

@@ -68,14 +68,15 @@ static inline double nd_price(nd_cost cost)
     return cost.nanoseconds + ND_NS_PER_BYTE_HELD * cost.bytes;
 }
 
-/* A job within the context's limits beats one past them. */
+/* A job within the context's limits beats one past them. The dearer one is seldom held against
+ * them, as for a large job that means asking the system. */
 static inline bool nd_is_cheaper(nd_cost a, nd_cost b, ndice_ctx *ctx)
 {
     if (!nd_is_possible(a) || !nd_is_possible(b))
         return nd_is_possible(a);
-    if (nd_is_affordable(a, ctx) != nd_is_affordable(b, ctx))
-        return nd_is_affordable(a, ctx);
-    return nd_price(a) < nd_price(b);
+    if (nd_price(a) < nd_price(b))
+        return nd_is_affordable(a, ctx) || !nd_is_affordable(b, ctx);
+    return !nd_is_affordable(b, ctx) && nd_is_affordable(a, ctx);
 }
 
 #endif

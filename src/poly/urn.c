@@ -122,7 +122,9 @@ static void find_term(mpz_t count, const nd_urn *urn, uint64_t k)
 /* A binomial that is not sieved is a falling factorial, several times its length, over k!. */
 nd_cost nd_urn_term_cost(const nd_urn *urn)
 {
-    const double fewer = (double)ND_MIN(urn->drawn, urn->marked + urn->unmarked - urn->drawn);
+    const uint64_t items = urn->marked + urn->unmarked;
+    const uint64_t unsieved = ND_MAX(items / SIEVED_SHARE, SHORT_BINOMIAL);
+    const double fewer = (double)ND_MIN(ND_MIN(urn->drawn, items - urn->drawn), unsieved);
     const double bits = nd_urn_bits(urn) + (urn->success ? 0 : fewer * log2(fewer + 1));
     return (nd_cost){ND_VISIT_NS + nd_tree_ns(nd_limbs_for(bits)),
                      2 * ND_PRODUCT_PEAK * nd_integer_bytes(bits)};
@@ -236,8 +238,8 @@ nd_cost nd_urn_count_cost(const nd_urn *urn, uint64_t first, uint64_t last)
     for (int level = 1; ldexp(terms, 1 - level) > LEAF_TERMS; level++)
         cost.nanoseconds += ldexp(
             2 * nd_product_cost(ldexp(limbs, -level), ldexp(limbs, -level)).nanoseconds, level);
-    cost.bytes = fmax(cost.bytes, 2 * nd_product_cost(longest, limbs).bytes) +
-                 4 * sizeof(mp_limb_t) * longest;
+    cost.bytes =
+        fmax(cost.bytes, nd_product_cost(longest, limbs).bytes) + 4 * sizeof(mp_limb_t) * longest;
     return cost;
 }
 
