@@ -227,6 +227,7 @@ static bool suits_bounds(ndice_stats *stats, uint64_t k)
 ndice_status nd_stats_mode(int64_t *mode, ndice_stats *stats)
 {
     const nd_facts *facts = nd_roll_sampling(stats->roll, stats->ctx);
+    ND_TRY(nd_explain(nd_push_finish(&stats->roll->push, NDICE_OK), stats->ctx));
     if (facts) {
         *mode = nd_sampling_outcome(&facts->sampling, nd_sampling_mode(&facts->sampling));
         return nd_is_outcome(*mode)

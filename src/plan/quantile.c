@@ -153,6 +153,8 @@ static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool
     if (mpq_sgn(q) < 0 || mpq_cmp_ui(q, 1, 1) > 0)
         return ND_FAIL(stats->ctx, NDICE_ERROR_INPUT, "a quantile's chance must be from 0 to 1");
     nd_stats_begin(stats);
+    const nd_facts *facts = nd_roll_sampling(stats->roll, stats->ctx);
+    ND_TRY(nd_explain(nd_push_finish(&stats->roll->push, NDICE_OK), stats->ctx));
     search sought = {.query = nd_default_query};
     mpq_init(sought.limit);
     mpq_set(sought.limit, q);
@@ -162,7 +164,6 @@ static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool
     }
     sought.query.quantity = upper ? NDICE_QUANTITY_SF : NDICE_QUANTITY_CDF;
     sought.query.columns = UINT32_C(1) << NDICE_COLUMN_SCI;
-    const nd_facts *facts = nd_roll_sampling(stats->roll, stats->ctx);
     ndice_status status = facts ? sampling_quantile(x, stats, &facts->sampling, sought.limit, upper)
                                 : find_quantile(x, stats, &sought);
     if (!facts && (status == NDICE_ERROR_NO_METHOD || status == NDICE_ERROR_LIMIT))

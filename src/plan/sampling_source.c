@@ -43,9 +43,10 @@ static ndice_status prepare(nd_job *job, nd_need need, nd_progress *progress)
     if (job->query.is_event || !sampling->is_inverse)
         return NDICE_OK;
     int64_t last = sampling->shift - 1;
+    nd_push *push = nd_roll_push(roll, progress);
     if (need.remainder)
-        ND_TRY(nd_push_last_row(&last, nd_roll_push(roll, progress), roll->pushed_root,
-                                need.remainder));
+        ND_TRY(
+            nd_push_finish(push, nd_push_last_row(&last, push, roll->pushed_root, need.remainder)));
     job->unknown_from = ND_MAX(last, ND_MIN(need.exact_through, NDICE_MAX_OUTCOME)) + 1;
     return NDICE_OK;
 }

@@ -227,6 +227,15 @@ ndice_status nd_stats_search(int64_t *x, ndice_stats *stats, const mpq_t limit, 
 
 static ndice_status find_mode(int64_t *mode, ndice_stats *stats)
 {
+    /* Endless dice that count for nothing, as in nbinom(r,1), may still have a vast table. */
+    if (stats->roll->evaluation.is_endless && root_of(stats)) {
+        const nd_hull hull = nd_hull_of(push_of(stats), root_of(stats));
+        ND_TRY(nd_explain(nd_push_finish(push_of(stats), NDICE_OK), stats->ctx));
+        if (nd_hull_is_point(hull) && !hull.may_fail && nd_is_outcome(hull.low)) {
+            *mode = (int64_t)hull.low;
+            return NDICE_OK;
+        }
+    }
     const ndice_status status = nd_stats_mode(mode, stats);
     if (status != NDICE_ERROR_NO_METHOD || !stats->roll->evaluation.is_endless ||
         !nd_allows(stats->ctx, NDICE_METHOD_CONVOLVE))

@@ -137,6 +137,7 @@ ndice_status ndice_roll_support(int64_t *lowest, int64_t *highest, uint64_t *cou
     ND_TRY(nd_roll_for(&roll, ctx));
     nd_progress progress = nd_roll_meter(roll, nd_begin_job(ctx, &fallback));
     const nd_facts *facts = nd_roll_sampling(roll, progress.ctx);
+    ND_TRY(nd_explain(nd_push_finish(&roll->push, NDICE_OK), progress.ctx));
     if (facts) {
         const nd_stretch all = nd_sampling_outcomes(&facts->sampling);
         *lowest = nd_sampling_outcome(&facts->sampling, all.first);

@@ -87,7 +87,9 @@ ndice_status nd_sampling_facts(const nd_facts **out, nd_push *push, const nd_ver
         return NDICE_ERROR_NO_METHOD;
     nd_facts *facts = nd_facts_of(push, roll);
     if (facts && !facts->encloser) {
-        ND_TRY(find_sampling(&facts->sampling, push, roll));
+        const ndice_status status = find_sampling(&facts->sampling, push, roll);
+        push->lacked_memory |= status == NDICE_ERROR_MEMORY;
+        ND_TRY(status);
         facts->encloser = nd_sampling_encloser_new(&facts->sampling);
         push->lacked_memory |= !facts->encloser;
     }
