@@ -2,6 +2,7 @@ library_sources += files(
   'check.c',
   'closed_form.c',
   'deck.c',
+  'cyclic.c',
   'die.c',
   'draw.c',
   'enumerate.c',

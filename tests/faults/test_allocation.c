@@ -102,6 +102,7 @@ struct job {
     int64_t from;
     int64_t to;
     unsigned threads;
+    uint64_t modulus;
 };
 
 static ndice_status whole_table(const job *asked, const ndice_expr *expr, ndice_ctx *ctx)
@@ -139,6 +140,8 @@ static ndice_status write_query(const job *asked, bool is_event, const ndice_exp
     (is_event ? ndice_query_set_event : ndice_query_set_range)(query, asked->from, asked->to);
     ndice_rows *rows = NULL;
     ndice_status status = ndice_query_set_columns(query, &column, 1);
+    if (status == NDICE_OK)
+        status = ndice_query_set_modulus(query, asked->modulus);
     if (status == NDICE_OK)
         status = ndice_rows_new(&rows, expr, query, ctx);
     if (status == NDICE_OK)
@@ -274,6 +277,10 @@ static const job jobs[] = {
     {"9d{1,2,2,5}+4d6kh3", .run = statistics},
     {"20d6", .run = prepared, .from = 30, .to = 90},
     {"d6!", .run = prepared, .from = 30, .to = 90},
+    {"900d6+d8", .run = rows, .column = NDICE_COLUMN_COUNT, ALL_ROWS, .modulus = 4 * 998244353UL},
+    {"3000d6", .run = event, .method = NDICE_METHOD_CONVOLVE, .column = NDICE_COLUMN_COUNT,
+     .from = 3500, .to = 4000, .modulus = 1000003},
+    {"(20d6+d3!+(d2)d4!>=3)%d{-2,5}", .run = whole_table},
     {"2d2", .run = judging},
     {"d6>=d4", .run = building},
 };

@@ -14,6 +14,9 @@ static const double TERM_NS = 0.8;
 static const double REDUCE_NS_PER_LIMB = 3;
 static const double CALL_NS = 30;
 
+/* No product over the integers is quicker than this. */
+static const double LEAST_LONG_NS = 500;
+
 bool nd_ring_work(nd_ring *ring, double nanoseconds)
 {
     ring->cost.nanoseconds += nanoseconds;
@@ -183,7 +186,9 @@ nd_words nd_words_multiply(nd_ring *ring, nd_words a, nd_words b, nd_stretch win
     out.terms = fmin(out.terms, a.terms * b.terms);
     const double by_a = by_terms_ns(a, b, out.length);
     const double by_b = by_terms_ns(b, a, out.length);
-    const long_product plan = plan_long_product(ring, a, b);
+    const long_product plan = fmin(by_a, by_b) > LEAST_LONG_NS
+                                  ? plan_long_product(ring, a, b)
+                                  : (long_product){.cost = {INFINITY, INFINITY}};
     if (plan.cost.nanoseconds + plan.cost.bytes / 8 < fmin(by_a, by_b))
         multiply_long(ring, out, window.first, a, b, &plan);
     else
