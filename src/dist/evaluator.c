@@ -11,6 +11,7 @@ void nd_evaluator_release(nd_evaluator *evaluator)
 {
     (void)nd_memo_release(&evaluator->memo);
     nd_tuples_release(&evaluator->tuples);
+    nd_loops_release(&evaluator->loops);
     nd_graph_release(&evaluator->graph);
 }
 

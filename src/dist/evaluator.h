@@ -8,6 +8,7 @@
 
 #include "base/progress.h"
 #include "dist/memo.h"
+#include "dist/play/loops.h"
 #include "dist/tuples.h"
 
 /* Start from {0}, lower an expression into `graph`, and set `progress` for each question. */
@@ -23,6 +24,8 @@ typedef struct {
     /* See pools/hand.h. */
     const struct nd_hand *hands[ND_SLOTS]; /* of the names that hold dice, and else NULL */
     int64_t hands_bound;
+
+    nd_loops loops;
 
     /* See reach.h. */
     int64_t reach;        /* how far above its least outcome an endless explosion is made exact */

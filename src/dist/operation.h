@@ -44,7 +44,7 @@ extern const nd_operation nd_modulo;
 #define ND_REFUSE_ZERO_DIVISOR(evaluator, vertex)                                                  \
     ND_FAIL_IN(evaluator, (vertex)->offset, NDICE_ERROR_INPUT, "the divisor can be 0")
 
-extern const nd_operation nd_tuple;
+extern const nd_operation nd_tuple, nd_loop, nd_part;
 
 extern const nd_operation nd_pool_let, nd_hand_of_dice, nd_look;
 

@@ -4,6 +4,7 @@
 #include <float.h>
 
 #include "dist/admission.h"
+#include "dist/play/chain.h"
 #include "number/reduce.h"
 #include "poly/tuning.h"
 
@@ -65,6 +66,8 @@ static ndice_status attempt(ndice_dist *out, const nd_vertex *vertex, nd_need *n
     const nd_bound bound = nd_bound_of(vertex, evaluator);
     if (!bound.is_unbounded)
         *need = ND_NEED_ALL;
+    else if (evaluator->loops.boundless && (need->remainder || need->exact_through == INT64_MAX))
+        return nd_refuse_boundless(evaluator);
     else if (need->exact_through == INT64_MAX)
         return ND_FAIL_ENDLESS(evaluator, vertex, "every outcome of an endless roll");
     evaluator->reached = INT64_MAX;
@@ -126,8 +129,9 @@ nd_bound nd_bound_for_need(const nd_vertex *vertex, nd_need need, const nd_evalu
     }
     const double reach = fmax(typical.least_reach, nd_reach_for(bulk.tail, outcomes));
     nd_bound bound = nd_bound_walk(
-        vertex, &(nd_estimator){.evaluator = evaluator,
-                                .reach = (int64_t)fmin(fmax(reach, ND_FIRST_REACH), MOST_REACH)});
+        vertex, &(nd_estimator){
+                    .evaluator = evaluator,
+                    .reach = (int64_t)fmin(fmax(reach, (double)nd_reach(evaluator)), MOST_REACH)});
     bound.cost.nanoseconds *= LEAST_GROWTH;
     if (bound.is_unbounded)
         bound.rows = fmin(bound.rows, ceil(outcomes) + 1) + 1;

@@ -27,7 +27,8 @@ int64_t nd_dist_last_before(const ndice_dist *dist, const mpq_t remainder);
 /* ---- For the operations ---- */
 
 enum {
-    ND_FIRST_REACH = 32
+    ND_FIRST_REACH = 32,
+    ND_FIRST_STEPS = 2 /* instead, if the states of a loop may multiply with each step */
 };
 
 /* The answer depends on a remainder as it stands: nd_find_table will try again, farther. */
@@ -40,7 +41,7 @@ static inline ndice_status nd_reach_farther(nd_evaluator *evaluator)
 
 static inline int64_t nd_reach(const nd_evaluator *evaluator)
 {
-    return ND_MAX(evaluator->reach, ND_FIRST_REACH);
+    return ND_MAX(evaluator->reach, evaluator->loops.boundless ? ND_FIRST_STEPS : ND_FIRST_REACH);
 }
 
 /* As nd_evaluate, for a use that can take no remainder. `what` names that use in the refusal. */

@@ -47,6 +47,11 @@ static vertex_key key_of(const nd_vertex *vertex)
         return (vertex_key){
             .words = {vertex->die.faces ? nd_die_highest(vertex->die.faces) : vertex->die.sides},
             .faces = vertex->die.faces};
+    case ND_LAST_STATE:
+    case ND_STEPS:
+    case ND_PART:
+        return (vertex_key){
+            .words = {(int64_t)vertex->loop.slot, (int64_t)vertex->loop.width, vertex->loop.id}};
     case ND_FACES:
         return (vertex_key){.words = {(intptr_t)vertex->runs}};
     case ND_COPIES:
@@ -160,7 +165,6 @@ static void derive(nd_vertex *vertex)
     vertex->has_endless = (kind == ND_DEFERRED ? vertex->pattern->kind : kind) == ND_ENDLESS;
     vertex->has_given = kind == ND_DISCARD;
     vertex->has_dice |= vertex->has_given;
-    vertex->is_shared = false;
     vertex->has_dice |= kind == ND_HYPERGEOM;
     vertex->has_dice |= kind == ND_HAND && vertex->hand.kind != ND_HAND_KEPT;
     if (kind == ND_NAME)
@@ -176,6 +180,12 @@ static void derive(nd_vertex *vertex)
         vertex->has_endless |= operand->has_endless;
         vertex->has_given |= operand->has_given;
     }
+    if (!nd_is_loop(vertex))
+        return;
+    for (size_t i = 0; i < vertex->loop.width; i++)
+        nd_names_set(&vertex->free_names, vertex->loop.slot + i, false);
+    vertex->has_dice = true;
+    vertex->has_endless = vertex->loop.is_endless;
 }
 
 /* One block holds the vertex, its operands, what it counts, and its keeps. */
@@ -227,6 +237,7 @@ const nd_vertex *nd_graph_add(nd_graph *graph, const nd_vertex *model)
     if (!vertex)
         return NULL;
     vertex->index = graph->vertex_count++;
+    vertex->is_shared = false;
     derive(vertex);
     *slot = vertex;
     return vertex;
@@ -262,6 +273,24 @@ const nd_vertex *nd_graph_add_extreme(nd_graph *graph, nd_vertex model,
     const nd_vertex *first = nd_graph_add_extreme(graph, model, rolls, half);
     return nd_graph_add_binary(graph, model, first,
                                nd_graph_add_extreme(graph, model, rolls + half, count - half));
+}
+
+bool nd_graph_mark_endless(nd_graph *graph, bool (*is_endless)(const nd_vertex *, const void *),
+                           const void *data)
+{
+    nd_vertex **in_order = (nd_vertex **)nd_allocate(graph->vertex_count, sizeof(nd_vertex *));
+    if (!in_order)
+        return false;
+    for (size_t slot = 0; slot < graph->slot_count; slot++)
+        if (graph->slots[slot])
+            in_order[graph->slots[slot]->index] = graph->slots[slot];
+    for (size_t i = 0; i < graph->vertex_count && in_order[i]; i++) {
+        if (in_order[i]->kind == ND_STEPS)
+            in_order[i]->loop.is_endless = is_endless(in_order[i], data);
+        derive(in_order[i]);
+    }
+    free((void *)in_order);
+    return true;
 }
 
 void nd_graph_release(nd_graph *graph)

@@ -47,6 +47,11 @@ typedef enum {
     ND_HAND,     /* see `hand`; it is no number, and has no table */
     ND_LOOK,     /* dice of a name, then a fixed number for a count or a rank; `look` */
 
+    /* Repeated play, with `loop`. graph/loop.h has the operands. A while is a let of the first. */
+    ND_LAST_STATE,
+    ND_STEPS,
+    ND_PART, /* a fixed state of several names: the value of the one whose index is `loop.slot` */
+
     /* No operands: the roll is thrown out. given(C,A) is if(C, A, this). */
     ND_DISCARD,
 
@@ -108,6 +113,13 @@ typedef struct nd_vertex {
             const nd_condition *counted; /* or NULL, to add the kept dice up */
         } keep;
         struct {
+            size_t slot;
+            size_t width;
+            uint32_t id;          /* which its rewritings and its parts share */
+            bool is_endless;      /* see nd_graph_mark_endless */
+            const nd_node *names; /* the first ND_NODE_START */
+        } loop;
+        struct {
             nd_hand_kind kind;
             nd_keep_kind keep;
         } hand;
@@ -121,7 +133,7 @@ typedef struct nd_vertex {
     nd_names free_names;
     uint32_t index; /* in order of creation, so greater than its operands' */
     bool has_dice;
-    bool has_endless; /* an ND_ENDLESS, in itself or below it */
+    bool has_endless; /* an ND_ENDLESS or endless steps, in itself or below it */
     bool has_given;   /* an ND_DISCARD, likewise */
     bool is_shared;   /* it was added more than once */
 } nd_vertex;
@@ -132,6 +144,7 @@ typedef struct {
     nd_vertex **slots; /* a hash table of the vertices, at most half full */
     size_t slot_count;
     uint32_t vertex_count;
+    bool has_loops;
     nd_names hand_names; /* while lowering: the names in scope that hold dice */
 } nd_graph;
 
@@ -158,6 +171,16 @@ const nd_vertex *nd_graph_add_draw(nd_graph *graph, const nd_vertex *deck, const
 /* The greatest or the least of one or more rolls, by halves so that the graph stays shallow. */
 const nd_vertex *nd_graph_add_extreme(nd_graph *graph, nd_vertex model,
                                       const nd_vertex *const *rolls, size_t count);
+
+static inline bool nd_is_loop(const nd_vertex *vertex)
+{
+    return vertex->kind == ND_LAST_STATE || vertex->kind == ND_STEPS;
+}
+
+/* Only its states show whether an ND_STEPS is endless. This asks of each, and tells the vertices
+ * above it. False if memory ran out. */
+bool nd_graph_mark_endless(nd_graph *graph, bool (*is_endless)(const nd_vertex *, const void *),
+                           const void *data);
 
 static inline bool nd_is_indexed(const nd_vertex *vertex)
 {

@@ -4,6 +4,7 @@
 
 #include "base/integers.h"
 #include "base/memory.h"
+#include "graph/loop.h"
 #include "graph/lower.h"
 
 /* A list that grows. A NULL item, or `failed`, means that memory ran out. */
@@ -456,10 +457,11 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
     case ND_NODE_COPIES:
     case ND_NODE_POOL:
         return lower_pool(graph, node);
-    case ND_NODE_RUN:   /* only within ND_NODE_FACES */
-    case ND_NODE_START: /* only within a loop */
     case ND_NODE_WHILE:
     case ND_NODE_STEPS:
+        return nd_lower_loop(graph, node);
+    case ND_NODE_RUN:   /* only within ND_NODE_FACES */
+    case ND_NODE_START: /* only within a loop */
         break;
     }
     return NULL;

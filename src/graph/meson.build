@@ -1,1 +1,8 @@
-library_sources += files('deferred.c', 'draw.c', 'graph.c', 'lower.c', 'lower_hands.c')
+library_sources += files(
+  'deferred.c',
+  'draw.c',
+  'graph.c',
+  'loop.c',
+  'lower.c',
+  'lower_hands.c',
+)

@@ -2,6 +2,7 @@
 #include "plan/evaluation.h"
 
 #include "dist/operation.h"
+#include "dist/play/chain.h"
 #include "number/reduce.h"
 #include "plan/joint.h"
 
@@ -12,6 +13,16 @@ ndice_status nd_evaluation_init(nd_evaluation *evaluation, const ndice_expr *exp
     nd_evaluator *evaluator = &evaluation->evaluator;
     if (nd_graph_from_expr(&evaluator->graph, expr) != NDICE_OK)
         return ND_OUT_OF_MEMORY(ctx);
+    evaluator->progress = &progress;
+    const ndice_status status = nd_survey_loops(ND_GLANCE, evaluator);
+    nd_evaluation_describe(evaluation, ctx);
+    return nd_explain(status, ctx);
+}
+
+void nd_evaluation_describe(nd_evaluation *evaluation, ndice_ctx *ctx)
+{
+    nd_progress progress = {.ctx = ctx};
+    nd_evaluator *evaluator = &evaluation->evaluator;
     const nd_vertex *root = evaluator->graph.root;
     evaluator->progress = &progress;
     evaluation->bound = nd_bound_of_terms(root, evaluator);
@@ -20,7 +31,6 @@ ndice_status nd_evaluation_init(nd_evaluation *evaluation, const ndice_expr *exp
     evaluation->has_operations = evaluation->bound.has_operations;
     evaluation->is_sum =
         evaluation->width == 1 && !root->has_endless && !nd_bound_is_one_table(&evaluation->bound);
-    return NDICE_OK;
 }
 
 void nd_evaluation_release(nd_evaluation *evaluation)

@@ -24,6 +24,9 @@ typedef struct {
 ndice_status nd_evaluation_init(nd_evaluation *evaluation, const ndice_expr *expr, ndice_ctx *ctx);
 void nd_evaluation_release(nd_evaluation *evaluation);
 
+/* Sets its flags and its bound, from what is known of its loops. */
+void nd_evaluation_describe(nd_evaluation *evaluation, ndice_ctx *ctx);
+
 /* The memory that it keeps between questions. */
 double nd_evaluation_bytes(const nd_evaluation *evaluation);
 

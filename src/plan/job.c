@@ -46,13 +46,16 @@ ndice_status nd_refuse_method(ndice_ctx *ctx)
                    ndice_method_name(ctx->method));
 }
 
-static ndice_status begin(nd_job *job, ndice_roll *roll, const ndice_query *query, ndice_ctx *ctx)
+static ndice_status begin(nd_job *job, ndice_roll *roll, const ndice_query *query,
+                          nd_progress *progress)
 {
+    ndice_ctx *ctx = progress->ctx;
     *job = (nd_job){.roll = roll, .query = *query, .unknown_from = INT64_MAX};
     ND_TRY(nd_check_joint_query(roll, query, ctx));
     for (ndice_column column = 0; query->columns >> column != 0; column++)
         if (nd_query_shows(query, column))
             ND_TRY(nd_check_column(column, query, ctx));
+    ND_TRY(nd_roll_survey_loops(roll, query, progress));
     if (nd_job_is_endless(job) && (query->modulus != 0 || nd_query_shows_any(query, ND_NEEDS_WAYS)))
         return ND_FAIL(ctx, NDICE_ERROR_NO_METHOD,
                        "an endless explosion has chances, but no count or total; cap it, as in "
@@ -82,7 +85,7 @@ static ndice_status prepare(nd_job *job, nd_need need, nd_progress *progress)
 ndice_status nd_job_prepare(nd_job *job, ndice_roll *roll, const ndice_query *query, nd_need need,
                             nd_progress *progress)
 {
-    ND_TRY(begin(job, roll, query, progress->ctx));
+    ND_TRY(begin(job, roll, query, progress));
     job->source = roll->evaluation.is_sum ? &nd_sum_source : &nd_table_source;
     return prepare(job, need, progress);
 }
@@ -124,7 +127,7 @@ ndice_status nd_job_route(nd_job *job, ndice_ctx *ctx)
 ndice_status nd_job_plan(nd_job *job, ndice_roll *roll, const ndice_query *query,
                          nd_progress *progress)
 {
-    ND_TRY(begin(job, roll, query, progress->ctx));
+    ND_TRY(begin(job, roll, query, progress));
     ND_TRY(choose_source(job, progress->ctx));
     nd_default_remainder storage;
     const nd_need need = nd_query_need(query, &storage);
@@ -166,7 +169,7 @@ ndice_status nd_job_estimate(ndice_estimate *out, ndice_roll *roll, const ndice_
 {
     ndice_ctx *ctx = progress->ctx;
     nd_job job;
-    ND_TRY(begin(&job, roll, query ? query : &nd_default_query, ctx));
+    ND_TRY(begin(&job, roll, query ? query : &nd_default_query, progress));
     ND_TRY(choose_source(&job, ctx));
     /* Without a query it is the estimate of an ndice_dist, which is always a whole table. */
     if (!query && (job.source == &nd_pushed_source || job.source == &nd_sampling_source))

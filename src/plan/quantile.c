@@ -152,7 +152,7 @@ static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool
 {
     if (mpq_sgn(q) < 0 || mpq_cmp_ui(q, 1, 1) > 0)
         return ND_FAIL(stats->ctx, NDICE_ERROR_INPUT, "a quantile's chance must be from 0 to 1");
-    nd_stats_begin(stats);
+    ND_TRY(nd_stats_begin(stats));
     const nd_facts *facts = nd_roll_sampling(stats->roll, stats->ctx);
     ND_TRY(nd_explain(nd_push_finish(&stats->roll->push, NDICE_OK), stats->ctx));
     search sought = {.query = nd_default_query};

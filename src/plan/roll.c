@@ -5,8 +5,10 @@
 
 #include "base/memory.h"
 #include "plan/joint.h"
+#include "plan/query.h"
 #include "poly/tuning.h"
 #include "push/given.h"
+#include "push/loop.h"
 
 /* An endless roll's table that is smaller than this is followed half as far again as it must be, so
  * that questions in ascending order do not each start afresh. */
@@ -111,6 +113,30 @@ const nd_facts *nd_roll_sampling(ndice_roll *roll, const ndice_ctx *ctx)
     const ndice_status status = nd_sampling_facts(&facts, nd_roll_push(roll, &progress), root);
     roll->push.evaluator->progress = NULL;
     return status == NDICE_OK ? facts : NULL;
+}
+
+static nd_patience patience_for(const ndice_query *query)
+{
+    nd_default_remainder storage;
+    const bool is_bounded = query && !nd_query_need(query, &storage).remainder &&
+                            query->modulus == 0 && !nd_query_shows_any(query, ND_NEEDS_WAYS);
+    return is_bounded ? ND_BOUNDED : ND_THOROUGH;
+}
+
+ndice_status nd_roll_survey_loops(ndice_roll *roll, const ndice_query *query, nd_progress *progress)
+{
+    nd_evaluator *evaluator = &roll->evaluation.evaluator;
+    const nd_vertex *root = evaluator->graph.root;
+    const nd_patience patience = patience_for(query);
+    if (!evaluator->graph.has_loops || evaluator->loops.is_settled ||
+        evaluator->loops.patience >= patience)
+        return NDICE_OK;
+    nd_roll_drop_table(roll, progress);
+    nd_push_forget_loops(nd_roll_push(roll, progress));
+    const ndice_status status = nd_survey_loops(patience, evaluator);
+    nd_evaluation_describe(&roll->evaluation, progress->ctx);
+    roll->pushed_root = root->has_given ? NULL : root;
+    return nd_explain(status, progress->ctx);
 }
 
 static double dice_bytes(const nd_sum *sum)

@@ -40,6 +40,11 @@ ndice_status nd_roll_prepare_push(ndice_roll *roll, nd_progress *progress);
  * own routes; or else NULL. It leaves no message. */
 const nd_facts *nd_roll_sampling(ndice_roll *roll, const ndice_ctx *ctx);
 
+/* Surveys its loops as far as the query needs, or without one for statistics. This comes before all
+ * else that a question asks of the roll, whose bounds it may change. */
+ndice_status nd_roll_survey_loops(ndice_roll *roll, const ndice_query *query,
+                                  nd_progress *progress);
+
 /* Gives a sum its survey. */
 ndice_status nd_roll_survey(ndice_roll *roll, nd_progress *progress);
 

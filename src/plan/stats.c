@@ -75,10 +75,11 @@ void ndice_stats_free(ndice_stats *stats)
     free(stats);
 }
 
-void nd_stats_begin(ndice_stats *stats)
+ndice_status nd_stats_begin(ndice_stats *stats)
 {
     nd_progress_restart(&stats->progress);
     stats->progress.bytes_held = nd_roll_bytes(stats->roll);
+    return nd_roll_survey_loops(stats->roll, NULL, &stats->progress);
 }
 
 ndice_status nd_stats_survey(ndice_stats *stats, mpq_srcptr remainder)
@@ -288,7 +289,7 @@ static ndice_status find(mpq_t value, value_kind *kind, ndice_stats *stats,
 {
     if (!ndice_statistic_name(statistic))
         return ND_FAIL(stats->ctx, NDICE_ERROR_INPUT, "there is no statistic %d", (int)statistic);
-    nd_stats_begin(stats);
+    ND_TRY(nd_stats_begin(stats));
     *kind = RATIONAL;
     if (statistic <= NDICE_STATISTIC_MAX) {
         nd_int128 end = 0;

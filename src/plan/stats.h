@@ -18,7 +18,7 @@ struct ndice_stats {
 };
 
 /* Gives a public call the whole of the limits, beside what the roll now keeps. */
-void nd_stats_begin(ndice_stats *stats);
+ndice_status nd_stats_begin(ndice_stats *stats);
 
 /* Prepares the job, leaving less than `remainder` of an endless roll; NULL for the default. It then
  * has a table in `kept`, or else a survey. Either lasts until the roll is next asked. */

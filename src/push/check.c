@@ -3,6 +3,7 @@
 #include "dist/operations/hypergeom.h"
 #include "push/draw.h"
 #include "push/event.h"
+#include "push/loop.h"
 
 enum {
     MAX_PIECES = 1 << 14 /* of one let's values */
@@ -128,6 +129,8 @@ static ndice_status check_kind(nd_push *push, const nd_vertex *roll)
     const nd_kind kind = roll->kind;
     if (kind == ND_POOL_LET)
         return check_hands(push, roll);
+    if (nd_is_loop(roll))
+        return nd_check_loop(push, roll);
     const bool is_mixture = kind == ND_IF || kind == ND_LET;
     const size_t always_rolled = is_mixture ? 1 : nd_is_indexed(roll) ? 2 : roll->operand_count;
     for (size_t i = 0; i < always_rolled; i++)
@@ -174,6 +177,9 @@ static ndice_status check_kind(nd_push *push, const nd_vertex *roll)
     case ND_LEAST:
     case ND_ABS:
     case ND_TUPLE:
+    case ND_LAST_STATE:
+    case ND_STEPS:
+    case ND_PART:
     case ND_POOL_LET:
     case ND_HAND:
     case ND_LOOK:

@@ -1,6 +1,8 @@
 /* Bounds how large a roll is and how many endless dice it takes, and cuts each of those dice. */
 #include "push/cut.h"
 
+#include "push/loop.h"
+
 enum {
     MAX_BINDINGS = 4096,      /* of the names in one exploding die */
     MAX_TABULATED_DICE = 2000 /* more are cut one by one, and reach the routes for sums */
@@ -139,6 +141,10 @@ static ndice_status growth_of(growth *out, nd_push *push, const nd_vertex *roll,
     const nd_kind kind = roll->kind;
     *out = (growth){{0, 0}, {0, 0}};
     ND_TRY(nd_push_steps(push, 1));
+    if (kind == ND_STEPS && roll->has_endless) {
+        out->size.power = 1;
+        return nd_steps_norm_bits(&out->size.bits, push, roll);
+    }
     if (kind == ND_NAME) {
         while (names && names->slot != roll->slot)
             names = names->outer;
@@ -232,6 +238,8 @@ static const nd_vertex *cut_roll(nd_push *push, const nd_vertex *roll, cutter *s
 {
     if (self->status != NDICE_OK || !roll->has_endless)
         return roll;
+    if (roll->kind == ND_STEPS)
+        return cut_table(push, roll, self);
     return roll->kind == ND_ENDLESS ? cut_dice(push, roll, self)
                                     : nd_rewrite(push, roll, cut_operand, self);
 }
@@ -250,6 +258,8 @@ static const nd_vertex *cut_operand(nd_push *push, const nd_vertex *parent, size
 
 static ndice_status explain(ndice_status status, nd_push *push, const nd_vertex *roll)
 {
+    if (status == NDICE_ERROR_NO_METHOD && push->evaluator->loops.boundless)
+        return nd_refuse_boundless(push->evaluator);
     return status == NDICE_ERROR_NO_METHOD
                ? ND_FAIL_PUSH(push, roll, "these endless dice, and no bound on their tail")
                : status;

@@ -255,6 +255,9 @@ static ndice_status by_rule(nd_chance *out, nd_push *push, const nd_vertex *roll
     case ND_HAND:
     case ND_LOOK:
     case ND_TUPLE:
+    case ND_LAST_STATE:
+    case ND_STEPS:
+    case ND_PART:
     case ND_CONSTANT:
     case ND_NAME:
     case ND_DIE:

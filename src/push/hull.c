@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "push/draw.h"
+#include "push/loop.h"
 #include "push/rewrite.h"
 
 enum {
@@ -502,6 +503,11 @@ static nd_hull of_kind(nd_push *push, const nd_vertex *vertex, const nd_hull *of
         return of_hand(vertex, of);
     case ND_LOOK:
         return failing_if(true, nd_hull_between(of[0].low, of[0].high));
+    case ND_LAST_STATE:
+    case ND_STEPS:
+        return nd_loop_hull(push, vertex);
+    case ND_PART:
+        return nd_part_hull(push, vertex, of[0]);
     case ND_DEFERRED:
         return of_deferred(push, vertex, of);
     case ND_DISCARD:
@@ -523,7 +529,9 @@ static nd_hull of_kind(nd_push *push, const nd_vertex *vertex, const nd_hull *of
 static nd_hull find_hull(nd_push *push, const nd_vertex *vertex)
 {
     /* An arm, and an operand that sees a new name, are left to the vertex's own kind. */
-    const size_t count = vertex->kind == ND_IF ? 1 : vertex->operand_count - nd_binds_last(vertex);
+    const size_t count = nd_is_loop(vertex)      ? 0
+                         : vertex->kind == ND_IF ? 1
+                                                 : vertex->operand_count - nd_binds_last(vertex);
     nd_hull *operands = nd_allocate(count + 2, sizeof *operands);
     nd_hull hull = failing_if(true, nd_hull_between(-ND_INFINITE, ND_INFINITE));
     push->lacked_memory |= !operands;

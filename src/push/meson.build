@@ -12,6 +12,7 @@ library_sources += files(
   'given.c',
   'hull.c',
   'hull_algebra.c',
+  'loop.c',
   'moments.c',
   'outcomes.c',
   'push.c',

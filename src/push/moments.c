@@ -6,6 +6,7 @@
 #include "dist/sum_table.h"
 #include "push/cut.h"
 #include "push/draw.h"
+#include "push/loop.h"
 
 enum {
     MAX_ORDER = 96,        /* of the moments that a polynomial in a name may need */
@@ -454,6 +455,9 @@ static ndice_status of_kind(step *self, size_t bits)
         return of_if(self);
     case ND_LET:
         return of_let(self);
+    case ND_STEPS:
+        ND_TRY(nd_steps_moments(&self->first, &self->second, self->push, roll));
+        return finish(self);
     case ND_ENDLESS:
         return of_endless(self);
     case ND_GREATEST:
@@ -466,6 +470,8 @@ static ndice_status of_kind(step *self, size_t bits)
     case ND_COMPARISON:
     case ND_LEAST:
     case ND_TUPLE:
+    case ND_LAST_STATE:
+    case ND_PART:
     case ND_POOL_LET:
     case ND_HAND:
     case ND_LOOK:

@@ -1,6 +1,7 @@
 /* Ends and quantiles by a search over events, and the mode from the table of a cut. */
 #include "push/outcomes.h"
 
+#include "dist/play/chain.h"
 #include "dist/sum_table.h"
 #include "push/cut.h"
 #include "push/sampling.h"
@@ -54,6 +55,8 @@ static ndice_status is_reached(bool *reached, const search *sought, nd_int128 x)
 static ndice_status find_first(nd_int128 *x, const search *sought, nd_int128 start)
 {
     const nd_hull hull = nd_hull_of(sought->push, sought->roll);
+    if (sought->push->evaluator->loops.boundless && !nd_is_finite(hull.high))
+        return nd_refuse_boundless(sought->push->evaluator);
     nd_int128 low = hull.low;
     nd_int128 high = hull.high;
     nd_int128 next = ND_MAX(ND_MIN(start, high - 1), low);

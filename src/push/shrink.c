@@ -78,7 +78,8 @@ static const nd_vertex *shrink_operand(nd_push *push, const nd_vertex *parent, s
 
 const nd_vertex *nd_shrink(nd_push *push, const nd_vertex *roll)
 {
-    if (!roll || !roll->has_dice || roll->kind == ND_DIE || roll->kind == ND_HAND)
+    if (!roll || !roll->has_dice || roll->kind == ND_DIE || roll->kind == ND_HAND ||
+        nd_is_loop(roll))
         return roll;
     const nd_vertex *plain = roll->kind == ND_DEFERRED ? nd_expand(push, roll) : NULL;
     roll = plain ? plain : roll;
@@ -190,7 +191,8 @@ ndice_status nd_push_total(mpz_t total, nd_push *push, const nd_vertex *roll)
         total_of_faces(total, push, roll);
     } else if (nd_is_indexed(roll) || kind == ND_DEFERRED) {
         return nd_push_total(total, push, nd_expand(push, roll));
-    } else if (kind == ND_IF || kind == ND_LET || kind == ND_REROLL || kind == ND_CAPPED) {
+    } else if (kind == ND_IF || kind == ND_LET || kind == ND_REROLL || kind == ND_CAPPED ||
+               nd_is_loop(roll)) {
         return least_total(total, push, roll);
     } else {
         mpz_t one;

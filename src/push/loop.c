@@ -1,0 +1,111 @@
+/* Reads hulls and moments from a loop's chain. */
+#include "push/loop.h"
+
+ndice_status nd_check_loop(nd_push *push, const nd_vertex *loop)
+{
+    nd_chain *chain = NULL;
+    const ndice_status status = nd_borrow_chain(&chain, loop, push->evaluator);
+    nd_return_chain(chain, push->evaluator);
+    return status;
+}
+
+static nd_hull hull_of_range(nd_range range)
+{
+    nd_hull hull = nd_hull_between(range.low, range.high);
+    hull.stride = (uint64_t)range.stride;
+    hull.anchor = (int64_t)range.low;
+    return hull;
+}
+
+nd_hull nd_loop_hull(nd_push *push, const nd_vertex *loop)
+{
+    const ndice_status status =
+        nd_is_closed(loop) ? nd_check_loop(push, loop) : NDICE_ERROR_NO_VALUE;
+    push->lacked_memory |= status == NDICE_ERROR_MEMORY;
+    const nd_play_facts facts = nd_play_facts_of(loop, &push->evaluator->loops);
+    nd_hull hull = facts.is_endless ? nd_hull_between(facts.range.low, ND_INFINITE)
+                                    : hull_of_range(facts.range);
+    hull.may_fail = status != NDICE_OK;
+    hull.meets_low = !hull.may_fail && facts.rows > 0;
+    hull.meets_high = !hull.may_fail && !facts.is_boundless;
+    return hull;
+}
+
+nd_hull nd_part_hull(nd_push *push, const nd_vertex *part, nd_hull state)
+{
+    const nd_tuples *tuples = &push->evaluator->tuples;
+    const int64_t id = nd_hull_is_point(state) ? (int64_t)state.low : -1;
+    if (id >= 0 && (size_t)id < tuples->count && nd_tuple_width(tuples, id) == part->loop.width)
+        return nd_hull_at(nd_tuple_values(tuples, id)[part->loop.slot]);
+    return hull_of_range(nd_part_range(part, &push->evaluator->loops));
+}
+
+/* The chain of a loop with no free names, which is kept, once so many passes over it are admitted.
+ */
+static ndice_status whole_chain(const nd_chain **whole, nd_push *push, const nd_vertex *steps,
+                                double passes)
+{
+    nd_chain *chain = NULL;
+    if (!nd_is_closed(steps))
+        return NDICE_ERROR_NO_METHOD;
+    ND_TRY(nd_borrow_chain(&chain, steps, push->evaluator));
+    if (chain->facts.is_boundless)
+        return nd_refuse_boundless(push->evaluator);
+    *whole = chain;
+    /* Each pass is longer than the last by the length of the first. */
+    const double nanoseconds = passes * (passes + 1) / 2 * chain->facts.cost.nanoseconds;
+    nd_progress_expect(nd_push_progress(push), nanoseconds);
+    return nd_admit_step(nd_push_progress(push), (nd_cost){nanoseconds, 0});
+}
+
+/* With T_m for T (T + 1) ... (T + m - 1), the chain gives E T_m / m!. Since T T_m = T_(m+1) - m
+ * T_m, each pass takes every E T^r T_m to the next r. */
+ndice_status nd_steps_moments(nd_series *out, nd_series *spare, nd_push *push,
+                              const nd_vertex *steps)
+{
+    const size_t order = out->order;
+    const nd_chain *chain = NULL;
+    mpq_t *mixed = spare->of;
+    ND_TRY(whole_chain(&chain, push, steps, (double)order));
+    ND_TRY(nd_step_means(mixed, order, chain, push->evaluator));
+    mpq_t factor;
+    mpq_init(factor);
+    mpq_set_ui(mixed[0], 1, 1);
+    for (size_t m = 2; m <= order; m++) {
+        mpz_fac_ui(mpq_numref(factor), m);
+        mpq_mul(mixed[m], mixed[m], factor);
+    }
+    for (size_t r = 0; r <= order; r++) {
+        mpq_set(out->of[r], mixed[0]);
+        for (size_t m = 0; m < order - r; m++) {
+            mpq_set_ui(factor, m, 1);
+            mpq_mul(mixed[m], mixed[m], factor);
+            mpq_sub(mixed[m], mixed[m + 1], mixed[m]);
+        }
+    }
+    mpq_clear(factor);
+    return NDICE_OK;
+}
+
+/* If no state's mean is above M, then E T^p <= p! M^p for a whole p. Rounding p up costs a bit. */
+ndice_status nd_steps_norm_bits(double *bits, nd_push *push, const nd_vertex *steps)
+{
+    const nd_chain *chain = NULL;
+    ND_TRY(whole_chain(&chain, push, steps, 1));
+    ND_TRY(nd_log2_mean_steps(bits, chain, push->evaluator));
+    *bits = fmax(*bits, 0) + 1;
+    return NDICE_OK;
+}
+
+void nd_push_forget_loops(nd_push *push)
+{
+    push->uncut = NULL;
+    for (size_t i = 0; i < push->fact_count; i++) {
+        nd_facts *facts = push->facts[i];
+        if (!facts)
+            continue;
+        facts->has_hull = facts->is_checked = facts->has_no_table = false;
+        facts->rows = 0;
+        facts->shrunk = NULL;
+    }
+}
