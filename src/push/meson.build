@@ -21,4 +21,3 @@ library_sources += files(
   'series.c',
   'shrink.c',
 )
-library_sources += files('../enclose/sampling.c', '../enclose/urn_tail.c')
