@@ -130,6 +130,10 @@ static const example readable[] = {
     {"#  %\n2  25\n3  50\n4  25\n", PERCENT, NULL},
     {"# of pips,q,exact chance\n2,1,0.25\n3,2,0.5\n4,1,0.25\n", TABLE, "exact chance"},
     {"  [,1] [,2]\nx    2    3\np 0.25  0.5\n  [,3]\nx    4\np 0.25\n", TABLE, NULL},
+    {"Binomial(10, 0.3)\n[0.25, 0.5, 0.25]\n", LIST, NULL},
+    {"Binomial(4, 0.3)\n2 0.25\n3 0.5\n4 0.25\n3 rows in 0.02 s\n", TABLE, NULL},
+    {"\"x\",\"y\",\"note\"\n\"1\",2,0.25,\"\"\n\"2\",3,0.5,\"a\"\n\"3\",4,0.25,\"\"\n", TABLE,
+     NULL},
     /* A caption may name an outcome that the table lacks. */
     {"n = 2, p = 0.5\n3 0.5\nmode = 4, sd = 0.7\n", "3:0.5", NULL},
     {"binom(4, 0.5)\nx,p\n3,0.25\nfound 2 values in 0.1 s\n", "3:0.25", NULL},
@@ -182,6 +186,7 @@ static const example refused[] = {
     {"2 0.25\n3 0.5\nP(X=4) = 1\n", "line 3: this could be a damaged row", NULL},
     {"roll 2 gives 0.9\n3 0.5\n4 0.25\n", "line 1: this could be a damaged row", NULL},
     {"x,p\n2,0.25\n3,0.5\n4;0.9\n", "line 4: this could be a damaged row", NULL},
+    {"  kind x p\n0 a 2 0.25\n1 b 3 0.5\n2 c d 4 oops\n", "line 4: ", NULL},
     {"2: error\n3: 0.5\n4: 0.25\n", "line 1: this could be a damaged row", NULL},
     {"sum=2 p=0.25\nsum=3 p=0.5\nsum=4 p=\n", "line 3: this could be a damaged row", NULL},
     {"{2: 0.25, 3: 0.5}\nrest: {4: 0.9}\n", "line 2: this could be a damaged row", NULL},

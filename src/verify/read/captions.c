@@ -72,7 +72,8 @@ static bool is_missing_outcome(const nd_reader *r, const nd_token *t, const nd_r
 
 /* An outcome that the table lacks makes a row if the line starts as rows do, or ends in a value.
  * "n = 10, p = 0.3" does neither. */
-static bool gives_missing_outcome(const nd_reader *r, nd_span line, const nd_reading *table)
+static bool gives_missing_outcome(const nd_reader *r, nd_span line, const nd_roles *role,
+                                  const nd_reading *table)
 {
     const nd_token *last = line.end - 1, *word = NULL;
     while (last > line.begin && last->mark)
@@ -80,9 +81,11 @@ static bool gives_missing_outcome(const nd_reader *r, nd_span line, const nd_rea
     const bool ends_in_value =
         nd_is_numeric(last) && (!nd_is_integer(last) || nd_says(last, "0 1"));
     const bool has_label = r->label.length && nd_same_text(line.begin, &r->label);
+    const bool has_index = role->index == 0 && nd_is_integer(line.begin);
     for (const nd_token *t = line.begin; t < line.end; t++) {
         if (is_missing_outcome(r, t, table) &&
-            (has_label || (t == line.begin && t + 1 < line.end && (t[1].mark || last == t + 1)) ||
+            (has_label || (has_index && t > line.begin) ||
+             (t == line.begin && t + 1 < line.end && (t[1].mark || last == t + 1)) ||
              (ends_in_value && t < last && !nd_names_summary(word))))
             return true;
         word = t->mark ? word : t;
@@ -109,7 +112,7 @@ bool nd_check_captions(nd_reader *r, const nd_roles *role, const nd_reading *tab
                                    nd_whole_value(cells + role->outcomes, &outcome) &&
                                    nd_can_occur(r, outcome) && nd_is_numeric(cells + role->values);
         if (line.begin->line + titles >= first_row &&
-            (fills_columns || gives_missing_outcome(r, line, table)))
+            (fills_columns || gives_missing_outcome(r, line, role, table)))
             return nd_refuse(r, line.begin->line,
                              "this could be a damaged row; mend it, or start the line with #");
     }

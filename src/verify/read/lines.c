@@ -119,6 +119,15 @@ static bool is_total(const walk *w, const line_facts *line)
     return false;
 }
 
+/* "Binomial(10, 0.3)" */
+static bool is_call(const line_facts *line)
+{
+    const nd_token *t = line->tokens.begin;
+    while (t < line->tokens.end && (t->is_nested || !nd_is_numeric(t)))
+        t++;
+    return t == line->tokens.end && t[-1].mark == ')';
+}
+
 static bool is_row(const walk *w, const line_facts *line)
 {
     const line_facts *model = &w->model;
@@ -133,14 +142,15 @@ static bool is_row(const walk *w, const line_facts *line)
 
     if (!line->digits)
         return is_alike && (has_same_label || w->after_row);
-    if (w->after_row && is_total(w, line))
+    if (w->after_row ? is_total(w, line) : is_call(line) && !is_call(model))
         return false;
     if (is_delimited && w->labelled > 1 && line->width == model->width && !is_summary(line))
         return true;
     /* "3 dice" is a title, but "0.5 oops" is a damaged row. */
     if (nd_has_digits(&line->first))
         return is_delimited || is_alike || line->has_pair || !nd_is_integer(&line->first) ||
-               (line->has_inexact && model->digits > 1) ||
+               (line->has_inexact && model->digits > 1 &&
+                (line->texts < 2 || line->tokens.end[-1].kind != ND_TOKEN_TEXT)) ||
                (w->parted > 1 && line->digits > 1 && nd_is_numeric(line->tokens.end - 1)) ||
                (w->after_row && line->tokens.begin->kind == ND_TOKEN_NUMBER && line->cells == 2 &&
                 nd_count_kind(line->tokens, ND_TOKEN_TEXT) == 1 && model->digits > 1);

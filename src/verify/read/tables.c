@@ -150,7 +150,7 @@ static bool line_up_fields(nd_reader *r, const nd_part *part)
         for (size_t i = reach; i < nd_span_length(cells); i++)
             reach = nd_has_digits(cells.begin + i) ? i + 1 : reach;
     }
-    if (!nd_name_columns(r, part, filled_length(nd_grid_row(g, 0)), &g->names, &named))
+    if (!nd_name_columns(r, part, ND_MIN(g->ends[0], width), &g->names, &named))
         return false;
     if (g->names || shortest >= reach)
         return set_width(r, g->names ? named : width);

@@ -207,10 +207,15 @@ bool nd_parse_brackets(nd_reader *r, const nd_item **root)
     outer_group group;
     for (nd_span rest = all; list && next_group(&rest, &group);) {
         const nd_token *start = group.tokens.begin;
-        const bool is_data = group.numbers == most ||
-                             (group.numbers && !group.is_prose && start->starts_line) ||
-                             (group.numbers > 1 && !group.is_prose && 2 * group.numbers > most &&
-                              group.tokens.end[-1].mark != ')');
+        /* A call such as Binomial(10, 0.3), unless it is the first of several. */
+        const bool is_title = !last && !start->mark && start[1].mark == '(' &&
+                              rest.begin < all.end && !nd_same_text(start, rest.begin) &&
+                              !nd_find_mark((nd_span){start + 2, group.tokens.end}, "[{(");
+        const bool is_data =
+            group.numbers == most ||
+            (group.numbers && !group.is_prose && !is_title && start->starts_line) ||
+            (group.numbers > 1 && !group.is_prose && 2 * group.numbers > most &&
+             group.tokens.end[-1].mark != ')');
         if (!is_data)
             continue;
         if (!skip_captions(r, (nd_span){p.at, start}) || !(last = append(&p, list, last)))
