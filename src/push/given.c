@@ -296,9 +296,9 @@ static ndice_status survivor_of(survivor *out, rewriting *self, const nd_vertex 
     }
     if (roll->kind == ND_IF || roll->kind == ND_LET)
         return of_mixture(out, self, roll);
-    if (roll->kind == ND_INDEXED) {
-        const nd_vertex *sum = nd_expand(push, roll);
-        return sum ? survivor_of(out, self, sum) : NDICE_ERROR_NO_METHOD;
+    if (nd_is_indexed(roll) || roll->kind == ND_DEFERRED) {
+        const nd_vertex *plain = nd_expand(push, roll);
+        return plain ? survivor_of(out, self, plain) : NDICE_ERROR_NO_METHOD;
     }
     if (!has_independent_operands(roll->kind))
         return NDICE_ERROR_NO_METHOD;

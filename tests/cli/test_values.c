@@ -7,7 +7,8 @@
 #include "cli/shell.h"
 #include "support/harness.h"
 
-static const char *const groups[] = {"sums", "events", "logs", "rounded", "pools", "stats"};
+static const char *const groups[] = {"sums",  "events", "logs",  "rounded",
+                                     "pools", "stats",  "games", "research"};
 
 static bool prints(const char *arguments, const char *expected)
 {

@@ -46,7 +46,9 @@ static reference_table cut_off(int64_t *exact_to, const formula *source, int64_t
         return near;
     reference_table far = formula_table(source, (formula_cutoff){cut, FAR_BEYOND}, 2 * MOST_ROLLS);
     *exact_to = last_agreement(&near, &far);
-    if (*exact_to < near.rows[0].outcome)
+    /* The cut may also matter to a roll that has a greatest outcome, as min(d3,d6!//9) has. */
+    const bool is_bounded = far.size > 0 && far.rows[far.size - 1].outcome < FAR_BEYOND / 1000;
+    if (*exact_to < near.rows[0].outcome || (is_bounded && *exact_to != INT64_MAX))
         reference_table_clear(&far);
     reference_table_clear(&near);
     return far;

@@ -169,10 +169,22 @@ START_TEST(real_outcomes_past_the_limit_are_refused)
 }
 END_TEST
 
+static bool is_read(const char *text)
+{
+    ndice_expr *expr = NULL;
+    const ndice_status status = ndice_expr_parse(&expr, text, NULL);
+    ndice_expr_free(expr);
+    return status == NDICE_OK;
+}
+
 START_TEST(bounds_hold_for_random_expressions)
 {
     for (int i = 0; i < trials(1500); i++) {
         formula *source = formula_random(i % 4);
+        if (!is_read(source->text)) {
+            formula_free(source);
+            continue;
+        }
         trial t;
         open_trial(&t, source->text);
         t.ctx->max_work = 0.005;

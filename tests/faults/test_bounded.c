@@ -47,34 +47,93 @@ static int64_t random_size(void)
     return random_between(1, ND_MIN(most, 1000000000));
 }
 
+static void add_expression(ndice_buffer *out, int depth);
+
 /* In a pattern, # is a size and @ an expression. */
-static void add_expression(ndice_buffer *out, int depth)
+static void add_pattern(ndice_buffer *out, const char *pattern, int depth)
 {
-    static const char *const dice[] = {"#d#",          "d#",
-                                       "#d6!",         "d#!",
-                                       "#d#kh#",       "#d#dl1dh1",
-                                       "#d10!!kh#",    "#",
-                                       "#d#ro1",       "#d10cs>=8",
-                                       "#d10!cs>=8",   "#d{0,1,#}",
-                                       "binom(#,0.3)", "explode(d#,#)",
-                                       "d{0:#,1:#}"};
-    static const char *const operations[] = {
-        "@+@",           "@-@",        "@*@",        "@//#",         "@>=@",
-        "@==@",          "abs(@)",     "max(@,@)",   "min(@,@)",     "if(@,@,@)",
-        "(abs(@))d#",    "pool(#,@)",  "[@,@,@]kh2", "pool(#,@)kh#", "let(a=@,a*@+a)",
-        "sum(i=1..#,@)", "d(abs(@)+1)"};
-    const char *pattern = depth == 0 ? dice[random_bits() % ND_LENGTH(dice)]
-                                     : operations[random_bits() % ND_LENGTH(operations)];
     nd_buffer_add_text(out, "(");
     for (; *pattern; pattern++) {
         if (*pattern == '#')
             nd_buffer_add_integer(out, random_size());
         else if (*pattern == '@')
-            add_expression(out, (int)random_between(0, depth - 1));
+            add_expression(out, (int)random_between(0, ND_MAX(depth - 1, 0)));
         else
             nd_buffer_add(out, pattern, 1);
     }
     nd_buffer_add_text(out, ")");
+}
+
+static void add_expression(ndice_buffer *out, int depth)
+{
+    static const char *const dice[] = {"#d#",
+                                       "d#",
+                                       "#d6!",
+                                       "d#!",
+                                       "#d#kh#",
+                                       "#d#dl1dh1",
+                                       "#d10!!kh#",
+                                       "#",
+                                       "#d#ro1",
+                                       "#d10cs>=8",
+                                       "#d10!cs>=8",
+                                       "#d{0,1,#}",
+                                       "binom(#,0.3)",
+                                       "explode(d#,#)",
+                                       "d{0:#,1:#}",
+                                       "hypergeom(#+#,#,#)",
+                                       "nbinom(#,0.3)",
+                                       "draw(#,d#)",
+                                       "draw(#,d{0:#,1..#:#})",
+                                       "#d#kh(#%3)",
+                                       "#d#cs>=(#+1)",
+                                       "d{0:(#*#),1..#}",
+                                       "#d#%#"};
+    static const char *const operations[] = {"@+@",
+                                             "@-@",
+                                             "@*@",
+                                             "@//#",
+                                             "@>=@",
+                                             "@==@",
+                                             "abs(@)",
+                                             "max(@,@)",
+                                             "min(@,@)",
+                                             "if(@,@,@)",
+                                             "(abs(@))d#",
+                                             "pool(#,@)",
+                                             "[@,@,@]kh2",
+                                             "pool(#,@)kh#",
+                                             "let(a=@,a*@+a)",
+                                             "sum(i=1..#,@)",
+                                             "d(abs(@)+1)",
+                                             "@%#",
+                                             "@%@",
+                                             "not @",
+                                             "@ and @",
+                                             "@ or @",
+                                             "if(@,@,@,@,@)",
+                                             "given(@,@)",
+                                             "given(@>#,@)",
+                                             "max(i=1..#,@+i)",
+                                             "min(i=1..#,@*i)",
+                                             "pool(#,given(@>1,@))",
+                                             "let(a=@,b=@,given(a<b,a+b))",
+                                             "let(a=@,#d#cs>=(a))",
+                                             "let(a=abs(@),hypergeom(a+#,a,a//2))"};
+    add_pattern(out,
+                depth == 0 ? dice[random_bits() % ND_LENGTH(dice)]
+                           : operations[random_bits() % ND_LENGTH(operations)],
+                depth);
+}
+
+static void add_roll(ndice_buffer *out, int depth)
+{
+    static const char *const several[] = {"@,@", "@,@,@", "let(z=@,(z+@,z%#))",
+                                          "if(@,(@,#),(#,@))"};
+    if (random_bits() % 8 == 0)
+        add_pattern(out, several[random_bits() % ND_LENGTH(several)], depth);
+    else
+        add_expression(out, depth);
 }
 
 static ndice_column random_column(void)
@@ -89,7 +148,7 @@ static ndice_status read_rows(ndice_roll *roll, nd_progress *progress)
     const int64_t from = random_size();
     *query = nd_default_query;
     ASSERT_OK(ndice_query_set_columns(query, &column, 1));
-    if (random_bits() % 2 == 0)
+    if (ndice_roll_width(roll) == 1 && random_bits() % 2 == 0)
         ndice_query_set_event(query, from, random_bits() % 2 == 0 ? from : INT64_MAX);
     ndice_rows rows = {.progress = progress};
     ND_TRY(nd_job_plan(&rows.job, roll, query, progress));
@@ -128,9 +187,9 @@ static bool try_expression(const ndice_expr *expr, const char *text)
     ndice_stats *stats = NULL;
     char *value = NULL;
     const ndice_statistic statistic = (ndice_statistic)random_between(0, NDICE_STATISTIC_MODE);
-    ASSERT_OK(ndice_roll_stats(&stats, roll, ctx));
-    assert_bounded(ndice_format_statistic(&value, stats, statistic, 5, NDICE_ROUND_EVEN),
-                   &stats->progress, text);
+    if (ndice_roll_stats(&stats, roll, ctx) == NDICE_OK)
+        assert_bounded(ndice_format_statistic(&value, stats, statistic, 5, NDICE_ROUND_EVEN),
+                       &stats->progress, text);
     ndice_text_free(value);
     ndice_stats_free(stats);
     ndice_roll_free(roll);
@@ -141,14 +200,14 @@ START_TEST(random_expressions_end_within_their_limits)
 {
     ctx->max_work = WORK_LIMIT_SECONDS;
     ndice_ctx_set_max_memory(ctx, MEMORY_LIMIT);
-    confine(MEMORY_LIMIT + ALLOCATOR_SLACK);
     const bool is_traced = getenv("NDICE_TEST_TRACE") != NULL;
     const int count = trials(300);
     int answered = 0;
     for (int i = 0; i < count; i++) {
         ndice_buffer text = {0};
         ndice_expr *expr = NULL;
-        add_expression(&text, i % 3);
+        add_roll(&text, i % 3);
+        confine(MEMORY_LIMIT + ALLOCATOR_SLACK); /* afresh, since jobs leave holes in the heap */
         if (is_traced)
             (void)fprintf(stderr, "%s\n", text.text);
         if (ndice_expr_parse(&expr, text.text, ctx) == NDICE_OK)

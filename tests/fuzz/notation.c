@@ -18,15 +18,61 @@ static void check_table(const ndice_dist *dist)
     mpq_clears(whole, chance, NULL);
 }
 
+static bool is_before(const int64_t *left, const int64_t *right, size_t width)
+{
+    size_t i = 0;
+    while (i + 1 < width && left[i] == right[i])
+        i++;
+    return left[i] < right[i];
+}
+
+static void check_joint_rows(ndice_rows *rows, size_t width)
+{
+    mpq_t whole, chance;
+    mpq_inits(whole, chance, NULL);
+    int64_t *last = calloc(width, sizeof *last);
+    REQUIRE(last != NULL);
+    ndice_row *row = NULL;
+    ndice_status status = NDICE_OK;
+    while ((status = ndice_rows_next(&row, rows)) == NDICE_OK && row &&
+           (status = ndice_row_probability(chance, row)) == NDICE_OK) {
+        size_t count = 0;
+        const int64_t *results = ndice_row_outcomes(row, &count);
+        REQUIRE(count == width && mpq_sgn(chance) > 0);
+        REQUIRE(mpq_sgn(whole) == 0 || is_before(last, results, width));
+        memcpy(last, results, width * sizeof *last);
+        mpq_add(whole, whole, chance);
+    }
+    REQUIRE(status == NDICE_OK ? mpq_cmp_ui(whole, 1, 1) == 0 : status == NDICE_ERROR_LIMIT);
+    free(last);
+    mpq_clears(whole, chance, NULL);
+}
+
+/* Under these limits, no allocation fails and no check does. */
+static void evaluate(ndice_roll *roll, ndice_ctx *ctx)
+{
+    const size_t width = ndice_roll_width(roll);
+    const ndice_dist *dist = NULL;
+    ndice_rows *rows = NULL;
+    const ndice_status status = width > 1 ? ndice_roll_joint_rows(&rows, roll, NULL, ctx)
+                                          : ndice_roll_dist(&dist, roll, ctx);
+    REQUIRE(status != NDICE_ERROR_MEMORY && status != NDICE_ERROR_CHECK);
+    if (dist)
+        check_table(dist);
+    if (rows)
+        check_joint_rows(rows, width);
+    ndice_rows_free(rows);
+}
+
 static void evaluate_if_small(const ndice_expr *expr, ndice_ctx *ctx)
 {
     ndice_estimate *estimate = NULL;
-    ndice_dist *dist = NULL;
-    if (ndice_estimate_new(&estimate, expr, NULL, ctx) == NDICE_OK &&
-        ndice_estimate_work_seconds(estimate) < MAX_SECONDS &&
-        ndice_estimate_rows(estimate) < 2000 && ndice_dist_new(&dist, expr, ctx) == NDICE_OK)
-        check_table(dist);
-    ndice_dist_free(dist);
+    ndice_roll *roll = NULL;
+    if (ndice_roll_new(&roll, expr, ctx) == NDICE_OK &&
+        ndice_roll_estimate(&estimate, roll, NULL, ctx) == NDICE_OK &&
+        ndice_estimate_work_seconds(estimate) < MAX_SECONDS && ndice_estimate_rows(estimate) < 2000)
+        evaluate(roll, ctx);
+    ndice_roll_free(roll);
     ndice_estimate_free(estimate);
 }
 

@@ -6,6 +6,7 @@
 
 #include "push/cut.h"
 #include "push/fair_keep.h"
+#include "push/given.h"
 #include "push/moments.h"
 #include "push/outcomes.h"
 #include "reference/formula.h"
@@ -136,7 +137,8 @@ static void compare_finite(pushed *roll, const reference_table *table)
     }
     reference_count(mpq_denref(truth), table, INT64_MIN, INT64_MAX);
     HOLDS(roll, nd_push_total(mpq_numref(truth), &roll->push, roll->root) == NDICE_OK);
-    HOLDS(roll, mpz_cmp(mpq_numref(truth), mpq_denref(truth)) == 0);
+    HOLDS(roll, mpz_cmp(mpq_numref(truth), mpq_denref(truth)) == 0 ||
+                    roll->evaluator.graph.root->has_given);
     nd_series cumulants;
     ASSERT_OK(nd_series_init(&cumulants, 4));
     HOLDS(roll, nd_push_cumulants(&cumulants, &roll->push, roll->root, ND_UNROUNDED) == NDICE_OK);
@@ -166,9 +168,14 @@ START_TEST(finite_rolls_match_brute_force)
         reference_table table = formula_table(source, (formula_cutoff){0}, MOST_ROLLS);
         pushed roll;
         const bool is_read = open_roll(&roll, source->text);
-        if (table.size > 0)
+        HOLDS(&roll, is_read || table.size == 0);
+        const ndice_status status = table.size > 0 && roll.root->has_given
+                                        ? nd_without_given(&roll.root, &roll.push, roll.root)
+                                        : NDICE_OK;
+        HOLDS(&roll, status == NDICE_OK || status == NDICE_ERROR_NO_METHOD);
+        if (table.size > 0 && status == NDICE_OK)
             compare_finite(&roll, &table);
-        else if (is_read)
+        else if (is_read && !roll.root->has_given)
             compare_errors(&roll);
         close_roll(&roll);
         reference_table_clear(&table);

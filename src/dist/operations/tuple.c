@@ -42,7 +42,7 @@ ndice_status nd_tuple_id(int64_t *id, const int64_t *values, size_t width, nd_ev
 static ndice_status tuple_value(int64_t *id, const nd_vertex *vertex, nd_evaluator *evaluator)
 {
     const size_t width = vertex->operand_count;
-    int64_t small[SMALL_WIDTH];
+    int64_t small[SMALL_WIDTH] = {0};
     int64_t *values = width <= SMALL_WIDTH ? small : nd_allocate(width, sizeof *values);
     ndice_status status = values ? NDICE_OK : NDICE_ERROR_MEMORY;
     for (size_t i = 0; status == NDICE_OK && i < width; i++)
