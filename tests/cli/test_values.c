@@ -1,5 +1,5 @@
 /* Published values. Each row of values.tsv has a group, the arguments, the output with spaces for
- * tabs, and the source of the value. */
+ * tabs and line ends and * for any field, and the source of the value. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,19 +7,25 @@
 #include "cli/shell.h"
 #include "support/harness.h"
 
-static const char *const groups[] = {"sums",  "events", "logs",  "rounded",
-                                     "pools", "stats",  "games", "research"};
+static bool is_match(const char *actual, const char *expected)
+{
+    for (; *expected; expected++) {
+        if (*expected == '*')
+            actual += strcspn(actual, "\t\n");
+        else if (*actual == *expected || (*expected == ' ' && (*actual == '\t' || *actual == '\n')))
+            actual++;
+        else
+            return false;
+    }
+    return strcmp(actual, "\n") == 0;
+}
 
 static bool prints(const char *arguments, const char *expected)
 {
     char *command = NULL;
     ck_assert_int_gt(asprintf(&command, "ndice %s || echo exit $?", arguments), 0);
     char *actual = shell_run(command);
-    for (char *tab = strchr(actual, '\t'); tab; tab = strchr(tab, '\t'))
-        *tab = ' ';
-    const size_t length = strlen(expected);
-    const bool matches =
-        strncmp(actual, expected, length) == 0 && strcmp(actual + length, "\n") == 0;
+    const bool matches = is_match(actual, expected);
     if (!matches)
         (void)fprintf(stderr, "ndice %s\n--- expected\n%s\n--- got\n%.4000s\n", arguments, expected,
                       actual);
@@ -28,7 +34,7 @@ static bool prints(const char *arguments, const char *expected)
     return matches;
 }
 
-START_TEST(group_matches_its_sources)
+START_TEST(every_row_matches_its_source)
 {
     char path[4096];
     (void)snprintf(path, sizeof path, "%s/tests/cli/values.tsv", source_root());
@@ -36,10 +42,9 @@ START_TEST(group_matches_its_sources)
     int rows = 0;
     int failures = 0;
     shell_enter();
-    for (char *rest = text; rest;) {
+    for (char *rest = strchr(text, '\n') + 1; rest && *rest;) {
         char *fields = strsep(&rest, "\n");
-        if (strcmp(strsep(&fields, "\t"), groups[_i]) != 0)
-            continue;
+        (void)strsep(&fields, "\t");
         const char *arguments = strsep(&fields, "\t");
         const char *expected = strsep(&fields, "\t");
         ck_assert_ptr_nonnull(expected);
@@ -48,12 +53,11 @@ START_TEST(group_matches_its_sources)
     }
     shell_leave();
     free(text);
-    ck_assert_msg(rows > 0 && failures == 0, "%s: %d of %d rows failed", groups[_i], failures,
-                  rows);
+    ck_assert_msg(rows > 0 && failures == 0, "%d of %d rows failed", failures, rows);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, group_matches_its_sources, 0, sizeof groups / sizeof *groups);
+    tcase_add_test(tests, every_row_matches_its_source);
 }
