@@ -17,7 +17,7 @@ typedef struct {
 } scope;
 
 /* The constructs that the library works out so far. */
-static const bool HAS_POOLS = false, HAS_LOOPS = false;
+static const bool HAS_LOOPS = false;
 
 static const char *const NAMES[FORMULA_MOST_NAMES] = {"r", "i", "m",  "hit", "n", "x", "k", "dmg",
                                                       "p", "q", "hp", "a",   "b", "t", "u", "v"};
@@ -74,6 +74,8 @@ static formula *number(int64_t value)
 
 static formula *name(int64_t index)
 {
+    if (index < 0 || index >= FORMULA_MOST_NAMES)
+        abort();
     return spell(make(FORMULA_NAME, index, NULL, NULL), "%s", NAMES[index]);
 }
 
@@ -347,7 +349,7 @@ static formula *list_item(scope in)
         return binary(FORMULA_SUBTRACT, any_formula(in), number(1));
     if (in.names > 0 && one_in(6))
         return any_name(in);
-    if (HAS_POOLS && one_in(6))
+    if (one_in(6))
         return drawn_cards(in);
     return one_in(8) ? capped_explosion(in) : plain_dice(in, 2);
 }
@@ -427,7 +429,7 @@ static formula *without_dice(scope in)
 /* Its `number` is its dice. */
 static formula *any_pool(scope in)
 {
-    switch (random_between(0, HAS_POOLS ? 3 : 2)) {
+    switch (random_between(0, 3)) {
     case 0:
         return pool_of(any_formula(in), random_between(1, 3), in);
     case 3:
@@ -453,7 +455,7 @@ static formula *several(scope in, size_t width);
 /* The body has `width` results. */
 static formula *any_let(scope in, size_t width)
 {
-    const bool holds_dice = HAS_POOLS && one_in(2);
+    const bool holds_dice = one_in(2);
     in.has_far_faces = false;
     formula *value = NULL;
     if (!holds_dice)
@@ -630,7 +632,7 @@ static formula *any_formula(scope in)
     case 12:
         return binary(one_in(2) ? FORMULA_AND : FORMULA_OR, any_formula(in), any_formula(in));
     case 13:
-        return HAS_POOLS ? pattern_in(any_hand(in)) : leaf(in);
+        return pattern_in(any_hand(in));
     case 14:
         return HAS_LOOPS ? any_loop(in, 1) : leaf(in);
     default:

@@ -140,7 +140,8 @@ static int64_t operate(formula_kind kind, int64_t a, int64_t b, scene *at)
     case FORMULA_MULTIPLY:
         return require(at, (double)labs(a) * (double)labs(b) < 0x1p50) ? a * b : 0;
     case FORMULA_DIVIDE:
-        return demand_if_reached(at, b != 0) ? a / b - (a % b != 0 && (a < 0) != (b < 0)) : 0;
+        demand_if_reached(at, b != 0);
+        return b != 0 ? a / b - (a % b != 0 && (a < 0) != (b < 0)) : 0;
     case FORMULA_MODULO:
         return a - b * operate(FORMULA_DIVIDE, a, b, at);
     case FORMULA_TUPLE:
