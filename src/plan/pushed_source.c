@@ -10,6 +10,7 @@
 
 enum {
     GUARD_BITS = 24,
+    FEW_ROWS = 32,
     /* A chance of opposed endless dice that is not above 2 to the minus this may well be 0. */
     MAX_DEPTH_BITS = 8192
 };
@@ -80,17 +81,18 @@ static size_t planned_precision(const nd_job *job, const ndice_ctx *ctx)
     return may_round ? rounded_precision(&job->query) : ND_UNROUNDED;
 }
 
-/* Whether the estimate just made, on a cut, tells nothing of the job. The rows of a table lie on
- * both sides of the cut's end, and the digits of a chance beyond it take a deeper one. */
+/* Whether the estimate just made, on a cut, tells nothing of the job. Rows may lie on
+ * both sides of the cut's end, and the digits of a small chance take a deeper one. */
 static bool is_beyond_cut(const nd_job *job, nd_push *push, nd_hull outcomes)
 {
     if (push->uncut != root_of(job))
         return false;
     const nd_hull cut = nd_hull_of(push, push->cut);
+    const bool is_relative =
+        nd_query_shows_any(&job->query, ND_HAS_SIGNIFICANT_DIGITS | ND_IS_BINARY_FLOAT);
     if (!job->query.is_event)
-        return outcomes.high > cut.high;
-    return nd_query_shows_any(&job->query, ND_HAS_SIGNIFICANT_DIGITS | ND_IS_BINARY_FLOAT) &&
-           nd_hull_is_empty(nd_hull_clip(cut, middle_event(job, outcomes)));
+        return outcomes.high > cut.high || (is_relative && count_rows(outcomes) > FEW_ROWS);
+    return is_relative && nd_hull_is_empty(nd_hull_clip(cut, middle_event(job, outcomes)));
 }
 
 static bool is_cheaper_than_table(const nd_job *job, nd_push *push, nd_progress *progress)

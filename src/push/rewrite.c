@@ -174,11 +174,22 @@ const nd_vertex *nd_shorten(nd_push *push, const nd_vertex *roll, nd_int128 last
     if (hull.high <= last || hull.low > last || !nd_is_finite(hull.low) || nd_binds_last(roll) ||
         nd_quick_table(push, roll))
         return roll;
-    if (roll->kind != ND_CAPPED)
+    if (roll->kind != ND_CAPPED && roll->kind != ND_ENDLESS)
         return nd_rewrite(push, roll, shorten_operand, &last);
     const nd_hull die = nd_hull_of(push, roll->operands[0]);
     if (!roll->explosion.on_highest || roll->explosion.is_cut || !die.meets_high || die.high < 1)
         return roll;
+    /* The highest face may be too much by itself. */
+    const bool never_explodes = !roll->explosion.counted && die.low >= 0 && die.meets_low &&
+                                last - hull.low < die.high - die.low;
+    if (roll->kind == ND_ENDLESS)
+        return never_explodes && nd_hull_is_point(nd_hull_of(push, roll->operands[1]))
+                   ? nd_graph_add_binary(&push->evaluator->graph,
+                                         (nd_vertex){.kind = ND_COPIES, roll->offset},
+                                         roll->operands[0], roll->operands[1])
+                   : roll;
+    if (never_explodes)
+        return roll->operands[0];
     /* A roll of so many explosions is above `last` whatever follows. */
     nd_vertex model = *roll;
     model.explosion.cap = (int64_t)ND_MIN((last - die.low) / die.high + 1, roll->explosion.cap);

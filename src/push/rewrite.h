@@ -28,7 +28,7 @@ const nd_vertex *nd_negate(nd_push *push, const nd_vertex *roll);
 const nd_vertex *nd_add_sum(nd_push *push, const nd_vertex *const *terms, size_t count,
                             uint32_t offset);
 
-/* A roll with the same chance of each outcome up to `last`, in which a capped explosion goes only
+/* A roll with the same chance of each outcome up to `last`, in which an explosion goes only
  * as deep as those outcomes need. */
 const nd_vertex *nd_shorten(nd_push *push, const nd_vertex *roll, nd_int128 last);
 
