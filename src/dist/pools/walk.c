@@ -141,8 +141,10 @@ static ndice_status report(walk *self)
     return nd_count_work(work, self->evaluator);
 }
 
+/* A move is charged for half the total's limbs, even while the counts are shorter. */
 static ndice_status count_move(walk *self, const layer *to, size_t limbs)
 {
+    limbs = ND_MAX(limbs, (size_t)self->job->bits / 2 / GMP_NUMB_BITS);
     return ++self->moves * (limbs + 1) + to->terms.work < WORK_TO_REPORT ? NDICE_OK : report(self);
 }
 
