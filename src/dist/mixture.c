@@ -22,6 +22,18 @@ static double row_ns(double limbs, double other_limbs)
     return ND_TALLY_NS + nd_product_ns(limbs, other_limbs);
 }
 
+/* A little ahead of need, since a large step is admitted by asking the system. */
+static ndice_status reserve(nd_mixture *mix, double rows, double bits)
+{
+    if (tally_bytes(rows, bits) <= mix->bytes)
+        return NDICE_OK;
+    const double more = ceil(tally_bytes(rows + rows / 64, bits)) - mix->bytes;
+    ND_TRY(nd_admit_work((nd_cost){0, more}, mix->evaluator));
+    mix->bytes += more;
+    mix->evaluator->bytes += more;
+    return NDICE_OK;
+}
+
 /* Adds each count times weight / total. The remainder is found in the end, by subtraction. */
 static ndice_status add_table(nd_mixture *mix, const ndice_dist *branch, const mpz_t weight,
                               const mpz_t total)
@@ -39,8 +51,7 @@ static ndice_status add_table(nd_mixture *mix, const ndice_dist *branch, const m
     mix->unknown_from = ND_MIN(mix->unknown_from, nd_dist_unknown_from(branch));
     const size_t exact_rows = nd_poly_find(&branch->rows, mix->unknown_from);
     const size_t most_rows = rows->length + exact_rows;
-    ND_TRY(
-        nd_admit_work((nd_cost){0, tally_bytes((double)most_rows, bits) - mix->bytes}, evaluator));
+    ND_TRY(reserve(mix, (double)most_rows, bits));
 
     const double rescale_ns = nd_product_ns(limbs, (double)mpz_size(mix->factor));
     for (size_t row = 0; mpz_cmp_ui(mix->factor, 1) != 0 && row < rows->length; row++) {
@@ -55,10 +66,7 @@ static ndice_status add_table(nd_mixture *mix, const ndice_dist *branch, const m
                              mix->factor);
         ND_TRY(nd_progress_add(evaluator->progress, add_ns));
     }
-    evaluator->bytes -= mix->bytes;
-    mix->bytes = ceil(tally_bytes((double)rows->length, bits));
-    evaluator->bytes += mix->bytes;
-    return NDICE_OK;
+    return nd_count_work(0, evaluator);
 }
 
 static ndice_status add_survivors(nd_mixture *mix, const ndice_dist *branch, const mpz_t weight,

@@ -21,8 +21,13 @@ static size_t *find_slot(const nd_tuples *tuples, const int64_t *values, size_t 
     size_t slot = hash & mask;
     for (; tuples->slots[slot] != 0; slot = (slot + 1) & mask) {
         const int64_t id = (int64_t)tuples->slots[slot] - 1;
-        if (nd_tuple_width(tuples, id) == width &&
-            memcmp(nd_tuple_values(tuples, id), values, width * sizeof *values) == 0)
+        const int64_t *known = nd_tuple_values(tuples, id);
+        if (nd_tuple_width(tuples, id) != width)
+            continue;
+        size_t same = 0;
+        while (same < width && known[same] == values[same])
+            same++;
+        if (same == width)
             break;
     }
     return &tuples->slots[slot];
@@ -74,6 +79,11 @@ ndice_status nd_tuples_intern(int64_t *id, nd_tuples *tuples, const int64_t *val
         *slot = tuples->count;
     *id = (int64_t)*slot - 1;
     return NDICE_OK;
+}
+
+int64_t nd_tuples_find(const nd_tuples *tuples, const int64_t *values, size_t width)
+{
+    return tuples->count > 0 ? (int64_t)*find_slot(tuples, values, width) - 1 : -1;
 }
 
 void nd_tuples_clear(nd_tuples *tuples)

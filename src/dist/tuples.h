@@ -19,6 +19,9 @@ typedef struct {
 /* The id of the tuple, which is added if it is new. `values` is not one of their own. */
 ndice_status nd_tuples_intern(int64_t *id, nd_tuples *tuples, const int64_t *values, size_t width);
 
+/* Its id, or -1. */
+int64_t nd_tuples_find(const nd_tuples *tuples, const int64_t *values, size_t width);
+
 /* It stands until the next tuple is added. */
 static inline const int64_t *nd_tuple_values(const nd_tuples *tuples, int64_t id)
 {
