@@ -86,6 +86,55 @@ static bool steers_a_look(const nd_vertex *vertex, size_t slot)
     return steers;
 }
 
+static const nd_vertex *bind_dice(nd_graph *graph, nd_vertex model, const nd_vertex *dice,
+                                  const nd_vertex *body);
+
+static bool is_function(const nd_vertex *vertex)
+{
+    const nd_kind kind = vertex->kind;
+    return kind == ND_SUM || kind == ND_PRODUCT || kind == ND_COMPARISON || kind == ND_GREATEST ||
+           kind == ND_LEAST;
+}
+
+/* Binds the dice within the one operand that looks at them, or within such terms of a sum. */
+static const nd_vertex *bind_within(nd_graph *graph, nd_vertex model, const nd_vertex *dice,
+                                    const nd_vertex *body)
+{
+    const size_t count = body->operand_count;
+    const nd_vertex **others = (const nd_vertex **)nd_allocate(2 * count, sizeof(nd_vertex *));
+    if (!others)
+        return NULL;
+    const nd_vertex **looking = others + count;
+    nd_vertex inner = {ND_SUM, body->offset, .operands = looking};
+    nd_vertex outer = *body;
+    outer.operands = others;
+    outer.operand_count = 0;
+    size_t place = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!has_name(body->operands[i], model.slot)) {
+            others[outer.operand_count++] = body->operands[i];
+            continue;
+        }
+        place = inner.operand_count == 0 ? outer.operand_count++ : place;
+        looking[inner.operand_count++] = body->operands[i];
+    }
+    others[place] = bind_dice(graph, model, dice,
+                              inner.operand_count == 1 ? looking[0] : nd_graph_add(graph, &inner));
+    const nd_vertex *whole = nd_graph_add(graph, &outer);
+    free((void *)others);
+    return whole;
+}
+
+/* Endless dice have their exact moments and their opposed events only outside the let. They have no
+ * total that this could change. */
+static bool frees_endless_dice(const nd_vertex *body, size_t slot)
+{
+    bool frees = false;
+    for (size_t i = 0; is_function(body) && i < body->operand_count; i++)
+        frees |= body->operands[i]->has_endless && !has_name(body->operands[i], slot);
+    return frees && has_name(body, slot) && !body->has_given;
+}
+
 /* A walk merges rolls only as far as it knows the numbers of its looks, and only pools that follow
  * each other are walked together. So a let that stands in the way, and is independent of the dice,
  * goes outside. A given stays where it is, since it hides the errors after it. */
@@ -94,6 +143,8 @@ static const nd_vertex *bind_dice(nd_graph *graph, nd_vertex model, const nd_ver
 {
     if (!dice || !body)
         return NULL;
+    if (!dice->has_given && frees_endless_dice(body, model.slot))
+        return bind_within(graph, model, dice, body);
     if (body->kind != ND_LET || !dice->has_dice || dice->has_given)
         return nd_graph_add_binary(graph, model, dice, body);
     const nd_vertex *value = body->operands[0];
