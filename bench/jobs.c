@@ -89,6 +89,15 @@ const job jobs[] = {
     {"pools", JOB_COMMAND, .arguments = "[20d6,20d8,20d10]kh10", .max_time = 0.3},
     {"pools", JOB_COMMAND, .arguments = "sum(i=1..500,d(i))", .max_time = 5},
 
+    {"hands", JOB_COMMAND, .arguments = "largest_set(100d10)" ONE, .max_time = 0.2},
+    {"hands", JOB_COMMAND, .arguments = "'let(p=100d10,max(f=1..10,p cs(f)))'" ONE, .max_time = 1},
+    {"hands", JOB_COMMAND, .arguments = "longest_straight(30d20)" ONE, .max_time = 0.05},
+    {"hands", JOB_COMMAND, .arguments = "let(a=20d6,b=20d6,sum(i=1..20,a[i]>b[i]))" ONE,
+     .max_time = 1},
+    {"hands", JOB_COMMAND,
+     .arguments = "let(a=pool(6,4d6kh3),b=pool(6,4d6kh3),sum(i=1..6,a[i]>b[i]))" ONE,
+     .max_time = 0.3},
+
     {"memory", JOB_COMMAND, .arguments = LONG_TABLE ONE, .max_megabytes = 64},
     {"memory", JOB_COMMAND, .arguments = LONG_TABLE TWO, .max_megabytes = 64},
 
