@@ -136,6 +136,13 @@ const job jobs[] = {
     {"evaluator", JOB_COMMAND,
      .arguments = "'[10d4,10d6,10d8,10d10,10d12,10d20]dl1' --at 300 --show sci", .max_time = 4},
 
+    {"draws", JOB_COMMAND, .arguments = "draw(300,d600) --show count" ONE, .max_time = 1},
+    {"draws", JOB_COMMAND, .arguments = "draw(500,d1000) --at-most 245000" ONE, .max_time = 5},
+    {"draws", JOB_COMMAND,
+     .arguments = "draw(200,d{51:50,211:110,417:96,590:77,734:67}) --at-most 78000" ONE,
+     .max_time = 4},
+    {"draws", JOB_COMMAND, .arguments = "draw(5000,d10000) --at-most 24500000" FIFTEEN_DIGITS},
+
     {"modular", JOB_PRINT, .arguments = "100000d6 --mod 998244353" ONE, .max_time = 0.2},
     {"modular", JOB_PRINT, .arguments = "100000d6 --mod 1000000000" ONE},
     {"modular", JOB_PRINT, .arguments = "1000000d6 --mod 1000000007 --at 3500000" ONE},
