@@ -349,5 +349,7 @@ class Roll:
 def _combine(left: Operand, symbol: str, right: Operand) -> Roll:
     if not all(isinstance(each, Roll | int | np.integer) for each in (left, right)):
         return NotImplemented
+    if symbol in "/%" and right == 0:
+        raise InputError("the divisor is 0")
     first, second = (each if isinstance(each, Roll) else Roll(each) for each in (left, right))
     return Roll._from_handle(_core.combine(current(), first._handle, symbol, second._handle))

@@ -44,6 +44,7 @@ D6 = ndice.dice(1, 6)
         (lambda: ndice.hypergeom(5, 6, 1), "marked"),
         (lambda: ndice.poisson_binom([0.5, 2]), "index 1"),
         (lambda: (D6 // (D6 - 1)).pmf(1), "0"),
+        (lambda: D6 % 0, "divisor"),
         (lambda: -1 @ D6, "negative"),
         (lambda: D6.pmf(1j), "real"),
         (lambda: D6.pmf([None]), "real"),

@@ -58,6 +58,7 @@ def test_any_k():
     assert_matches([[1 / 36, 0], [np.nan, 1]], X, k, quantity="cdf")
     assert_matches(1 / 36, "2d6", "2.99999999999999999999", quantity="cdf")
     assert_matches([1, 0], X, [10**30, -(10**30)], quantity="cdf")
+    assert_matches([0, -np.inf], "d6!", [-np.inf, np.inf], quantity="logsf")
     fails(PMF[:-1], X)
     for got, k in (([], None), (PMF, K[:-1])):
         with pytest.raises(AssertionError):

@@ -141,8 +141,8 @@ def test_scattered_points_of_a_huge_roll(rng):
 
 
 def test_quantiles_invert_the_rounded_tails(rng):
-    for table in (reference.binom(54, 0.5), reference.binom(57, 0.5), reference.binom(30, 0.1)):
-        x = ndice.die(table)
+    for n, p in ((54, 0.5), (57, 0.5), (30, 0.1)):
+        x, table = ndice.binom(n, p), reference.binom(n, p)
         cdf = {k: float(reference.chance(table, "cdf", k)) for k in table}
         sf = {k: float(reference.chance(table, "sf", k)) for k in table}
         near = [math.nextafter(q, end) for q in [*cdf.values(), *sf.values()] for end in (0, 1)]

@@ -229,7 +229,7 @@ ndice_status nd_find_sum(nd_sum *sum, const nd_vertex *vertex, nd_evaluator *eva
     if (status == NDICE_OK)
         status = gather_sum(sum, vertex, evaluator);
     nd_end_question(evaluator);
-    return status;
+    return status == NDICE_OK ? nd_sum_poll(sum, evaluator->progress) : status;
 }
 
 /* A sum of plain dice is planned as it will be, which takes no long work. Its errors are for the

@@ -176,6 +176,8 @@ static void choose_units(nd_frame *frame, mpfr_t mass)
 
 ndice_status nd_frame_new(nd_frame **out, nd_frame_spec spec, nd_progress *progress)
 {
+    *out = NULL;
+    ND_TRY(nd_sum_poll(spec.sum, progress));
     nd_frame *frame = *out = nd_allocate(1, sizeof *frame);
     if (!frame)
         return NDICE_ERROR_MEMORY;
@@ -188,7 +190,9 @@ ndice_status nd_frame_new(nd_frame **out, nd_frame_spec spec, nd_progress *progr
     MPFR_DECL_INIT(mass, ND_RADIUS_BITS);
     choose_circle(frame, mass);
     choose_units(frame, mass);
-    ndice_status status = nd_visit_spectrum(&frame->spectrum, add_wave, frame, progress);
+    ndice_status status = nd_sum_poll(spec.sum, progress);
+    if (status == NDICE_OK)
+        status = nd_visit_spectrum(&frame->spectrum, add_wave, frame, progress);
     if (status == NDICE_OK)
         status = nd_progress_add(progress, nd_frame_setup_ns(spec.sum, (double)frame->wave_count));
     if (status != NDICE_OK) {

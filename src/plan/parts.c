@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/budget.h"
+
 enum {
     /* A question that does not call back takes under a millisecond. */
     QUESTIONS_UNTOLD = 16
@@ -26,6 +28,8 @@ ndice_status nd_parts_begin(nd_parts *parts, size_t first, size_t end)
 {
     parts->first = first;
     parts->end = end;
+    if (parts->work > 2e9 * nd_max_seconds(&parts->ctx))
+        return nd_refuse_more_work(&parts->ctx);
     if (parts->ctx.progress && ++parts->questions % QUESTIONS_UNTOLD == 0 && !tell_caller(0, parts))
         return ND_FAIL(&parts->ctx, NDICE_ERROR_CANCELLED, "cancelled");
     return NDICE_OK;

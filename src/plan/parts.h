@@ -13,11 +13,13 @@ typedef struct {
     size_t end;
     size_t questions;
     double told;
+    double work; /* of the questions so far, in nanoseconds */
 } nd_parts;
 
 void nd_parts_init(nd_parts *parts, size_t count, ndice_ctx *ctx);
 
-/* Before each question. Many short ones would never call back by themselves, so this may. */
+/* Before each question. Many short ones would never call back by themselves, so this may. As in
+ * one job, it stops them once their work is well past the limit. */
 ndice_status nd_parts_begin(nd_parts *parts, size_t first, size_t end);
 
 /* Hands a failure's message, if there is one, to the caller's context. */

@@ -96,8 +96,10 @@ ndice_status ndice_roll_rounded_quantiles(int64_t *x, ndice_roll *roll, const do
     mpq_inits(self.exact, self.neighbour, NULL);
     ndice_status status = ndice_roll_stats(&self.stats, roll, &parts.ctx);
     for (size_t i = 0; status == NDICE_OK && i < count; i++) {
-        if (!is_answered(&self, q[i]) && (status = nd_parts_begin(&parts, i, i + 1)) == NDICE_OK)
+        if (!is_answered(&self, q[i]) && (status = nd_parts_begin(&parts, i, i + 1)) == NDICE_OK) {
             status = invert(&self, q[i]);
+            parts.work += nd_work_done(&self.stats->progress);
+        }
         x[i] = self.x;
     }
     ndice_stats_free(self.stats);

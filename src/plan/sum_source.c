@@ -27,6 +27,7 @@ static ndice_status prepare(nd_job *job, nd_need need, nd_progress *progress)
     ndice_roll *roll = job->roll;
     ND_TRY(nd_evaluation_admit(&roll->evaluation, progress->ctx));
     ND_TRY(nd_roll_survey(roll, progress));
+    ND_TRY(nd_sum_poll(&roll->survey.sum, progress));
     job->survey = roll->survey;
     nd_sum *sum = &job->survey.sum;
     if (!nd_query_needs_counts(&job->query) && sum->scale.count > 0) {

@@ -58,6 +58,8 @@ static ndice_status visit_event(tour *self, size_t i)
         status = ndice_rows_next(&row, rows);
     if (status == NDICE_OK)
         status = hand_over(self, i, row);
+    if (rows)
+        self->parts.work += nd_work_done(rows->progress);
     ndice_rows_free(rows);
     return status;
 }
@@ -74,6 +76,8 @@ static ndice_status visit_window(tour *self, size_t first, size_t end)
         if (status == NDICE_OK)
             status = hand_over(self, i, row);
     }
+    if (rows)
+        self->parts.work += rows->job.estimate.cost.nanoseconds;
     ndice_rows_free(rows);
     return status;
 }

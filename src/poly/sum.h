@@ -10,6 +10,7 @@
 
 #include "base/budget.h"
 #include "base/integers.h"
+#include "base/progress.h"
 #include "poly/poly.h"
 
 typedef struct {
@@ -102,5 +103,12 @@ double nd_sum_row_bound(const nd_sum *sum);
 double nd_log2(const mpz_t positive);
 /* At least log2 C(a + b, b). */
 double nd_log2_choose(double a, double b);
+
+/* Between passes over the dice that count no work. With very many, the callback may stop the job.
+ */
+static inline ndice_status nd_sum_poll(const nd_sum *sum, nd_progress *progress)
+{
+    return sum->factors.count < 10000 ? NDICE_OK : nd_progress_poll(progress);
+}
 
 #endif

@@ -245,9 +245,13 @@ static ndice_status judge_chance(ndice_report *report, nd_subject *subject, nd_c
     ND_TRY(read_among_outcomes(x, one.x, one.is_percent, report->ctx));
     const int64_t below = floor_of(x);
     const int64_t above = below + (!is_whole(x) || !nd_is_outcome(below));
+    nd_event event = nd_report_event(report, below, above);
+    /* An endless roll may pass the limit on outcomes, but it never reaches infinity. */
+    if (is_infinite(one.x))
+        event = event.at_least <= 0 && event.at_most >= 0 ? (nd_event){INT64_MIN, INT64_MAX}
+                                                          : (nd_event){1, 0};
     const nd_place where = place_of(one);
-    return nd_report_judge_event(report, subject, nd_report_event(report, below, above), one.value,
-                                 &where);
+    return nd_report_judge_event(report, subject, event, one.value, &where);
 }
 
 ndice_status nd_judge_case(ndice_report *report, nd_subject *subject, nd_case one)
