@@ -91,6 +91,10 @@ static inline uint64_t digit_bytes(uint64_t number)
 static char *write_natural(char *to, uint64_t number)
 {
     const uint64_t group = 100000000;
+    if (number < 10) {
+        *to = (char)('0' + number);
+        return to + 1;
+    }
     uint64_t digits = digit_bytes(number % group);
     int zeros = 0;
     if (number >= group)

@@ -1,6 +1,7 @@
 library_sources += files(
   'admission.c',
   'bound.c',
+  'cyclic_table.c',
   'dist.c',
   'evaluator.c',
   'gather.c',

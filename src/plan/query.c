@@ -115,21 +115,6 @@ nd_need nd_query_need(const ndice_query *query, nd_default_remainder *storage)
     return (nd_need){asked.at_least, storage->chance};
 }
 
-nd_event nd_quantity_event(ndice_quantity quantity, int64_t outcome)
-{
-    switch (quantity) {
-    case NDICE_QUANTITY_CDF:
-        return (nd_event){INT64_MIN, outcome};
-    case NDICE_QUANTITY_SF:
-        return (nd_event){outcome < INT64_MAX ? outcome + 1 : outcome, INT64_MAX};
-    case NDICE_QUANTITY_AT_LEAST:
-        return (nd_event){outcome, INT64_MAX};
-    case NDICE_QUANTITY_PMF:
-        break;
-    }
-    return (nd_event){outcome, outcome};
-}
-
 ndice_status nd_check_column(ndice_column column, const ndice_query *query, ndice_ctx *ctx)
 {
     if (!ndice_column_name(column))

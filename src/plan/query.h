@@ -47,7 +47,20 @@ typedef struct {
 nd_need nd_query_need(const ndice_query *query, nd_default_remainder *storage);
 
 /* The event of the row for an outcome. */
-nd_event nd_quantity_event(ndice_quantity quantity, int64_t outcome);
+static inline nd_event nd_quantity_event(ndice_quantity quantity, int64_t outcome)
+{
+    switch (quantity) {
+    case NDICE_QUANTITY_CDF:
+        return (nd_event){INT64_MIN, outcome};
+    case NDICE_QUANTITY_SF:
+        return (nd_event){outcome < INT64_MAX ? outcome + 1 : outcome, INT64_MAX};
+    case NDICE_QUANTITY_AT_LEAST:
+        return (nd_event){outcome, INT64_MAX};
+    case NDICE_QUANTITY_PMF:
+        break;
+    }
+    return (nd_event){outcome, outcome};
+}
 
 /* NDICE_ERROR_INPUT unless the column exists, and suits the query's digits and modulus. */
 ndice_status nd_check_column(ndice_column column, const ndice_query *query, ndice_ctx *ctx);

@@ -101,12 +101,19 @@ static void close_table(nd_cursor *cursor)
     free(table);
 }
 
+/* The stride is nearly always 1, and a division would be a good part of a row's time. */
+static uint64_t strides_in(uint64_t distance, const nd_sum *sum)
+{
+    return sum->stride > 1 ? distance / sum->stride : distance;
+}
+
 static ndice_status peek(int64_t *outcome, nd_cursor *cursor, nd_progress *progress)
 {
     (void)progress;
     const nd_survey *survey = &cursor->job->survey;
-    uint64_t k = (nd_distance(survey->sum.offset, cursor->left.at_least) + survey->sum.stride - 1) /
-                 survey->sum.stride;
+    uint64_t k =
+        strides_in(nd_distance(survey->sum.offset, cursor->left.at_least) + survey->sum.stride - 1,
+                   &survey->sum);
     if (survey->support.count > 1)
         k = nd_support_next(&survey->support, k);
     if (k <= cursor->job->window.last)
@@ -127,8 +134,8 @@ static uint64_t residue_at(const residue_table *table, int64_t outcome, const nd
 {
     const nd_sum *sum = &job->survey.sum;
     const ndice_quantity quantity = job->query.quantity;
-    const uint64_t k = nd_distance(sum->offset, outcome) / sum->stride;
-    const bool is_at_k = nd_distance(sum->offset, outcome) % sum->stride == 0;
+    const uint64_t k = strides_in(nd_distance(sum->offset, outcome), sum);
+    const bool is_at_k = nd_sum_outcome(sum, k) == outcome;
     if (quantity == NDICE_QUANTITY_PMF)
         return is_at_k ? table->values[k - table->window.first] : 0;
     const uint64_t below =

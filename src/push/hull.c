@@ -544,7 +544,8 @@ static nd_hull find_hull(nd_push *push, const nd_vertex *vertex)
         hull = failing_if(true, nd_hull_at(0));
     for (size_t i = 0; i < count; i++) {
         hull.may_fail |= operands[i].may_fail;
-        hull.falls |= operands[i].falls;
+        /* The evaluator takes a sum modulo a number without the sum's table. */
+        hull.falls |= operands[i].falls && !(vertex->kind == ND_MODULO && i == 0);
     }
     hull.falls |= hull.low == -ND_INFINITE;
     free(operands);
