@@ -54,8 +54,18 @@ dice. *@*_FILE_ reads the expression from a file, and *@-* from standard input.
 *(d4)d6*, *[2d6,d8]kh2*, *pool(6,4d6kh3)*
 	A rolled number of dice; a mixed pool; a pool of whole rolls.
 
-Rolls combine with +, -, \*, // and comparisons, and with the functions *max*,
-*min*, *abs*, *sum*, *if*, *let* and *explode*.
+*draw(5,d{1..13:4})*, *hypergeom(24,10,12)*, *nbinom(3,1/2)*
+	Cards without replacement; marked items drawn; failures before a success.
+
+*let(p=4d6, p[1]+p cs6)*
+	Name a roll, and look at its highest die and its sixes.
+
+*while(x=3, x>0 and x<9, x+d{-1,1}, x)*, *steps(hp=30, hp>0, hp-d8)*
+	The end of repeated play; how long it takes.
+
+Rolls combine with +, -, \*, //, %, comparisons, *not*, *and* and *or*, and with
+the functions *max*, *min*, *abs*, *sum*, *if*, *given*, *explode*,
+*largest_set* and *longest_straight*. *(A,B)* gives several results.
 
 # OPTIONS OF EVERY COMMAND
 

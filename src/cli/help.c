@@ -18,9 +18,10 @@ static const char introduction[] =
     "\n"
     "EXPR is dice notation: 3d6, 2d6+d8-1, 4dF, 'd{0:0.7,1:0.3}', 'binom(100,1/3)',\n"
     "4d6kh3 (keep the highest), 'd6!' (explode), '2d6ro<=2' (reroll once),\n"
-    "'10d10cs>=8' (count successes), 'max(d8,d6)'. A bare number n means n six-sided\n"
-    "dice. @FILE reads EXPR from a file, and @- from standard input. Quote an EXPR\n"
-    "that has spaces or any of ( ) [ ] { } < > ! *.\n";
+    "'10d10cs>=8' (count successes), 'max(d8,d6)', 'draw(5,d{1..13:4})' (cards),\n"
+    "'let(p=4d6,p[1]+p cs6)' (one roll, looked at twice). A bare number n means n\n"
+    "six-sided dice. @FILE reads EXPR from a file, and @- from standard input. Quote\n"
+    "an EXPR that has spaces or any of ( ) [ ] { } < > ! *.\n";
 
 static const char conclusion[] =
     "\n"
