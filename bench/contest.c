@@ -223,6 +223,30 @@ static void run_against_floats(const job *task, scoreboard *score)
     judge_in_yardsticks(task, ours, score);
 }
 
+static measurement time_python(const char *name, const char *expression)
+{
+    if (setenv("PYTHONPATH", PYTHON_PACKAGE_PATH, 1) != 0)
+        err(EXIT_FAILURE, "setenv");
+    return show(name, measure_table(&(command){{PYTHON_PATH, PYTHON_SCRIPT_PATH, expression}}));
+}
+
+static void run_python(const job *task, scoreboard *score)
+{
+    printf("\nIn Python, %s\n", task->arguments);
+    if (PYTHON_PATH[0] == '\0') {
+        puts("  skipped: the build has no -Dpython");
+        return;
+    }
+    const measurement ours = time_python("ndice", task->arguments);
+    if (task->baseline)
+        compare(score, task->baseline, ours, time_python("SciPy", task->baseline),
+                task->min_speedup);
+    else if (task->max_milliseconds > 0)
+        judge(score, 1e3 * ours.seconds, "ms", AT_MOST, task->max_milliseconds);
+    else
+        judge_in_yardsticks(task, ours, score);
+}
+
 void run_job(const job *task, scoreboard *score)
 {
     static void (*const runners[])(const job *, scoreboard *) = {
@@ -231,6 +255,7 @@ void run_job(const job *task, scoreboard *score)
         [JOB_VARIANT] = run_variant,      [JOB_COMMAND] = run_in_yardsticks,
         [JOB_FLOAT] = run_against_floats, [JOB_SHARE] = run_share,
         [JOB_GROWTH] = run_growth,        [JOB_UNLIKE_TABLE] = run_unlike_table,
+        [JOB_PYTHON] = run_python,
     };
     if (task->prepare)
         run_once(&(command){{"sh", "-ec", task->prepare}});

@@ -163,6 +163,18 @@ const job jobs[] = {
     {"sampling", JOB_COMMAND, .arguments = "stats hypergeom(1e9,4e8,1e8) --quantile 0.975" ONE},
     {"sampling", JOB_COMMAND, .arguments = "nbinom(1000000,7/10) --quantity sf --show double" ONE},
 
+    {"python", JOB_PYTHON, .arguments = "load('ndice')", .max_milliseconds = 30},
+    {"python", JOB_PYTHON, .arguments = "loop(ndice.binom(20, 0.3))",
+     .baseline = "loop(stats.binom(20, 0.3))", .min_speedup = 5},
+    {"python", JOB_PYTHON, .arguments = "loop(ndice.Roll('20d10cs>=8'))",
+     .baseline = "loop(stats.binom(20, 0.3))", .min_speedup = 5},
+    {"python", JOB_PYTHON, .arguments = "ndice.dice(10000, 6).counts()", .max_time = 1.5},
+    {"python", JOB_PYTHON, .arguments = "ndice.dice(10000, 6).pmf(np.arange(10000, 60001))",
+     .max_time = 0.5},
+    {"python", JOB_PYTHON, .arguments = "ndice.binom(10**6, 0.3).sf(anywhere)", .max_time = 4},
+    {"python", JOB_PYTHON, .arguments = "ndice.binom(10**6, 0.3).sf(near_mean)", .max_time = 4},
+    {"python", JOB_PYTHON, .arguments = "ndice.poisson_binom(chances).sf(5100)", .max_time = 1},
+
     {"growth", JOB_GROWTH, .arguments = "10000d6 1", .baseline = "1000d6 1", .route = IN_LIBRARY},
     {"growth", GROWTH("20000d6 --show count", "2000d6 --show count")},
     {"growth", GROWTH("20000d6 --show fraction", "2000d6 --show fraction")},

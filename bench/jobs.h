@@ -13,6 +13,7 @@ typedef enum {
     JOB_SHARE,        /* a piece of a job, against the whole */
     JOB_GROWTH,       /* a job, against the same with a tenth of the dice */
     JOB_FLOAT,        /* as the next, and against a DP in doubles; the baseline is its arguments */
+    JOB_PYTHON,       /* an expression of time_python.py: against a baseline, or in yardsticks */
     JOB_COMMAND       /* the command alone, in yardsticks: FLINT's time for the table of 10000d6 */
 } job_kind;
 
@@ -34,8 +35,9 @@ typedef struct {
                             may run "$NDICE" */
     double min_speedup;  /* over FLINT, or over the baseline */
     double max_time;     /* in yardsticks, or over the time of the empty program or the whole */
-    double max_half_tables; /* a table's peak memory, over the bytes of half its counts */
-    double max_megabytes;   /* the command's peak memory */
+    double max_half_tables;  /* a table's peak memory, over the bytes of half its counts */
+    double max_megabytes;    /* the command's peak memory */
+    double max_milliseconds; /* in Python, in place of yardsticks */
 } job;
 
 extern const job jobs[];

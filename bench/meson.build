@@ -27,6 +27,10 @@ foreach name, program : contenders
 endforeach
 paths.set_quoted('SCRATCH_PATH', meson.current_build_dir())
 paths.set_quoted('VERIFY_INPUTS_PATH', meson.current_source_dir() / 'verify_inputs.sh')
+paths.set_quoted('PYTHON_PATH', get_option('python'))
+paths.set_quoted('PYTHON_PACKAGE_PATH', meson.project_build_root() / 'python')
+paths.set_quoted('PYTHON_SCRIPT_PATH', meson.current_source_dir() / 'time_python.py')
+programs += get_variable('python_package', [])
 configure_file(output: 'paths.h', configuration: paths)
 
 programs += executable('bench', 'main.c', 'jobs.c', 'contest.c', 'measure.c', dependencies: libm)
