@@ -93,12 +93,12 @@ static void print_residues(const char *text, ulong modulus, const char *outcome)
     nmod_poly_init(counts, modulus);
     for (long face = 0; face < like->sides; face++)
         nmod_poly_set_coeff_ui(die, face, 1);
+    /* Even for one count this is far quicker than nmod_poly_pow_trunc. */
+    nmod_poly_pow(counts, die, (ulong)like->dice);
     if (outcome) {
         const long row = strtol(outcome, NULL, 10) - like->dice;
-        nmod_poly_pow_trunc(counts, die, (ulong)like->dice, row + 1);
         printf("%lu\n", nmod_poly_get_coeff_ui(counts, row));
     } else {
-        nmod_poly_pow(counts, die, (ulong)like->dice);
         for (long row = 0; row < counts->length; row++)
             printf("%ld\t%lu\n", like->dice + row, nmod_poly_get_coeff_ui(counts, row));
     }
