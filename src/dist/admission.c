@@ -101,6 +101,7 @@ ndice_status nd_admit_work(nd_cost step, nd_evaluator *evaluator)
     const ndice_status status = nd_admit_step(progress, step);
     *held = by_others;
     ND_TRY(status);
+    evaluator->peak_bytes = fmax(evaluator->peak_bytes, step.bytes + evaluator->bytes);
     return judge_doubt(step.nanoseconds, evaluator);
 }
 

@@ -18,8 +18,9 @@ typedef struct {
     nd_bindings bindings;
     nd_names varying; /* the names that can differ between two visits of the vertex in hand */
     nd_memo memo;
-    nd_tuples tuples; /* whose ids are the outcomes of several results */
-    double bytes;     /* in all its tables, remembered or in use */
+    nd_tuples tuples;  /* whose ids are the outcomes of several results */
+    double bytes;      /* in all its tables, remembered or in use */
+    double peak_bytes; /* the most that a step was admitted with */
 
     /* See pools/hand.h. */
     const struct nd_hand *hands[ND_SLOTS]; /* of the names that hold dice, and else NULL */

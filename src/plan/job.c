@@ -169,6 +169,8 @@ ndice_status nd_job_estimate(ndice_estimate *out, ndice_roll *roll, const ndice_
 {
     ndice_ctx *ctx = progress->ctx;
     nd_job job;
+    double *peak_bytes = &roll->evaluation.evaluator.peak_bytes;
+    *peak_bytes = 0;
     ND_TRY(begin(&job, roll, query ? query : &nd_default_query, progress));
     ND_TRY(choose_source(&job, ctx));
     /* Without a query it is the estimate of an ndice_dist, which is always a whole table. */
@@ -190,6 +192,9 @@ ndice_status nd_job_estimate(ndice_estimate *out, ndice_roll *roll, const ndice_
     else
         ND_TRY(nd_job_route(&job, ctx));
     *out = job.estimate;
+    /* The quick parts that it has worked out may have taken more than the rest will. */
+    out->cost.bytes =
+        fmax(out->cost.bytes, *peak_bytes + fmin(BASE_BYTES, *peak_bytes) - out->bytes_kept);
     return NDICE_OK;
 }
 

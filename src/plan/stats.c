@@ -238,6 +238,15 @@ static ndice_status find_mode(int64_t *mode, ndice_stats *stats)
         }
     }
     const ndice_status status = nd_stats_mode(mode, stats);
+    const nd_evaluation *evaluation = &stats->roll->evaluation;
+    if (status == NDICE_ERROR_LIMIT && root_of(stats) && evaluation->has_operations &&
+        !evaluation->is_endless && nd_allows(stats->ctx, NDICE_METHOD_CONVOLVE)) {
+        const ndice_ctx refused = *stats->ctx;
+        const ndice_status pushed = nd_push_mode(mode, push_of(stats), root_of(stats));
+        if (pushed != NDICE_ERROR_LIMIT && pushed != NDICE_ERROR_NO_METHOD)
+            return nd_explain(nd_push_finish(push_of(stats), pushed), stats->ctx);
+        *stats->ctx = refused;
+    }
     if (status != NDICE_ERROR_NO_METHOD || !stats->roll->evaluation.is_endless ||
         !nd_allows(stats->ctx, NDICE_METHOD_CONVOLVE))
         return status;

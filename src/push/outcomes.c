@@ -4,9 +4,11 @@
 #include "dist/play/chain.h"
 #include "dist/sum_table.h"
 #include "push/cut.h"
+#include "push/rewrite.h"
 #include "push/sampling.h"
 
 enum {
+    FEW_OUTCOMES = 32,
     FIRST_BITS = 64,
     MORE_BITS = 256 /* for one more try, before a tie is suspected */
 };
@@ -80,6 +82,9 @@ static ndice_status find_quantile(int64_t *x, search sought)
     const nd_hull hull = nd_hull_of(sought.push, sought.roll);
     const bool is_bounded = nd_is_finite(hull.low) && nd_is_finite(hull.high);
     nd_int128 found = is_bounded ? (hull.low + hull.high) / 2 : 0;
+    /* A capped explosion is likeliest, and cheapest, near its least outcome. */
+    if (is_bounded && nd_shorten(sought.push, sought.roll, hull.low) != sought.roll)
+        found = hull.low;
     const nd_facts *facts = NULL;
     const ndice_status status = nd_sampling_facts(&facts, sought.push, sought.roll);
     ND_TRY(status == NDICE_ERROR_NO_METHOD ? NDICE_OK : status);
@@ -195,8 +200,61 @@ static ndice_status mode_by_cut(int64_t *mode, nd_push *push, const nd_vertex *r
     return status;
 }
 
+/* Lists with a count of 1 the outcomes that are not proved to lie below `bar`, which is just under
+ * the greatest chance. NDICE_ERROR_NO_METHOD unless one is proved to lie above it. */
+static ndice_status list_contenders(nd_poly *contenders, nd_chance *chances, nd_push *push,
+                                    const nd_vertex *roll, size_t count)
+{
+    const nd_hull hull = nd_hull_of(push, roll);
+    double most = 0;
+    for (size_t i = 0; i < count; i++) {
+        const nd_int128 x = hull.low + (nd_int128)i * hull.stride;
+        ND_TRY(nd_push_chance(&chances[i], push, roll, (nd_window){x, x}));
+        most = fmax(most, nd_chance_estimate(&chances[i]));
+    }
+    mpq_t bar;
+    mpz_t one;
+    mpq_init(bar);
+    mpz_init(one);
+    mpq_set_d(bar, most * (1 - 0x1p-40));
+    ndice_status status = NDICE_OK;
+    bool is_passed = false;
+    for (size_t i = 0; status == NDICE_OK && i < count; i++) {
+        const int order = nd_chance_compare(&chances[i], bar);
+        is_passed |= order != ND_UNORDERED && order >= 0;
+        mpz_set_ui(one, 1);
+        if (order >= 0) /* which ND_UNORDERED is */
+            status =
+                nd_poly_append(contenders, (int64_t)(hull.low + (nd_int128)i * hull.stride), one);
+    }
+    mpq_clear(bar);
+    mpz_clear(one);
+    return status == NDICE_OK && !is_passed ? NDICE_ERROR_NO_METHOD : status;
+}
+
+static ndice_status mode_of_few(int64_t *mode, nd_push *push, const nd_vertex *roll)
+{
+    const nd_hull hull = nd_hull_of(push, roll);
+    const nd_int128 count = (hull.high - hull.low) / ND_MAX(hull.stride, 1) + 1;
+    if (!nd_is_outcome(hull.low) || !nd_is_outcome(hull.high) || count < 1 || count > FEW_OUTCOMES)
+        return NDICE_ERROR_NO_METHOD;
+    nd_chance chances[FEW_OUTCOMES];
+    for (size_t i = 0; i < FEW_OUTCOMES; i++)
+        nd_chance_init(&chances[i], FIRST_BITS);
+    nd_poly contenders = {0};
+    ndice_status status = list_contenders(&contenders, chances, push, roll, (size_t)count);
+    if (status == NDICE_OK)
+        status = likeliest_of(mode, push, roll, &contenders, contenders.counts[0]);
+    nd_poly_release(&contenders);
+    for (size_t i = 0; i < FEW_OUTCOMES; i++)
+        nd_chance_clear(&chances[i]);
+    return status;
+}
+
 ndice_status nd_push_mode(int64_t *mode, nd_push *push, const nd_vertex *roll)
 {
+    if (!roll->has_endless)
+        return mode_of_few(mode, push, roll);
     const nd_vertex *cut = NULL;
     ND_TRY(nd_check_roll(push, roll));
     ND_TRY(nd_cut(&cut, push, roll, FIRST_BITS));

@@ -16,7 +16,7 @@ ndice_status nd_push_quantile(int64_t *x, nd_push *push, const nd_vertex *roll, 
 ndice_status nd_push_last_row(int64_t *x, nd_push *push, const nd_vertex *roll,
                               const mpq_t remainder);
 
-/* For a roll with endless dice: the least of its likeliest outcomes. */
+/* The least of the likeliest outcomes of a roll with endless dice, or with few outcomes. */
 ndice_status nd_push_mode(int64_t *mode, nd_push *push, const nd_vertex *roll);
 
 #endif
