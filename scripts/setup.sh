@@ -48,7 +48,6 @@ is_present() {
     bsdutils) has_command script ;;
     procps) has_command ps ;;
     python3-dev) "$python-config" --includes ;;
-    python3-venv) has_module ensurepip ;;
     python3-*) has_module "${1#python3-}" ;;
     mypy) has_module mypy ;;
     libflint-dev) has_header flint/flint.h ;;
