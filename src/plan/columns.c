@@ -4,6 +4,7 @@
 #include "number/reduce.h"
 #include "plan/residue_source.h"
 #include "plan/row.h"
+#include "plan/source.h"
 #include "plan/text_cost.h"
 
 enum {
@@ -99,7 +100,10 @@ static ndice_status append_count(ndice_buffer *buffer, ndice_row *row, ndice_col
         nd_buffer_add_integer(buffer, residue.size > 0 ? (int64_t)*residue.limbs : 0);
         return NDICE_OK;
     }
-    const bool is_shown_as_held = row->job->unused_scale.scale.count == 0 &&
+    /* For chances alone, a source may work over a shorter total than the roll's. */
+    const bool has_whole_total =
+        !row->job->source->whole_total || nd_query_shows_any(&row->job->query, ND_NEEDS_WAYS);
+    const bool is_shown_as_held = has_whole_total && row->job->unused_scale.scale.count == 0 &&
                                   !nd_job_is_endless(row->job) && row->job->query.modulus == 0;
     if (is_shown_as_held && is_count && nd_row_is_decimal(row)) {
         nd_buffer_add_decimal(buffer, &row->entry.count);

@@ -200,6 +200,26 @@ START_TEST(calls_for_one_outcome_refuse_several)
 }
 END_TEST
 
+/* For chances alone, this urn is worked out over C(7,1) and not C(7,3). */
+START_TEST(a_total_that_was_not_planned_is_still_whole)
+{
+    ndice_expr *expr = NULL;
+    ndice_rows *rows = NULL;
+    ndice_row *row = NULL;
+    const char *text = NULL;
+    ndice_query *query = ndice_query_new();
+    ASSERT_OK(ndice_query_set_columns(query, &(ndice_column){NDICE_COLUMN_FRACTION}, 1));
+    ASSERT_OK(ndice_expr_parse(&expr, "hypergeom(7,1,3)", NULL));
+    ASSERT_OK(ndice_rows_new(&rows, expr, query, NULL));
+    ASSERT_OK(ndice_rows_next(&row, rows));
+    ASSERT_OK(ndice_row_text(&text, row, NDICE_COLUMN_TOTAL));
+    ck_assert_str_eq(text, "35");
+    ndice_rows_free(rows);
+    ndice_query_free(query);
+    ndice_expr_free(expr);
+}
+END_TEST
+
 START_TEST(statistics_of_sums_match_the_table)
 {
     for (int i = 0; i < trials(300); i++) {
@@ -221,5 +241,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, errors_that_are_reached_are_reported, 1, DEPTHS - 1);
     tcase_add_loop_test(tests, several_results_match_brute_force, 0, DEPTHS - 1);
     tcase_add_loop_test(tests, calls_for_one_outcome_refuse_several, 0, 2);
+    tcase_add_test(tests, a_total_that_was_not_planned_is_still_whole);
     tcase_add_test(tests, statistics_of_sums_match_the_table);
 }
