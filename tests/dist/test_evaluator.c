@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "dist/play/chain.h"
 #include "dist/reach.h"
 #include "poly/keep.h"
 #include "reference/formula.h"
@@ -25,6 +26,7 @@ static void open_trial(trial *t, const char *text)
     nd_dist_init(&t->table);
     ASSERT_OK(ndice_expr_parse(&t->expr, text, t->ctx));
     ASSERT_OK(nd_graph_from_expr(&t->evaluator.graph, t->expr));
+    ASSERT_OK(nd_survey_loops(ND_GLANCE, &t->evaluator));
 }
 
 static ndice_status find(trial *t, int64_t exact_through)
@@ -33,10 +35,11 @@ static ndice_status find(trial *t, int64_t exact_through)
                          &t->evaluator);
 }
 
-/* Every table on loan must have come back. */
+/* Every table on loan must have come back. Loops keep their chains. */
 static void close_trial(trial *t)
 {
-    ck_assert_double_eq_tol(t->evaluator.bytes - nd_memo_release(&t->evaluator.memo), 0, 0.5);
+    if (!t->evaluator.graph.has_loops)
+        ck_assert_double_eq_tol(t->evaluator.bytes - nd_memo_release(&t->evaluator.memo), 0, 0.5);
     nd_dist_clear(&t->table);
     nd_evaluator_release(&t->evaluator);
     ndice_expr_free(t->expr);

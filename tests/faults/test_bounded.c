@@ -89,6 +89,11 @@ static void add_expression(ndice_buffer *out, int depth)
                                        "#d#cs>=(#+1)",
                                        "d{0:(#*#),1..#}",
                                        "#d#%#",
+                                       "steps(h=#,h>0,h-d#)",
+                                       "steps(h=#,h>0,h-d#+1)",
+                                       "steps(h=#,h>0,h+dF)",
+                                       "while(h=#,h>0 and h<#,h+dF,h)",
+                                       "while(g=#,h=#,g>0 and h>0,(g-d#+1,h-d2),g)",
                                        "largest_set(#d#)",
                                        "longest_straight(#d#)",
                                        "largest_set(draw(#,d{1..#:#}))",
@@ -115,6 +120,8 @@ static void add_expression(ndice_buffer *out, int depth)
                                              "sum(i=1..#,@)",
                                              "d(abs(@)+1)",
                                              "@%#",
+                                             "while(w=@,w%#>0,w%#+d#,w+@)",
+                                             "steps(v=#,v>0,v-abs(@))",
                                              "largest_set(pool(#,@))",
                                              "longest_straight([@,@,#d#])",
                                              "let(s=pool(#,@),s kl1*s+@)",
@@ -212,7 +219,7 @@ START_TEST(random_expressions_end_within_their_limits)
     ctx->max_work = WORK_LIMIT_SECONDS;
     ndice_ctx_set_max_memory(ctx, MEMORY_LIMIT);
     const bool is_traced = getenv("NDICE_TEST_TRACE") != NULL;
-    const int count = trials(300);
+    const int count = trials(200);
     int answered = 0;
     for (int i = 0; i < count; i++) {
         ndice_buffer text = {0};

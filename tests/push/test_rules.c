@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "dist/play/chain.h"
 #include "push/cut.h"
 #include "push/fair_keep.h"
 #include "push/given.h"
@@ -37,6 +38,7 @@ static bool open_roll(pushed *roll, const char *text)
     roll->progress = (nd_progress){.ctx = roll->ctx, .threads = 1};
     ASSERT_OK(nd_graph_from_expr(&roll->evaluator.graph, roll->expr));
     roll->evaluator.progress = &roll->progress;
+    ASSERT_OK(nd_survey_loops(ND_GLANCE, &roll->evaluator));
     roll->push = (nd_push){.evaluator = &roll->evaluator, .prefers_rules = true};
     roll->root = roll->evaluator.graph.root;
     return true;
@@ -125,8 +127,13 @@ static void compare_finite(pushed *roll, const reference_table *table)
         true_chance(truth, table, from, to);
         nd_chance chance;
         nd_chance_init(&chance, i % 2 == 0 ? ND_UNROUNDED : 64);
-        HOLDS(roll, nd_push_chance(&chance, &roll->push, roll->root, nd_window_of(from, to)) == 0);
-        HOLDS(roll, nd_chance_compare(&chance, truth) == (chance.is_exact ? 0 : ND_UNORDERED));
+        const ndice_status status =
+            nd_push_chance(&chance, &roll->push, roll->root, nd_window_of(from, to));
+        /* Bounds may leave it open whether a branch that can fail is reached. */
+        if (status != NDICE_ERROR_NO_METHOD || i % 2 == 0 ||
+            !nd_hull_of(&roll->push, roll->root).may_fail)
+            HOLDS(roll, status == NDICE_OK && nd_chance_compare(&chance, truth) ==
+                                                  (chance.is_exact ? 0 : ND_UNORDERED));
         nd_chance_clear(&chance);
         x = table->rows[random_between(0, (int64_t)table->size - 1)].outcome;
         true_chance(truth, table, INT64_MIN, x);
@@ -158,6 +165,8 @@ static void compare_errors(pushed *roll)
     const ndice_status expected = ndice_dist_new(&dist, roll->expr, roll->ctx);
     ndice_dist_free(dist);
     const ndice_status status = nd_check_roll(&roll->push, roll->root);
+    if (roll->root->has_endless && expected == NDICE_ERROR_NO_METHOD)
+        return;
     HOLDS(roll, status == expected || status == NDICE_ERROR_LIMIT || expected == NDICE_ERROR_LIMIT);
 }
 

@@ -16,9 +16,6 @@ typedef struct {
     bool is_in_loop;
 } scope;
 
-/* The constructs that the library works out so far. */
-static const bool HAS_LOOPS = false;
-
 static const char *const NAMES[FORMULA_MOST_NAMES] = {"r", "i", "m",  "hit", "n", "x", "k", "dmg",
                                                       "p", "q", "hp", "a",   "b", "t", "u", "v"};
 
@@ -555,9 +552,7 @@ static formula *several(scope in, size_t width)
     case 1:
         return perhaps_given(in, several(in, width));
     case 2:
-        if (HAS_LOOPS)
-            return any_loop(in, width);
-        return any_let(in, width);
+        return any_loop(in, width);
     default:
         return any_let(in, width);
     }
@@ -634,7 +629,7 @@ static formula *any_formula(scope in)
     case 13:
         return pattern_in(any_hand(in));
     case 14:
-        return HAS_LOOPS ? any_loop(in, 1) : leaf(in);
+        return any_loop(in, 1);
     default:
         return binary(
             (formula_kind)random_between(FORMULA_ADD, one_in(2) ? FORMULA_MIN : FORMULA_AT_LEAST),
@@ -697,7 +692,7 @@ static formula *endless_steps(int64_t start)
 static formula *endless_pool(void)
 {
     const int64_t dice = random_between(1, 3);
-    switch (random_between(0, HAS_LOOPS ? 6 : 5)) {
+    switch (random_between(0, 6)) {
     case 0:
         return copies(dice, add_count(endless_die("!"), NO_NAMES));
     case 1:
