@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "dist/operation.h"
+#include "dist/pools/replay.h"
 #include "dist/survival.h"
 #include "poly/check.h"
 
@@ -11,6 +12,7 @@ void nd_evaluator_release(nd_evaluator *evaluator)
 {
     (void)nd_memo_release(&evaluator->memo);
     nd_tuples_release(&evaluator->tuples);
+    nd_walks_release(evaluator->walks);
     nd_loops_release(&evaluator->loops);
     nd_graph_release(&evaluator->graph);
 }

@@ -25,6 +25,7 @@ typedef struct {
     /* See pools/hand.h. */
     const struct nd_hand *hands[ND_SLOTS]; /* of the names that hold dice, and else NULL */
     int64_t hands_bound;
+    struct nd_walks *walks; /* see pools/replay.h */
 
     nd_loops loops;
 

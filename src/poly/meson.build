@@ -16,6 +16,7 @@ library_sources += files(
   'keep_ranked.c',
   'keep_threshold.c',
   'multiply.c',
+  'patterns.c',
   'plane_table.c',
   'planes.c',
   'poly.c',

@@ -281,6 +281,17 @@ static const char *const TWINS[][2] = {
     {"let(p=pool(5,let(r=d6,given(r>2,r))),p[2])", "5d{3..6}kh2kl1"},
     {"let(p=3d4,p[1]*1000000000000000000//1000000000000000000)", "3d4kh1"},
     {"largest_set(25d8)", "let(p=25d8,max(f=1..8,p cs(f)))"},
+    {"largest_set(12d{-3..30:2})", "largest_set(12d34dl0)"},
+    {"longest_straight(14d9)", "longest_straight(14d9dl0)"},
+    {"longest_straight(8d30)", "longest_straight(8d30dl0)"},
+    {"let(p=9dF,if(largest_set(p)>4,d(largest_set(p)),0))",
+     "let(n=largest_set(9d3dl0),if(n>4,d(n),0))"},
+    {"let(n=d6,m=d3,longest_straight((n)d(m))+largest_set((m)d(n)))",
+     "let(n=d6,m=d3,longest_straight((n)d(m)dl0)+largest_set((m)d(n)dl0))"},
+    {"let(n=d20,p=(n%3+2)d6,if(n>9,n+p[2],p[1]-n))",
+     "let(n=d20,if(n>9,n+(n%3+2)d6kh2kl1,(n%3+2)d6kh1-n))"},
+    {"let(p=200d100,p cs>=50+p cs<=9)", "binom(200,0.6)"},
+    {"draw(50,d10000)cs>=4001", "hypergeom(10000,6000,50)"},
     {"largest_set(40d2)", "let(n=binom(40,1/2),max(n,40-n))"},
     {"longest_straight(9d12)", "let(p=9d12,max(f=1..12,sum(n=0..8,min(i=0..n,p cs(f+i)>0))))"},
     {"draw(30,d{1..20:5})cs>=15", "hypergeom(100,30,30)"},
@@ -304,6 +315,26 @@ START_TEST(twins_agree)
     mpq_clears(p, q, NULL);
     ndice_dist_free(a);
     ndice_dist_free(b);
+}
+END_TEST
+
+START_TEST(unnamed_dice_keep_their_total)
+{
+    static const struct {
+        const char *text;
+        unsigned long total;
+    } known[] = {{"largest_set(3d6)", 216},       {"longest_straight(3d{1,2:3}kh2)", 64},
+                 {"largest_set(2d{1..3:2})", 36}, {"draw(3,d{1..4:2})kh1", 56},
+                 {"[draw(2,d6),d4]cs>=3", 60},    {"let(p=2d6,p[1]>=0)", 1}};
+    for (int i = 0; i < LENGTH(known); i++) {
+        ndice_dist *dist = table_of(known[i].text);
+        mpz_t found;
+        mpz_init(found);
+        ASSERT_OK(ndice_dist_total(found, dist));
+        ck_assert_msg(mpz_cmp_ui(found, known[i].total) == 0, "%s", known[i].text);
+        mpz_clear(found);
+        ndice_dist_free(dist);
+    }
 }
 END_TEST
 
@@ -337,5 +368,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, agrees_with_every_roll);
     tcase_add_loop_test(tests, twins_agree, 0, LENGTH(TWINS));
+    tcase_add_test(tests, unnamed_dice_keep_their_total);
     tcase_add_loop_test(tests, is_refused, 0, LENGTH(REFUSALS));
 }

@@ -6,10 +6,13 @@
 
 #include "base/memory.h"
 #include "dist/mixture.h"
-#include "dist/pools/walk.h"
+#include "dist/pools/pattern.h"
 
 /* With its term, its key and its trail, in two layers with room to grow. */
 static const double STATE_BYTES = 500;
+
+static const double STEP_NS = 500;
+static const double NARROW_ROWS = 1e5;
 
 size_t nd_pools_walked_together(const nd_vertex *let)
 {
@@ -23,42 +26,72 @@ size_t nd_pools_walked_together(const nd_vertex *let)
     return count;
 }
 
+enum {
+    MOST_CUTS = 16
+};
+
 /* The pools of a walk, together. */
 typedef struct {
     nd_names names; /* that hold their dice */
     double dice;    /* of the largest */
     double faces;
-    double span;
-    double depth; /* the most dice that any look reads from one end */
+    nd_range range;
+
+    /* What the body's looks show. */
+    double depths[2]; /* the most dice that any reads, from the highest and from the lowest */
+    double last;      /* the variety of a rank, which settles the body if it is read last */
+    int64_t cuts[MOST_CUTS]; /* faces that a count tells from the one below */
+    size_t cut_count;        /* MOST_CUTS if any face may be told from any other */
 } survey;
 
-/* The dice that a vertex of dice holds, and how far from the nearer end they reach. */
-static double dice_in(double *depth, const nd_vertex *dice, double all)
+/* The places of a vertex of dice, or more. */
+static nd_places places_of(const nd_vertex *dice, int64_t all)
 {
-    *depth = all;
     if (dice->kind != ND_HAND || dice->hand.kind != ND_HAND_KEPT)
-        return all;
-    const double before = dice_in(depth, dice->operands[0], all);
-    if (dice->operands[1]->kind != ND_CONSTANT)
-        return before;
-    const double number = fmin(fmax((double)dice->operands[1]->constant, 0), before);
-    const bool keeps = dice->hand.keep == ND_KEEP_HIGHEST || dice->hand.keep == ND_KEEP_LOWEST;
-    *depth = keeps && before == all ? number : *depth;
-    return keeps ? number : before - number;
+        return (nd_places){0, all};
+    const nd_places before = places_of(dice->operands[0], all);
+    const nd_vertex *number = dice->operands[1];
+    return number->kind == ND_CONSTANT && number->constant >= 0 && number->constant <= before.take
+               ? nd_places_keep(before, dice->hand.keep, number->constant)
+               : before;
+}
+
+static void add_cut(survey *pools, int64_t face)
+{
+    bool is_new = face > pools->range.low && face <= pools->range.high;
+    for (size_t i = 0; i < pools->cut_count; i++)
+        is_new &= pools->cuts[i] != face;
+    if (is_new && pools->cut_count < MOST_CUTS)
+        pools->cuts[pools->cut_count++] = face;
 }
 
 static double variety_of_look(const nd_vertex *look, survey *pools)
 {
-    double depth = 0;
-    const double dice = dice_in(&depth, look->operands[0], pools->dice);
-    const nd_vertex *rank = look->look.kind == ND_LOOK_RANK ? look->operands[1] : NULL;
-    if (rank && rank->kind == ND_CONSTANT)
-        depth = fmin((double)rank->constant, pools->dice + 1 - (double)rank->constant);
-    pools->depth = fmax(pools->depth, depth);
-    if (rank || look->look.kind == ND_LOOK_TOTAL)
-        return (rank ? 1 : dice) * pools->span + 1;
+    const nd_look_kind kind = look->look.kind;
+    const nd_vertex *number = look->operands[look->operand_count - 1];
+    const bool is_written = number->kind == ND_CONSTANT;
+    nd_places places = places_of(look->operands[0], (int64_t)pools->dice);
+    if (kind == ND_LOOK_RANK && is_written && number->constant >= 1)
+        places = (nd_places){ND_MIN(number->constant, places.take) - 1, 1};
+    const double dice = (double)places.take;
+    pools->depths[0] = fmax(pools->depths[0], (double)places.skip + dice);
+    pools->depths[1] = fmax(pools->depths[1], pools->dice - (double)places.skip);
+    if (kind == ND_LOOK_COUNT && is_written) {
+        if (look->look.relation != ND_AT_MOST)
+            add_cut(pools, number->constant);
+        if (look->look.relation != ND_AT_LEAST)
+            add_cut(pools, number->constant + 1);
+    } else {
+        pools->cut_count = MOST_CUTS;
+    }
+    const double span = pools->range.overflowed ? 0 : nd_range_span(pools->range);
+    if (kind == ND_LOOK_RANK)
+        return pools->last = fmin(span + 1, pools->faces);
+    if (kind == ND_LOOK_TOTAL)
+        return fmin(dice * span + 1,
+                    exp2(fmin(nd_log2_choose(dice, fmax(pools->faces - 1, 0)), 1000)));
     const double longest = fmin(dice, pools->faces);
-    return look->look.kind == ND_LOOK_STRAIGHT ? longest * longest / 4 + 1 : dice + 1;
+    return kind == ND_LOOK_STRAIGHT ? longest * longest / 4 + 1 : dice + 1;
 }
 
 /* About how many different terms a vertex leaves. Parts of a sum or of a maximum merge, so theirs
@@ -68,6 +101,7 @@ static double variety_of(const nd_vertex *vertex, survey *pools)
     const nd_kind kind = vertex->kind;
     if (!nd_names_meet(&vertex->free_names, &pools->names))
         return 1;
+    const double last = pools->last;
     double sum = 1;
     double product = 1;
     for (size_t i = 0; i < vertex->operand_count; i++) {
@@ -83,6 +117,8 @@ static double variety_of(const nd_vertex *vertex, survey *pools)
     }
     if (kind == ND_LOOK)
         return product * variety_of_look(vertex, pools);
+    if (kind == ND_COMPARISON || kind == ND_INDEXED || kind == ND_SUM)
+        pools->last = kind == ND_SUM && vertex->operand_count == 2 ? pools->last : last;
     if (kind == ND_COMPARISON)
         return vertex->operands[0]->kind == ND_LOOK &&
                        vertex->operands[0]->look.kind == ND_LOOK_RANK
@@ -94,11 +130,9 @@ static double variety_of(const nd_vertex *vertex, survey *pools)
                                                                                       : product;
 }
 
-/* The ways for a pool to have dice left in its groups, once at most `depth` are placed. */
-static double ways_to_be_left(const nd_vertex *source, double dice, double depth)
+static double groups_of(const nd_vertex *source)
 {
-    const double groups = source->hand.kind == ND_HAND_JOINED ? (double)source->operand_count : 1;
-    return fmin(pow(dice / groups + 1, groups), exp2(nd_log2_choose(depth, groups)));
+    return source->hand.kind == ND_HAND_JOINED ? (double)source->operand_count : 1;
 }
 
 typedef struct {
@@ -127,28 +161,36 @@ static double all_dice(const nd_vertex *dice, const nd_bound *kept, nd_estimator
 static double forecast(nd_cost *cost, const pool_bounds *bounds, const nd_bound *rolls,
                        const nd_vertex *body)
 {
-    survey pools = {0};
+    survey pools = {.range = bounds->names[0].value.range, .last = 1};
     for (size_t i = 0; i < bounds->count; i++) {
         const nd_bound *hand = &bounds->names[i].value;
         nd_names_set(&pools.names, bounds->names[i].slot, true);
         pools.dice = fmax(pools.dice, hand->dice);
         pools.faces = fmax(pools.faces, hand->faces);
-        pools.span = fmax(pools.span, hand->range.overflowed ? 0 : nd_range_span(hand->range));
+        pools.range = nd_range_either(pools.range, hand->range);
     }
-    const double classes = fmin(variety_of(body, &pools), rolls->rows);
+    const double variety = variety_of(body, &pools);
+    const bool only_counts = pools.cut_count < MOST_CUTS;
+    const double faces = only_counts ? fmin((double)pools.cut_count + 1, pools.faces) : pools.faces;
     double left = 1;
     double moves = 0;
+    double sorted_bits = 0;
     for (size_t i = 0; i < bounds->count; i++) {
-        const nd_bound *hand = &bounds->names[i].value;
-        const double depth = fmin(fmax(pools.depth, 0), hand->dice);
-        left *= ways_to_be_left(bounds->sources[i], bounds->dice[i], depth);
-        moves += hand->faces * (depth / 3 + 1);
+        const double groups = groups_of(bounds->sources[i]);
+        const double kept = bounds->names[i].value.dice;
+        const double depth = fmin(fmin(pools.depths[0], pools.depths[1]), kept);
+        left *=
+            fmin(pow(bounds->dice[i] / groups + 1, groups), exp2(nd_log2_choose(depth, groups)));
+        moves += groups * faces * (fmin(depth, bounds->dice[i] / groups) / 3 + 1);
+        sorted_bits += groups * nd_log2_choose(bounds->dice[i] / groups, fmax(faces - 1, 0));
     }
-    const double states = fmin(left * classes / 2 + 1, rolls->rows);
+    const double sorted = fmin(exp2(fmin(sorted_bits, 1000)), rolls->rows);
+    const double classes = fmin(variety, sorted);
+    const double states = fmin(left * fmax(classes / pools.last / 2, 1), sorted);
     const double limbs = nd_limbs_for(rolls->bits / 2);
     /* A sorted roll that is merged with none takes a few moves, and one for each face skipped. */
-    moves = fmin(moves * states, rolls->rows * (4 + pools.faces / (pools.dice + 1)));
-    *cost = (nd_cost){moves * (ND_MOVE_NS + nd_product_ns(limbs, limbs / 2)),
+    moves = fmin(moves * states, sorted * (4 + faces / (pools.dice + 1)));
+    *cost = (nd_cost){moves * (2 * ND_MOVE_NS + nd_product_ns(limbs, limbs / 2)) + faces * STEP_NS,
                       states * (STATE_BYTES + 2 * nd_integer_bytes(rolls->bits))};
     return classes;
 }
@@ -192,7 +234,13 @@ nd_bound nd_bound_pool_let(const nd_vertex *let, nd_estimator *estimator)
         nd_bound_include(&rolls, &hand);
     }
     nd_cost walking;
-    const double classes = forecast(&walking, pools, &rolls, body);
+    double classes = forecast(&walking, pools, &rolls, body);
+    const nd_vertex *pattern = nd_sole_pattern(let);
+    if (pattern) {
+        const nd_bound *hand = &pools->names[0].value;
+        walking = nd_pattern_cost(pattern, hand->dice, hand->faces, hand->bits);
+        classes = fmin(classes, hand->dice + 1);
+    }
     const double visits = estimator->visits;
     for (size_t i = 0; i < pools->count; i++)
         pools->names[i].values = visits * classes;
@@ -204,8 +252,12 @@ nd_bound nd_bound_pool_let(const nd_vertex *let, nd_estimator *estimator)
     free(pools);
 
     rolls.cost = nd_cost_plus(rolls.terms_cost, (nd_cost){visits * walking.nanoseconds, 0});
+    /* A narrow range bounds the rows better than a forecast does. */
+    const double outcomes = branch.range.overflowed ? INFINITY : nd_range_span(branch.range) + 1;
+    const double branches =
+        outcomes <= NARROW_ROWS ? fmax(classes, fmin(outcomes, rolls.rows)) : classes;
     rolls.rows = 0;
-    nd_bound result = nd_bound_mixture(&rolls, &branch, classes, estimator);
+    nd_bound result = nd_bound_mixture(&rolls, &branch, branches, estimator);
     result.terms_cost.bytes += walking.bytes;
     return result;
 }

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "dist/mixture.h"
 #include "dist/pools/estimate.h"
-#include "dist/pools/walk.h"
+#include "dist/pools/pattern.h"
 
 enum {
     /* A die is compared with so many earlier groups, to see whether it is of their kind. */
@@ -40,7 +40,9 @@ static ndice_status check_die(const ndice_dist *die, int64_t count, const nd_ver
 {
     if (die->is_open && count > 0)
         return nd_bound_of(group->operands[0], evaluator).is_unbounded
-                   ? ND_FAIL_ENDLESS(evaluator, group->operands[0], "looking at endless dice")
+                   ? ND_FAIL_IN(evaluator, group->operands[0]->offset, NDICE_ERROR_NO_METHOD,
+                                "endless dice cannot be looked at one by one; cap the explosion, "
+                                "as in pool(3,explode(d6,20))")
                    : nd_reach_farther(evaluator);
     if (group->hand.kind == ND_HAND_DRAWN)
         ND_TRY(check_deck(die, count, group, evaluator));
@@ -153,7 +155,7 @@ static ndice_status restore_total(ndice_dist *dist, const mpz_t total, nd_evalua
     return nd_count_work(cost.nanoseconds, evaluator);
 }
 
-static ndice_status mix_classes(ndice_dist *out, rolling *self, bool keeps_total)
+static ndice_status mix_classes(ndice_dist *out, rolling *self, const nd_vertex *let)
 {
     mpz_t total;
     mpz_t ways;
@@ -167,9 +169,12 @@ static ndice_status mix_classes(ndice_dist *out, rolling *self, bool keeps_total
     self->job.visit = add_class;
     self->job.data = self;
     nd_mixture_init(&self->mixture, self->evaluator);
-    ndice_status status = nd_walk_classes(&self->job, self->evaluator);
+    self->job.may_recur = !nd_names_are_empty(&let->free_names);
+    const nd_vertex *pattern = self->job.group_count == 1 ? nd_sole_pattern(let) : NULL;
+    ndice_status status = pattern ? nd_pattern_classes(pattern, &self->job, self->evaluator)
+                                  : nd_walk_classes(&self->job, self->evaluator);
     status = nd_mixture_finish(out, &self->mixture, total, status);
-    if (status == NDICE_OK && keeps_total)
+    if (status == NDICE_OK && let->slot == ND_COUNT_SLOT)
         status = restore_total(out, total, self->evaluator);
     mpz_clears(total, ways, NULL);
     return status;
@@ -209,7 +214,7 @@ static ndice_status evaluate_pool_let(ndice_dist *out, const nd_vertex *let,
     rolling self = {.evaluator = evaluator};
     ndice_status status = add_pools(&self, let);
     if (status == NDICE_OK)
-        status = mix_classes(out, &self, let->slot == ND_COUNT_SLOT);
+        status = mix_classes(out, &self, let);
     for (size_t g = 0; g < self.job.group_count; g++)
         nd_give_back(self.groups[g].die, evaluator);
     free(self.groups);

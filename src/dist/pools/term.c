@@ -15,20 +15,20 @@ enum {
     SHORT_LIST = 24 /* that is sorted by insertion */
 };
 
-static const nd_term ZERO = {0, 0};
+static const nd_walk_term ZERO = {0, 0};
 static const nd_term_facts WILD = {.size = 1, .is_wild = true};
 
 struct nd_rewritten {
     size_t rewriting;
-    nd_term term;
+    nd_walk_term term;
 };
 
 /* ---- The store ---- */
 
-void nd_term_push(nd_term_store *store, nd_term operand)
+void nd_term_push(nd_term_store *store, nd_walk_term operand)
 {
     if (store->top == store->stack_capacity) {
-        nd_term *stack =
+        nd_walk_term *stack =
             nd_grow(store->stack, &store->stack_capacity, store->top + 1, sizeof *stack);
         store->failed |= !stack;
         if (!stack)
@@ -41,18 +41,18 @@ void nd_term_push(nd_term_store *store, nd_term operand)
 size_t nd_term_begin(nd_term_store *store, nd_term_kind kind, int64_t detail)
 {
     const size_t mark = store->top;
-    nd_term_push(store, (nd_term){kind, detail});
+    nd_term_push(store, (nd_walk_term){kind, detail});
     return mark;
 }
 
-static nd_term finish(nd_term_store *store, size_t mark, nd_term term)
+static nd_walk_term finish(nd_term_store *store, size_t mark, nd_walk_term term)
 {
     store->top = mark;
     return term;
 }
 
 /* The node of the pairs from the mark on. */
-static nd_term intern(nd_term_store *store, size_t mark, nd_term_facts facts)
+static nd_walk_term intern(nd_term_store *store, size_t mark, nd_term_facts facts)
 {
     const size_t known = store->nodes.count;
     int64_t node = 0;
@@ -67,17 +67,17 @@ static nd_term intern(nd_term_store *store, size_t mark, nd_term_facts facts)
                                      2 * (store->top - mark)) != NDICE_OK;
     if (!store->failed && store->nodes.count > known)
         store->facts[node] = facts;
-    return finish(store, mark, store->failed ? ZERO : (nd_term){node, 0});
+    return finish(store, mark, store->failed ? ZERO : (nd_walk_term){node, 0});
 }
 
-void nd_terms_reset(nd_term_store *store)
+void nd_term_store_reset(nd_term_store *store)
 {
     nd_tuples_clear(&store->nodes);
     store->top = 0;
     (void)intern(store, nd_term_begin(store, ND_TERM_LINEAR, 0), (nd_term_facts){0});
 }
 
-void nd_terms_release(nd_term_store *store)
+void nd_term_store_release(nd_term_store *store)
 {
     nd_tuples_release(&store->nodes);
     free(store->facts);
@@ -86,7 +86,7 @@ void nd_terms_release(nd_term_store *store)
     *store = (nd_term_store){0};
 }
 
-double nd_terms_bytes(const nd_term_store *store)
+double nd_term_store_bytes(const nd_term_store *store)
 {
     return nd_tuples_held_bytes(&store->nodes) +
            (double)(store->fact_capacity * sizeof *store->facts +
@@ -94,7 +94,7 @@ double nd_terms_bytes(const nd_term_store *store)
                     store->rewritten_capacity * sizeof *store->rewritten);
 }
 
-nd_term_facts nd_term_facts_of(const nd_term_store *store, nd_term term)
+nd_term_facts nd_term_facts_of(const nd_term_store *store, nd_walk_term term)
 {
     if (term.node == 0 && llabs(term.offset) > TAME)
         return WILD;
@@ -105,14 +105,14 @@ nd_term_facts nd_term_facts_of(const nd_term_store *store, nd_term term)
     return facts;
 }
 
-static nd_term_kind kind_of(const nd_term_store *store, nd_term term)
+static nd_term_kind kind_of(const nd_term_store *store, nd_walk_term term)
 {
     return (nd_term_kind)nd_tuple_values(&store->nodes, term.node)[0];
 }
 
-static nd_term shifted(nd_term term, int64_t offset)
+static nd_walk_term shifted(nd_walk_term term, int64_t offset)
 {
-    return (nd_term){term.node, term.offset + offset};
+    return (nd_walk_term){term.node, term.offset + offset};
 }
 
 /* Facts that all the operands share: the range that covers theirs, and the greatest size. */
@@ -129,14 +129,15 @@ static nd_term_facts either_of(const nd_term_store *store, size_t first)
 }
 
 /* The term as it stands. */
-static nd_term wild(nd_term_store *store, size_t mark)
+static nd_walk_term wild(nd_term_store *store, size_t mark)
 {
     nd_term_facts facts = WILD;
     facts.is_open = either_of(store, mark + 1).is_open;
     return intern(store, mark, facts);
 }
 
-static nd_term tame(nd_term_store *store, size_t mark, nd_int128 low, nd_int128 high, int64_t size)
+static nd_walk_term tame(nd_term_store *store, size_t mark, nd_int128 low, nd_int128 high,
+                         int64_t size)
 {
     return low == high ? finish(store, mark, nd_term_constant((int64_t)low))
                        : intern(store, mark,
@@ -145,19 +146,19 @@ static nd_term tame(nd_term_store *store, size_t mark, nd_int128 low, nd_int128 
 
 static int compare_pairs(const void *first, const void *second)
 {
-    const nd_term *a = first;
-    const nd_term *b = second;
+    const nd_walk_term *a = first;
+    const nd_walk_term *b = second;
     return a->node != b->node ? ND_COMPARE(a->node, b->node) : ND_COMPARE(a->offset, b->offset);
 }
 
-static void sort_pairs(nd_term *pairs, size_t count)
+static void sort_pairs(nd_walk_term *pairs, size_t count)
 {
     if (count > SHORT_LIST) {
         qsort(pairs, count, sizeof *pairs, compare_pairs);
         return;
     }
     for (size_t i = 1; i < count; i++) {
-        const nd_term pair = pairs[i];
+        const nd_walk_term pair = pairs[i];
         size_t at = i;
         for (; at > 0 && compare_pairs(&pairs[at - 1], &pair) > 0; at--)
             pairs[at] = pairs[at - 1];
@@ -168,24 +169,24 @@ static void sort_pairs(nd_term *pairs, size_t count)
 /* ---- Sums ---- */
 
 /* Pushes the parts of factor * term for an ND_TERM_LINEAR, and returns the constant. */
-static int64_t push_multiple(nd_term_store *store, nd_term term, int64_t factor)
+static int64_t push_multiple(nd_term_store *store, nd_walk_term term, int64_t factor)
 {
     if (term.node != 0 && kind_of(store, term) == ND_TERM_LINEAR) {
         size_t count = 0;
-        const nd_term *pairs = nd_term_pairs(&count, store, term.node);
+        const nd_walk_term *pairs = nd_term_pairs(&count, store, term.node);
         for (size_t i = 1; i <= count; i++)
-            nd_term_push(store, (nd_term){pairs[i].node, pairs[i].offset * factor});
+            nd_term_push(store, (nd_walk_term){pairs[i].node, pairs[i].offset * factor});
     } else if (term.node != 0) {
-        nd_term_push(store, (nd_term){term.node, factor});
+        nd_term_push(store, (nd_walk_term){term.node, factor});
     }
     return term.offset * factor;
 }
 
-static nd_term end_linear(nd_term_store *store, size_t mark, int64_t constant)
+static nd_walk_term end_linear(nd_term_store *store, size_t mark, int64_t constant)
 {
     if (store->failed)
         return finish(store, mark, ZERO);
-    nd_term *parts = store->stack + mark + 1;
+    nd_walk_term *parts = store->stack + mark + 1;
     const size_t written = store->top - mark - 1;
     sort_pairs(parts, written);
     size_t count = 0;
@@ -197,7 +198,7 @@ static nd_term end_linear(nd_term_store *store, size_t mark, int64_t constant)
         count -= parts[count - 1].offset == 0;
     }
     if (count == 0 || (count == 1 && parts->offset == 1))
-        return finish(store, mark, (nd_term){count == 0 ? 0 : parts->node, constant});
+        return finish(store, mark, (nd_walk_term){count == 0 ? 0 : parts->node, constant});
     nd_term_facts facts = {0};
     for (size_t i = 0; i < count; i++) {
         const nd_term_facts *part = &store->facts[parts[i].node];
@@ -212,8 +213,8 @@ static nd_term end_linear(nd_term_store *store, size_t mark, int64_t constant)
     return shifted(intern(store, mark, facts), constant);
 }
 
-static nd_term combination(nd_term_store *store, nd_term a, int64_t a_factor, nd_term b,
-                           int64_t b_factor)
+static nd_walk_term combination(nd_term_store *store, nd_walk_term a, int64_t a_factor,
+                                nd_walk_term b, int64_t b_factor)
 {
     const size_t mark = nd_term_begin(store, ND_TERM_LINEAR, 0);
     const int64_t constant = push_multiple(store, a, a_factor);
@@ -221,7 +222,7 @@ static nd_term combination(nd_term_store *store, nd_term a, int64_t a_factor, nd
 }
 
 /* The tame operands become one, which stands after the wild ones. */
-static nd_term end_sum(nd_term_store *store, size_t mark)
+static nd_walk_term end_sum(nd_term_store *store, size_t mark)
 {
     const size_t end = store->top;
     nd_int128 size = 0;
@@ -235,13 +236,13 @@ static nd_term end_sum(nd_term_store *store, size_t mark)
     size_t wild_end = mark + 1;
     int64_t constant = 0;
     for (size_t i = mark + 1; i < end; i++) {
-        const nd_term operand = store->stack[i];
+        const nd_walk_term operand = store->stack[i];
         if (nd_term_facts_of(store, operand).is_wild)
             store->stack[wild_end++] = operand;
         else
             constant += push_multiple(store, operand, 1);
     }
-    const nd_term rest = end_linear(store, linear, constant);
+    const nd_walk_term rest = end_linear(store, linear, constant);
     if (wild_end == mark + 1)
         return finish(store, mark, rest);
     store->top = wild_end;
@@ -253,15 +254,15 @@ static nd_term end_sum(nd_term_store *store, size_t mark)
 
 /* Its constant stands apart, as greatest(constant, greatest(the others)), so that the states which
  * differ only in it share the rewriting of the others. */
-static nd_term end_greatest(nd_term_store *store, size_t mark)
+static nd_walk_term end_greatest(nd_term_store *store, size_t mark)
 {
     int64_t constant = INT64_MIN;
     int64_t floor = INT64_MIN;
-    nd_term *operands = store->stack + mark + 1;
+    nd_walk_term *operands = store->stack + mark + 1;
     const size_t written = store->top - mark - 1;
     for (size_t i = 0; i < written; i++) {
         size_t count = 0;
-        const nd_term *inner = nd_term_pairs(&count, store, operands[i].node);
+        const nd_walk_term *inner = nd_term_pairs(&count, store, operands[i].node);
         if (inner->node == ND_TERM_GREATEST && inner[1].node == 0) {
             constant = ND_MAX(constant, inner[1].offset + operands[i].offset);
             operands[i] = shifted(inner[2], operands[i].offset);
@@ -282,8 +283,8 @@ static nd_term end_greatest(nd_term_store *store, size_t mark)
     sort_pairs(operands, count);
     store->top = mark + 1 + count;
     const nd_term_facts all = either_of(store, mark + 1);
-    const nd_term others = count == 1 ? finish(store, mark, operands[0])
-                                      : tame(store, mark, floor, all.high, all.size);
+    const nd_walk_term others = count == 1 ? finish(store, mark, operands[0])
+                                           : tame(store, mark, floor, all.high, all.size);
     if (constant <= floor)
         return others;
     (void)nd_term_begin(store, ND_TERM_GREATEST, 0);
@@ -293,7 +294,8 @@ static nd_term end_greatest(nd_term_store *store, size_t mark)
 }
 
 /* It is kept as the comparison of the difference with 0. */
-static nd_term end_comparison(nd_term_store *store, size_t mark, nd_term a, nd_term b)
+static nd_walk_term end_comparison(nd_term_store *store, size_t mark, nd_walk_term a,
+                                   nd_walk_term b)
 {
     const nd_relation relation = (nd_relation)store->stack[mark].offset;
     if (b.node != 0 || b.offset != 0)
@@ -308,7 +310,7 @@ static nd_term end_comparison(nd_term_store *store, size_t mark, nd_term a, nd_t
     return tame(store, mark, !can_give[0], can_give[1], 1);
 }
 
-static nd_term end_modulo(nd_term_store *store, size_t mark, nd_term a, nd_term b)
+static nd_walk_term end_modulo(nd_term_store *store, size_t mark, nd_walk_term a, nd_walk_term b)
 {
     const nd_term_facts divisor = nd_term_facts_of(store, b);
     if (store->facts[a.node].size + divisor.size > TAME)
@@ -321,10 +323,10 @@ static nd_term end_modulo(nd_term_store *store, size_t mark, nd_term a, nd_term 
 }
 
 /* Of two tame operands. */
-static nd_term end_binary(nd_term_store *store, size_t mark, nd_term_kind kind)
+static nd_walk_term end_binary(nd_term_store *store, size_t mark, nd_term_kind kind)
 {
-    const nd_term a = store->stack[mark + 1];
-    const nd_term b = store->stack[mark + 2];
+    const nd_walk_term a = store->stack[mark + 1];
+    const nd_walk_term b = store->stack[mark + 2];
     const nd_term_facts x = nd_term_facts_of(store, a);
     const nd_term_facts y = nd_term_facts_of(store, b);
     if (kind == ND_TERM_COMPARISON)
@@ -351,7 +353,7 @@ static nd_term end_binary(nd_term_store *store, size_t mark, nd_term_kind kind)
     return tame(store, mark, low, high, multiplies ? x.size * y.size : x.size);
 }
 
-size_t nd_term_arm(const nd_term_store *store, nd_term condition)
+size_t nd_term_arm(const nd_term_store *store, nd_walk_term condition)
 {
     if (condition.node == 0)
         return condition.offset != 0 ? 1 : 2;
@@ -359,9 +361,9 @@ size_t nd_term_arm(const nd_term_store *store, nd_term condition)
     return !facts.is_wild && (facts.low > 0 || facts.high < 0);
 }
 
-static nd_term end_if(nd_term_store *store, size_t mark)
+static nd_walk_term end_if(nd_term_store *store, size_t mark)
 {
-    const nd_term *operands = store->stack + mark + 1;
+    const nd_walk_term *operands = store->stack + mark + 1;
     if (nd_term_facts_of(store, operands[0]).is_wild)
         return wild(store, mark);
     if (compare_pairs(&operands[1], &operands[2]) == 0)
@@ -373,7 +375,8 @@ static nd_term end_if(nd_term_store *store, size_t mark)
 /* ---- Dice ---- */
 
 /* The reading, once it has also read the places of the pool's unplaced dice. */
-static nd_term of_reading(nd_term_store *store, nd_reading reading, size_t pool, nd_places places)
+static nd_walk_term of_reading(nd_term_store *store, nd_reading reading, size_t pool,
+                               nd_places places)
 {
     const nd_faces_left left = store->left[pool];
     const nd_match match = reading.match;
@@ -409,11 +412,11 @@ static nd_term of_reading(nd_term_store *store, nd_reading reading, size_t pool,
     if (is_pattern && value >= high)
         return nd_term_constant(value);
     const size_t mark = nd_term_begin(store, ND_TERM_READING, (int64_t)pool);
-    nd_term_push(store, (nd_term){places.skip, take});
-    nd_term_push(store, (nd_term){reading.kind, 0});
-    nd_term_push(store, is_count ? (nd_term){match.low, match.high}
-                                 : (nd_term){reading.length, reading.last});
-    const nd_term rest = tame(store, mark, low, high, (int64_t)ND_MAX(-low, high));
+    nd_term_push(store, (nd_walk_term){places.skip, take});
+    nd_term_push(store, (nd_walk_term){reading.kind, 0});
+    nd_term_push(store, is_count ? (nd_walk_term){match.low, match.high}
+                                 : (nd_walk_term){reading.length, reading.last});
+    const nd_walk_term rest = tame(store, mark, low, high, (int64_t)ND_MAX(-low, high));
     if (!is_pattern)
         return shifted(rest, value);
     return value <= low ? rest
@@ -423,7 +426,7 @@ static nd_term of_reading(nd_term_store *store, nd_reading reading, size_t pool,
 static size_t begin_hand(nd_term_store *store, size_t pool, nd_places places)
 {
     const size_t mark = nd_term_begin(store, ND_TERM_HAND, places.take > 0 ? (int64_t)pool : 0);
-    nd_term_push(store, (nd_term){places.take > 0 ? places.skip : 0, places.take});
+    nd_term_push(store, (nd_walk_term){places.take > 0 ? places.skip : 0, places.take});
     return mark;
 }
 
@@ -432,10 +435,10 @@ static void push_dice(nd_term_store *store, size_t mark, int64_t face, int64_t c
     if (store->top > mark + 2 && store->stack[store->top - 1].node == face)
         store->stack[store->top - 1].offset += count;
     else if (count > 0)
-        nd_term_push(store, (nd_term){face, count});
+        nd_term_push(store, (nd_walk_term){face, count});
 }
 
-static nd_term end_hand(nd_term_store *store, size_t mark)
+static nd_walk_term end_hand(nd_term_store *store, size_t mark)
 {
     return intern(store, mark,
                   (nd_term_facts){.is_open = !store->failed && store->stack[mark + 1].offset > 0});
@@ -448,12 +451,12 @@ static nd_places along_walk(const nd_term_store *store, nd_places places, int64_
                        places.take};
 }
 
-nd_term nd_term_of_pool(nd_term_store *store, size_t pool, int64_t dice, nd_places kept)
+nd_walk_term nd_term_of_pool(nd_term_store *store, size_t pool, int64_t dice, nd_places kept)
 {
     return end_hand(store, begin_hand(store, pool, along_walk(store, kept, dice)));
 }
 
-nd_term nd_term_of_hand(nd_term_store *store, const nd_hand *hand)
+nd_walk_term nd_term_of_hand(nd_term_store *store, const nd_hand *hand)
 {
     int64_t dice = 0;
     for (size_t i = 0; i < hand->run_count; i++)
@@ -471,15 +474,15 @@ nd_term nd_term_of_hand(nd_term_store *store, const nd_hand *hand)
 typedef struct {
     size_t pool;
     nd_places unplaced;
-    const nd_term *runs;
+    const nd_walk_term *runs;
     size_t run_count;
     int64_t placed;
 } hand_view;
 
-static hand_view view_of(const nd_term_store *store, nd_term hand)
+static hand_view view_of(const nd_term_store *store, nd_walk_term hand)
 {
     size_t count = 0;
-    const nd_term *pairs = nd_term_pairs(&count, store, hand.node);
+    const nd_walk_term *pairs = nd_term_pairs(&count, store, hand.node);
     hand_view view = {
         (size_t)pairs->offset, {pairs[1].node, pairs[1].offset}, pairs + 2, count - 1, 0};
     for (size_t i = 0; i < view.run_count; i++)
@@ -488,7 +491,7 @@ static hand_view view_of(const nd_term_store *store, nd_term hand)
 }
 
 /* The hand's dice in those places, which count from its highest. */
-static nd_term part_of(nd_term_store *store, hand_view hand, nd_places places)
+static nd_walk_term part_of(nd_term_store *store, hand_view hand, nd_places places)
 {
     places = along_walk(store, places, hand.placed + hand.unplaced.take);
     nd_places unplaced = places;
@@ -501,9 +504,9 @@ static nd_term part_of(nd_term_store *store, hand_view hand, nd_places places)
 }
 
 /* Until its number is known, it holds on to all the dice that have been placed. */
-static nd_term end_look(nd_term_store *store, size_t mark, nd_term_kind kind, int64_t detail)
+static nd_walk_term end_look(nd_term_store *store, size_t mark, nd_term_kind kind, int64_t detail)
 {
-    const nd_term number = store->stack[mark + 2];
+    const nd_walk_term number = store->stack[mark + 2];
     if (kind_of(store, store->stack[mark + 1]) != ND_TERM_HAND || number.node != 0)
         return wild(store, mark);
     hand_view hand = view_of(store, store->stack[mark + 1]);
@@ -521,7 +524,7 @@ static nd_term end_look(nd_term_store *store, size_t mark, nd_term_kind kind, in
     if (reading.kind == ND_LOOK_RANK) {
         if (!is_in_hand || number.offset == 0)
             return wild(store, mark);
-        const nd_term die = part_of(store, hand, (nd_places){number.offset - 1, 1});
+        const nd_walk_term die = part_of(store, hand, (nd_places){number.offset - 1, 1});
         if (store->failed)
             return finish(store, mark, ZERO);
         hand = view_of(store, die);
@@ -538,7 +541,7 @@ static nd_term end_look(nd_term_store *store, size_t mark, nd_term_kind kind, in
 
 /* ---- Any term ---- */
 
-nd_term nd_term_end(nd_term_store *store, size_t mark)
+nd_walk_term nd_term_end(nd_term_store *store, size_t mark)
 {
     if (store->failed)
         return finish(store, mark, ZERO);
@@ -563,8 +566,8 @@ nd_term nd_term_end(nd_term_store *store, size_t mark)
     return end_binary(store, mark, kind);
 }
 
-nd_term nd_term_binary(nd_term_store *store, nd_term_kind kind, int64_t detail, nd_term first,
-                       nd_term second)
+nd_walk_term nd_term_binary(nd_term_store *store, nd_term_kind kind, int64_t detail,
+                            nd_walk_term first, nd_walk_term second)
 {
     const size_t mark = nd_term_begin(store, kind, detail);
     nd_term_push(store, first);
@@ -587,7 +590,7 @@ void nd_placing_begin(const nd_placing *placing)
 }
 
 /* Of an ND_TERM_HAND or an ND_TERM_READING. */
-static nd_term dice_after(const nd_placing *placing, const nd_term *pairs, size_t count)
+static nd_walk_term dice_after(const nd_placing *placing, const nd_walk_term *pairs, size_t count)
 {
     nd_term_store *to = placing->to;
     const size_t pool = (size_t)pairs->offset;
@@ -611,11 +614,11 @@ static nd_term dice_after(const nd_placing *placing, const nd_term *pairs, size_
     return of_reading(to, reading, pool, places);
 }
 
-static nd_term node_after(const nd_placing *placing, int64_t node)
+static nd_walk_term node_after(const nd_placing *placing, int64_t node)
 {
     nd_term_store *to = placing->to;
     size_t count = 0;
-    const nd_term *pairs = nd_term_pairs(&count, placing->from, node);
+    const nd_walk_term *pairs = nd_term_pairs(&count, placing->from, node);
     const nd_term_kind kind = (nd_term_kind)pairs->node;
     if (kind == ND_TERM_HAND || kind == ND_TERM_READING)
         return dice_after(placing, pairs, count);
@@ -626,7 +629,7 @@ static nd_term node_after(const nd_placing *placing, int64_t node)
     if (kind == ND_TERM_LINEAR) {
         int64_t constant = 0;
         for (size_t i = 1; i <= count; i++)
-            constant += push_multiple(to, nd_term_after(placing, (nd_term){pairs[i].node, 0}),
+            constant += push_multiple(to, nd_term_after(placing, (nd_walk_term){pairs[i].node, 0}),
                                       pairs[i].offset);
         return end_linear(to, mark, constant);
     }
@@ -635,7 +638,7 @@ static nd_term node_after(const nd_placing *placing, int64_t node)
     return nd_term_end(to, mark);
 }
 
-nd_term nd_term_after(const nd_placing *placing, nd_term term)
+nd_walk_term nd_term_after(const nd_placing *placing, nd_walk_term term)
 {
     if (term.node == 0 || placing->to->failed)
         return nd_term_constant(term.offset);
@@ -645,15 +648,36 @@ nd_term nd_term_after(const nd_placing *placing, nd_term term)
     return shifted(known->term, term.offset);
 }
 
-int64_t nd_terms_depth(const nd_term_store *store, size_t pool)
+int64_t nd_term_store_depth(const nd_term_store *store, size_t pool)
 {
     int64_t depth = 0;
     for (int64_t node = 1; node < (int64_t)store->nodes.count; node++) {
         size_t count = 0;
-        const nd_term *pairs = nd_term_pairs(&count, store, node);
+        const nd_walk_term *pairs = nd_term_pairs(&count, store, node);
         if ((pairs->node == ND_TERM_HAND || pairs->node == ND_TERM_READING) &&
             pairs->offset == (int64_t)pool)
             depth = ND_MAX(depth, pairs[1].node + pairs[1].offset);
     }
     return depth;
+}
+
+nd_faces_left nd_faces_alike(const nd_term_store *store, size_t pool, int64_t face)
+{
+    nd_faces_left alike = {INT64_MIN, INT64_MAX};
+    for (int64_t node = 1; node < (int64_t)store->nodes.count; node++) {
+        size_t count = 0;
+        const nd_walk_term *pairs = nd_term_pairs(&count, store, node);
+        if ((pairs->node != ND_TERM_HAND && pairs->node != ND_TERM_READING) ||
+            pairs->offset != (int64_t)pool || pairs[1].offset == 0)
+            continue;
+        if (pairs->node == ND_TERM_HAND || pairs[2].node != ND_LOOK_COUNT)
+            return (nd_faces_left){face, face};
+        nd_faces_left side = {pairs[3].node, pairs[3].offset};
+        if (face < side.low)
+            side = (nd_faces_left){INT64_MIN, side.low - 1};
+        else if (face > side.high)
+            side = (nd_faces_left){side.high + 1, INT64_MAX};
+        alike = (nd_faces_left){ND_MAX(alike.low, side.low), ND_MIN(alike.high, side.high)};
+    }
+    return alike;
 }

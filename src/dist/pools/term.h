@@ -17,7 +17,7 @@ enum {
 typedef struct {
     int64_t node;
     int64_t offset;
-} nd_term;
+} nd_walk_term;
 
 /* Each kind, with its detail and its operands. */
 typedef enum {
@@ -59,7 +59,7 @@ typedef struct {
     int64_t high;
 } nd_faces_left;
 
-/* Terms that hold at one point of a walk. Start from {0}, and call nd_terms_reset. */
+/* Terms that hold at one point of a walk. Start from {0}, and call nd_term_store_reset. */
 typedef struct {
     bool ascends; /* dice are placed, and places are counted, from the lowest face */
     nd_faces_left left[ND_MOST_POOLS];
@@ -69,7 +69,7 @@ typedef struct {
     nd_tuples nodes; /* {kind, detail}, then its pairs */
     nd_term_facts *facts;
     size_t fact_capacity;
-    nd_term *stack;
+    nd_walk_term *stack;
     size_t top;
     size_t stack_capacity;
 
@@ -80,39 +80,40 @@ typedef struct {
 } nd_term_store;
 
 /* Forgets every term. */
-void nd_terms_reset(nd_term_store *store);
-void nd_terms_release(nd_term_store *store);
-double nd_terms_bytes(const nd_term_store *store);
+void nd_term_store_reset(nd_term_store *store);
+void nd_term_store_release(nd_term_store *store);
+double nd_term_store_bytes(const nd_term_store *store);
 
-static inline nd_term nd_term_constant(int64_t value)
+static inline nd_walk_term nd_term_constant(int64_t value)
 {
-    return (nd_term){0, value};
+    return (nd_walk_term){0, value};
 }
 
-nd_term_facts nd_term_facts_of(const nd_term_store *store, nd_term term);
+nd_term_facts nd_term_facts_of(const nd_term_store *store, nd_walk_term term);
 
 /* The pair {kind, detail} of a node other than 0, which `count` more follow. They stand until the
  * next term is made. */
-static inline const nd_term *nd_term_pairs(size_t *count, const nd_term_store *store, int64_t node)
+static inline const nd_walk_term *nd_term_pairs(size_t *count, const nd_term_store *store,
+                                                int64_t node)
 {
     *count = nd_tuple_width(&store->nodes, node) / 2 - 1;
-    return (const nd_term *)nd_tuple_values(&store->nodes, node);
+    return (const nd_walk_term *)nd_tuple_values(&store->nodes, node);
 }
 
 /* To make a term: begin it, push its operands, and end it with the mark that began it. */
 size_t nd_term_begin(nd_term_store *store, nd_term_kind kind, int64_t detail);
-void nd_term_push(nd_term_store *store, nd_term operand);
-nd_term nd_term_end(nd_term_store *store, size_t mark);
+void nd_term_push(nd_term_store *store, nd_walk_term operand);
+nd_walk_term nd_term_end(nd_term_store *store, size_t mark);
 
-nd_term nd_term_binary(nd_term_store *store, nd_term_kind kind, int64_t detail, nd_term first,
-                       nd_term second);
+nd_walk_term nd_term_binary(nd_term_store *store, nd_term_kind kind, int64_t detail,
+                            nd_walk_term first, nd_walk_term second);
 
 /* 1 or 2 if a condition settles which operand of an ND_TERM_IF is taken, and else 0. */
-size_t nd_term_arm(const nd_term_store *store, nd_term condition);
+size_t nd_term_arm(const nd_term_store *store, nd_walk_term condition);
 
 /* The kept dice of a pool of which none is placed yet; and those of a whole hand. */
-nd_term nd_term_of_pool(nd_term_store *store, size_t pool, int64_t dice, nd_places kept);
-nd_term nd_term_of_hand(nd_term_store *store, const nd_hand *hand);
+nd_walk_term nd_term_of_pool(nd_term_store *store, size_t pool, int64_t dice, nd_places kept);
+nd_walk_term nd_term_of_hand(nd_term_store *store, const nd_hand *hand);
 
 /* Placing so many dice of one pool on a face. With no dice, it only moves terms to another store.
  */
@@ -126,9 +127,12 @@ typedef struct {
 
 /* Call the first whenever the placing changes. Each node is then rewritten at most once. */
 void nd_placing_begin(const nd_placing *placing);
-nd_term nd_term_after(const nd_placing *placing, nd_term term);
+nd_walk_term nd_term_after(const nd_placing *placing, nd_walk_term term);
 
 /* The most dice of a pool, from the end where the walk starts, that any term reads. */
-int64_t nd_terms_depth(const nd_term_store *store, size_t pool);
+int64_t nd_term_store_depth(const nd_term_store *store, size_t pool);
+
+/* The faces around one that no term can tell from it, on the dice of a pool. */
+nd_faces_left nd_faces_alike(const nd_term_store *store, size_t pool, int64_t face);
 
 #endif

@@ -6,9 +6,9 @@
 #include "dist/pools/walk.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
+#include "dist/pools/replay.h"
 #include "dist/pools/translate.h"
 
 enum {
@@ -82,7 +82,9 @@ typedef struct {
     size_t bucket_capacity;
     nd_like_dice *runs;
     size_t run_capacity;
+    mpz_t weight; /* of the faces of the step */
     mpz_t scratch;
+    nd_recording recording;
     size_t moves; /* since the last report */
     double bytes; /* that it has been admitted for */
 } walk;
@@ -111,7 +113,7 @@ static ndice_status admit(walk *self, double more_bytes)
     double counts = 2 * (double)self->bucket_count + ND_PRODUCT_PEAK;
     for (size_t i = 0; i < ND_LENGTH(self->layers); i++) {
         const layer *one = &self->layers[i];
-        bytes += nd_terms_bytes(&one->terms) + nd_tuples_held_bytes(&one->keys) +
+        bytes += nd_term_store_bytes(&one->terms) + nd_tuples_held_bytes(&one->keys) +
                  (double)(one->capacity * sizeof *one->values);
         counts += (double)one->capacity;
     }
@@ -150,9 +152,9 @@ static ndice_status count_move(walk *self, const layer *to, size_t limbs)
 
 /* ---- States ---- */
 
-static nd_term term_of(const int64_t *key)
+static nd_walk_term term_of(const int64_t *key)
 {
-    return (nd_term){key[0], key[1]};
+    return (nd_walk_term){key[0], key[1]};
 }
 
 /* The value of the state with self->key. If it is new, it has no ways and no trail. */
@@ -195,7 +197,7 @@ static ndice_status extend_trail(size_t *trail, walk *self, const nd_placing *pl
 static void clear_layer(layer *one)
 {
     nd_tuples_clear(&one->keys);
-    nd_terms_reset(&one->terms);
+    nd_term_store_reset(&one->terms);
 }
 
 /* ---- Classes ---- */
@@ -236,6 +238,7 @@ static ndice_status visit_class(walk *self, const state_value *class)
         runs += count;
     }
     ND_TRY(nd_count_work((double)(steps * job->pool_count) * PAIR_NS, self->evaluator));
+    nd_record_class(&self->recording, job, hands, class->ways);
     return job->visit(job->data, hands, class->ways);
 }
 
@@ -260,7 +263,7 @@ static ndice_status settle(walk *self, const nd_placing *move, int64_t state)
             mpz_mul(old->ways, old->ways, self->scratch);
         }
     }
-    const nd_term term = nd_term_after(move, term_of(key));
+    const nd_walk_term term = nd_term_after(move, term_of(key));
     self->key[0] = term.node;
     self->key[1] = term.offset;
     state_value *class = NULL;
@@ -375,7 +378,8 @@ static ndice_status fill_buckets(size_t *count, walk *self, size_t group, size_t
         open[i].limit = ND_MIN(ND_MAX(-unread, 0), left[group]);
         moves += (double)open[i].limit + 1;
     }
-    ND_TRY(nd_admit_work((nd_cost){moves, 0}, self->evaluator));
+    if (moves > WORK_TO_REPORT)
+        ND_TRY(nd_admit_work((nd_cost){moves * ND_MOVE_NS / 2, 0}, self->evaluator));
     qsort(open, open_count, sizeof *open, compare_open);
     *count = 0;
     for (size_t first = 0, end = 0; first < open_count; first = end) {
@@ -394,7 +398,7 @@ static ndice_status move_states(walk *self, const bucket *states, size_t group, 
     for (size_t i = states->first; i < states->end; i++) {
         const int64_t *key = nd_tuple_values(&self->from->keys, self->open[i].state);
         const state_value *old = &self->from->values[self->open[i].state];
-        const nd_term term = nd_term_after(placing, term_of(key));
+        const nd_walk_term term = nd_term_after(placing, term_of(key));
         self->key[0] = term.node;
         self->key[1] = term.offset;
         for (size_t word = TERM_WORDS; word < width; word++)
@@ -447,14 +451,29 @@ static ndice_status move_bucket(walk *self, bucket *states, size_t group, const 
     return move_states(self, states, group, left, placing, states->ways);
 }
 
+/* The group's next face, and those after it that no term tells from it, count as one. */
+static ndice_status take_faces(walk *self, size_t g)
+{
+    const nd_walk_group *group = &self->job->groups[g];
+    group_state *state = &self->groups[g];
+    const nd_faces_left alike = nd_faces_alike(&self->from->terms, group->pool, next_face(self, g));
+    mpz_set_ui(self->weight, 0);
+    do {
+        mpz_add(self->weight, self->weight, group->die->rows.counts[next_row(self, g)]);
+        ND_TRY(nd_progress_add(self->evaluator->progress, ND_CALL_NS));
+    } while (--state->rows_left > 0 && next_face(self, g) >= alike.low &&
+             next_face(self, g) <= alike.high);
+    mpz_sub(state->weight_left, state->weight_left, self->weight);
+    return NDICE_OK;
+}
+
 static ndice_status step(walk *self, size_t open_count)
 {
     const size_t g = next_group(self);
     const nd_walk_group *group = &self->job->groups[g];
-    mpz_srcptr weight = group->die->rows.counts[next_row(self, g)];
+    mpz_srcptr weight = self->weight;
     nd_placing placing = {&self->from->terms, &self->to->terms, group->pool, next_face(self, g), 0};
-    self->groups[g].rows_left--;
-    mpz_sub(self->groups[g].weight_left, self->groups[g].weight_left, weight);
+    ND_TRY(take_faces(self, g));
     clear_layer(self->to);
     note_faces_left(&self->to->terms, self);
     size_t count = 0;
@@ -498,12 +517,12 @@ static double start_term(walk *self, bool ascends)
     }
     const nd_placing move = {.from = &self->to->terms, .to = &self->from->terms};
     size_t slots[ND_MOST_POOLS];
-    nd_term dice[ND_MOST_POOLS];
+    nd_walk_term dice[ND_MOST_POOLS];
     for (size_t pool = 0; pool < job->pool_count; pool++) {
         slots[pool] = job->pools[pool].slot;
         dice[pool] = nd_term_of_pool(move.from, pool, job->pools[pool].dice, job->pools[pool].kept);
     }
-    nd_term term =
+    nd_walk_term term =
         nd_term_of_body(move.from, job->body, slots, dice, job->pool_count, self->evaluator);
     move.to->failed |= move.from->failed;
     nd_placing_begin(&move);
@@ -512,7 +531,7 @@ static double start_term(walk *self, bool ascends)
     self->key[1] = term.offset;
     double depth = 0;
     for (size_t pool = 0; pool < job->pool_count; pool++) {
-        self->depths[pool] = nd_terms_depth(move.to, pool);
+        self->depths[pool] = nd_term_store_depth(move.to, pool);
         depth += (double)self->depths[pool];
     }
     return depth;
@@ -540,6 +559,12 @@ static ndice_status start(walk *self)
 static ndice_status run(walk *self)
 {
     ND_TRY(start(self));
+    bool is_done = false;
+    if (self->job->may_recur)
+        ND_TRY(nd_replay_walk(&is_done, &self->recording, self->job, &self->from->terms,
+                              term_of(self->key), self->evaluator));
+    if (is_done)
+        return NDICE_OK;
     for (;;) {
         size_t open_count = 0;
         ND_TRY(sort_out(&open_count, self));
@@ -553,7 +578,7 @@ static void release(walk *self)
 {
     for (size_t i = 0; i < ND_LENGTH(self->layers); i++) {
         layer *one = &self->layers[i];
-        nd_terms_release(&one->terms);
+        nd_term_store_release(&one->terms);
         nd_tuples_release(&one->keys);
         for (size_t state = 0; state < one->initialised; state++)
             mpz_clear(one->values[state].ways);
@@ -563,7 +588,7 @@ static void release(walk *self)
         mpz_clears(self->buckets[i].ways, self->buckets[i].others, NULL);
     for (size_t g = 0; self->groups && g < self->job->group_count; g++)
         mpz_clear(self->groups[g].weight_left);
-    mpz_clear(self->scratch);
+    mpz_clears(self->weight, self->scratch, NULL);
     free(self->groups);
     free(self->key);
     free(self->trail);
@@ -586,10 +611,11 @@ ndice_status nd_walk_classes(const nd_walk_job *job, nd_evaluator *evaluator)
                    .settled = &self->layers[2],
                    .groups = nd_allocate(job->group_count, sizeof *self->groups),
                    .key = nd_allocate(TERM_WORDS + job->group_count, sizeof *self->key)};
-    mpz_init(self->scratch);
+    mpz_inits(self->weight, self->scratch, NULL);
     for (size_t g = 0; self->groups && g < job->group_count; g++)
         mpz_init(self->groups[g].weight_left);
     const ndice_status status = self->groups && self->key ? run(self) : NDICE_ERROR_MEMORY;
+    nd_end_recording(&self->recording, status == NDICE_OK, evaluator);
     release(self);
     return status;
 }

@@ -32,7 +32,8 @@ typedef struct {
     nd_walk_pool pools[ND_MOST_POOLS];
     size_t pool_count;
     const nd_vertex *body;
-    double bits; /* of the total */
+    double bits;    /* of the total */
+    bool may_recur; /* with other values of the body's names */
     nd_class_fn visit;
     void *data;
 } nd_walk_job;
