@@ -2,9 +2,6 @@
  * dice can have changed the body, and at most the sorted rolls. */
 #include "dist/pools/estimate.h"
 
-#include <stdlib.h>
-
-#include "base/memory.h"
 #include "dist/mixture.h"
 #include "dist/pools/pattern.h"
 
@@ -213,20 +210,17 @@ nd_bound nd_bound_pool_let(const nd_vertex *let, nd_estimator *estimator)
 {
     if (!let->operands[0]->has_dice)
         return bound_of_renaming(let, estimator);
-    pool_bounds *pools = nd_allocate(1, sizeof *pools);
-    if (!pools)
-        return (nd_bound){.range.overflowed = true, .rows = 1, .has_operations = true};
-    pools->count = nd_pools_walked_together(let);
+    pool_bounds pools = {.count = nd_pools_walked_together(let)};
     nd_bound rolls = {.rows = 1};
     const nd_vertex *body = let;
-    for (size_t i = 0; i < pools->count; i++, body = body->operands[1]) {
+    for (size_t i = 0; i < pools.count; i++, body = body->operands[1]) {
         nd_bound hand = nd_bound_hand(body->operands[0], estimator);
-        pools->dice[i] = all_dice(body->operands[0], &hand, estimator);
-        pools->sources[i] = nd_hand_source(body->operands[0]);
-        pools->names[i] = (nd_name_bound){.slot = body->slot,
-                                          .value = hand,
-                                          .is_rolled = true,
-                                          .outer = i > 0 ? &pools->names[i - 1] : estimator->names};
+        pools.dice[i] = all_dice(body->operands[0], &hand, estimator);
+        pools.sources[i] = nd_hand_source(body->operands[0]);
+        pools.names[i] = (nd_name_bound){.slot = body->slot,
+                                         .value = hand,
+                                         .is_rolled = true,
+                                         .outer = i > 0 ? &pools.names[i - 1] : estimator->names};
         rolls.rows = fmin(rolls.rows * hand.rows, 0x1p1000);
         rolls.bits += hand.bits;
         hand.cost = nd_cost_plus(hand.terms_cost, (nd_cost){0, hand.held_bytes});
@@ -234,22 +228,21 @@ nd_bound nd_bound_pool_let(const nd_vertex *let, nd_estimator *estimator)
         nd_bound_include(&rolls, &hand);
     }
     nd_cost walking;
-    double classes = forecast(&walking, pools, &rolls, body);
+    double classes = forecast(&walking, &pools, &rolls, body);
     const nd_vertex *pattern = nd_sole_pattern(let);
     if (pattern) {
-        const nd_bound *hand = &pools->names[0].value;
+        const nd_bound *hand = &pools.names[0].value;
         walking = nd_pattern_cost(pattern, hand->dice, hand->faces, hand->bits);
         classes = fmin(classes, hand->dice + 1);
     }
     const double visits = estimator->visits;
-    for (size_t i = 0; i < pools->count; i++)
-        pools->names[i].values = visits * classes;
-    estimator->names = &pools->names[pools->count - 1];
+    for (size_t i = 0; i < pools.count; i++)
+        pools.names[i].values = visits * classes;
+    estimator->names = &pools.names[pools.count - 1];
     estimator->visits *= classes;
     const nd_bound branch = nd_bound_table(body, estimator);
-    estimator->names = pools->names[0].outer;
+    estimator->names = pools.names[0].outer;
     estimator->visits = visits;
-    free(pools);
 
     rolls.cost = nd_cost_plus(rolls.terms_cost, (nd_cost){visits * walking.nanoseconds, 0});
     /* A narrow range bounds the rows better than a forecast does. */

@@ -10,7 +10,7 @@
 
 enum {
     MOST_WORDS = 1 << 14, /* of a key or of a record */
-    MOST_BYTES = 1 << 22  /* of them all */
+    MOST_BYTES = 1 << 21  /* of them all, which is too little to count against the limit */
 };
 
 struct nd_walks {
@@ -22,10 +22,12 @@ struct nd_walks {
 
 static void append(nd_recording *list, const void *words, size_t count)
 {
-    int64_t *all = list->is_on && list->count + count <= MOST_WORDS
-                       ? nd_grow(list->words, &list->capacity, list->count + count, sizeof *all)
-                       : NULL;
+    list->is_on &= list->count + count <= MOST_WORDS;
+    if (!list->is_on)
+        return;
+    int64_t *all = nd_grow(list->words, &list->capacity, list->count + count, sizeof *all);
     list->is_on = all != NULL;
+    list->lacked_memory = !all;
     if (!all)
         return;
     list->words = all;
@@ -83,17 +85,8 @@ static ndice_status replay(const int64_t *record, const nd_walk_job *job)
     return NDICE_OK;
 }
 
-/* With room for the arrays to double. */
-static void hold(size_t words, nd_evaluator *evaluator)
+static ndice_status find_walk(int64_t *id, const nd_recording *key, struct nd_walks *walks)
 {
-    const size_t bytes = (size_t)nd_tuples_bytes(1, words);
-    evaluator->walks->bytes += bytes;
-    evaluator->bytes += (double)bytes;
-}
-
-static ndice_status find_walk(int64_t *id, const nd_recording *key, nd_evaluator *evaluator)
-{
-    struct nd_walks *walks = evaluator->walks;
     const size_t known = walks->keys.count;
     int64_t **records =
         (int64_t **)nd_grow((void *)walks->records, &walks->capacity, known + 1, sizeof *records);
@@ -107,7 +100,7 @@ static ndice_status find_walk(int64_t *id, const nd_recording *key, nd_evaluator
     }
     ND_TRY(nd_tuples_intern(id, &walks->keys, key->words, key->count));
     if (walks->keys.count > known)
-        hold(key->count, evaluator);
+        walks->bytes += (size_t)nd_tuples_bytes(1, key->count);
     return NDICE_OK;
 }
 
@@ -122,8 +115,10 @@ ndice_status nd_replay_walk(bool *is_done, nd_recording *recording, const nd_wal
     nd_recording key = {.is_on = true};
     write_key(&key, job, store, term);
     int64_t id = -1;
-    const ndice_status status = key.is_on ? find_walk(&id, &key, evaluator) : NDICE_OK;
+    const ndice_status status = key.is_on ? find_walk(&id, &key, evaluator->walks) : NDICE_OK;
     free(key.words);
+    if (key.lacked_memory)
+        return NDICE_ERROR_MEMORY;
     if (status != NDICE_OK || id < 0)
         return status;
     const int64_t *record = evaluator->walks->records[id];
@@ -142,17 +137,18 @@ void nd_record_class(nd_recording *recording, const nd_walk_job *job, const nd_h
     }
 }
 
-void nd_end_recording(nd_recording *recording, bool is_whole, nd_evaluator *evaluator)
+ndice_status nd_end_recording(nd_recording *recording, ndice_status status, nd_evaluator *evaluator)
 {
     append_word(recording, 0);
     struct nd_walks *walks = evaluator->walks;
-    if (is_whole && recording->is_on && !walks->records[recording->walk] &&
+    if (status == NDICE_OK && recording->is_on && !walks->records[recording->walk] &&
         walks->bytes < MOST_BYTES) {
         walks->records[recording->walk] = recording->words;
-        hold(recording->count, evaluator);
+        walks->bytes += recording->capacity * sizeof *recording->words;
     } else {
         free(recording->words);
     }
+    return status == NDICE_OK && recording->lacked_memory ? NDICE_ERROR_MEMORY : status;
 }
 
 void nd_walks_release(struct nd_walks *walks)

@@ -8,6 +8,7 @@
 /* The classes of a walk that is under way. Start from {0}, which records nothing. */
 typedef struct {
     bool is_on;
+    bool lacked_memory;
     int64_t walk;
     int64_t *words;
     size_t count;
@@ -22,8 +23,10 @@ ndice_status nd_replay_walk(bool *is_done, nd_recording *recording, const nd_wal
 void nd_record_class(nd_recording *recording, const nd_walk_job *job, const nd_hand *hands,
                      const mpz_t ways);
 
-/* Releases it. The classes are remembered if they are all there. */
-void nd_end_recording(nd_recording *recording, bool is_whole, nd_evaluator *evaluator);
+/* Releases it, and passes on the status of its walk. After a success, the classes are remembered.
+ */
+ndice_status nd_end_recording(nd_recording *recording, ndice_status status,
+                              nd_evaluator *evaluator);
 
 void nd_walks_release(struct nd_walks *walks);
 

@@ -10,7 +10,7 @@
 #include "dist/pools/hand.h"
 
 enum {
-    ND_MOST_POOLS = 16 /* that are walked together */
+    ND_MOST_POOLS = 8 /* that are walked together */
 };
 
 /* A node plus a constant. Node 0 is the number 0. */

@@ -614,8 +614,8 @@ ndice_status nd_walk_classes(const nd_walk_job *job, nd_evaluator *evaluator)
     mpz_inits(self->weight, self->scratch, NULL);
     for (size_t g = 0; self->groups && g < job->group_count; g++)
         mpz_init(self->groups[g].weight_left);
-    const ndice_status status = self->groups && self->key ? run(self) : NDICE_ERROR_MEMORY;
-    nd_end_recording(&self->recording, status == NDICE_OK, evaluator);
+    ndice_status status = self->groups && self->key ? run(self) : NDICE_ERROR_MEMORY;
+    status = nd_end_recording(&self->recording, status, evaluator);
     release(self);
     return status;
 }
