@@ -56,7 +56,7 @@ static ndice_status add_table(nd_terms *terms, const nd_vertex *term, nd_use use
 {
     nd_evaluator *evaluator = terms->evaluator;
     const ndice_dist *table = NULL;
-    if (use.copies == 0 && (term->has_given || term->has_endless))
+    if (use.copies == 0)
         return NDICE_OK;
     term = congruent(term, ((const gathered *)terms->data)->m, &evaluator->graph);
     if (!term)

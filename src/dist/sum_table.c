@@ -55,7 +55,7 @@ static ndice_status add_first_as_die(nd_terms *terms)
 static ndice_status add_tabulated(nd_terms *terms, const nd_vertex *term, nd_use use)
 {
     tabulated *tables = terms->data;
-    if (use.copies == 0 && term->has_given)
+    if (use.copies == 0)
         return NDICE_OK;
     ND_TRY(add_first_as_die(terms));
     ND_TRY(nd_evaluate_rolls(&tables->first, term, use.copies, terms->evaluator));
@@ -63,7 +63,7 @@ static ndice_status add_tabulated(nd_terms *terms, const nd_vertex *term, nd_use
     const int64_t low = nd_dist_lowest(tables->first);
     const int64_t high = nd_dist_highest(tables->first);
     ND_TRY(nd_terms_add_ends(terms, low, high, use));
-    if (!tables->first->is_open || use.copies == 0 || use.multiplier.magnitude == 0)
+    if (!tables->first->is_open || use.multiplier.magnitude == 0)
         return NDICE_OK;
     tables->is_open = true;
     tables->exact_span =

@@ -134,7 +134,8 @@ static ndice_status check_kind(nd_push *push, const nd_vertex *roll)
     const bool is_mixture = kind == ND_IF || kind == ND_LET;
     const size_t always_rolled = is_mixture ? 1 : nd_is_indexed(roll) ? 2 : roll->operand_count;
     for (size_t i = 0; i < always_rolled; i++)
-        ND_TRY(nd_check_roll(push, roll->operands[i]));
+        if (!nd_is_unrolled(roll, i))
+            ND_TRY(nd_check_roll(push, roll->operands[i]));
     switch (kind) {
     case ND_DISCARD:
     case ND_SIDES:

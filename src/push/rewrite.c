@@ -39,6 +39,16 @@ static const nd_vertex *specialise_operand(nd_push *push, const nd_vertex *paren
                      : nd_specialise(push, parent->operands[operand], name->slot, name->values);
 }
 
+/* A die that is rolled no times may have errors, which are not reached. */
+static const nd_vertex *unless_unrolled(nd_push *push, const nd_vertex *parent, size_t operand,
+                                        void *data)
+{
+    (void)data;
+    return nd_is_unrolled(parent, operand)
+               ? nd_graph_add_constant(&push->evaluator->graph, 0, parent->offset)
+               : parent->operands[operand];
+}
+
 const nd_vertex *nd_specialise(nd_push *push, const nd_vertex *vertex, size_t slot, nd_hull values)
 {
     if (!vertex || !nd_names_have(&vertex->free_names, slot))
@@ -54,6 +64,8 @@ const nd_vertex *nd_specialise(nd_push *push, const nd_vertex *vertex, size_t sl
     }
     const nd_vertex *rewritten =
         nd_rewrite(push, vertex, specialise_operand, &(assumption){slot, values});
+    if (rewritten && (rewritten->kind == ND_COPIES || rewritten->kind == ND_KEEP))
+        return nd_rewrite(push, rewritten, unless_unrolled, NULL);
     if (!is_point && rewritten && rewritten->kind == ND_IF &&
         rewritten->operands[0]->kind == ND_CONSTANT)
         return rewritten->operands[rewritten->operands[0]->constant != 0 ? 1 : 2];

@@ -21,6 +21,15 @@ const nd_vertex *nd_specialise(nd_push *push, const nd_vertex *vertex, size_t sl
  * if it has too many terms, or numbers that are unknown or wrong. */
 const nd_vertex *nd_expand(nd_push *push, const nd_vertex *vertex);
 
+/* Whether the operand is a die whose number is the constant 0. */
+static inline bool nd_is_unrolled(const nd_vertex *parent, size_t operand)
+{
+    if ((parent->kind != ND_COPIES && parent->kind != ND_KEEP) || operand % 2 != 0)
+        return false;
+    const nd_vertex *count = parent->operands[operand + 1];
+    return count->kind == ND_CONSTANT && count->constant == 0;
+}
+
 /* -roll, with the sign moved in to the terms of a sum. */
 const nd_vertex *nd_negate(nd_push *push, const nd_vertex *roll);
 

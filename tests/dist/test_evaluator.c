@@ -192,7 +192,7 @@ START_TEST(bounds_hold_for_random_expressions)
         open_trial(&t, source->text);
         t.ctx->max_work = 0.005;
         const nd_bound bound = nd_bound_of(t.evaluator.graph.root, &t.evaluator);
-        if (find(&t, INT64_MAX) == NDICE_OK && !bound.too_far) {
+        if (find(&t, INT64_MAX) == NDICE_OK && !bound.too_far && !bound.is_partial) {
             const nd_poly *rows = &t.table.rows;
             for (size_t row = 0; row < rows->length; row++)
                 if (!nd_range_meets(bound.range, rows->outcomes[row], rows->outcomes[row]))

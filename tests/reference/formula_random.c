@@ -592,6 +592,21 @@ static formula *extreme_of_three(scope in)
     return spell(made, "%.*s,%s)", (int)strlen(made->text) - 1, made->text, made->parts[2]->text);
 }
 
+/* Now and then its die depends on its number, and may be faulty only when that is 0. */
+static formula *rolled_pool(scope in)
+{
+    const bool is_named = one_in(3);
+    formula *count = is_named ? name(in.names) : fair_die(1, 2);
+    formula *die = any_formula(is_named ? with_name(in, false) : in);
+    if (is_named)
+        die = binary(FORMULA_DIVIDE, die, name(in.names));
+    formula *pool = make(is_named ? FORMULA_BINOM : FORMULA_RANDOM_COUNT, 0, count, die);
+    spell(pool, "pool(%s,%s)", count->text, die->text);
+    return is_named ? let_of(FORMULA_LET, in.names,
+                             binary(FORMULA_SUBTRACT, fair_die(1, 3), number(1)), pool)
+                    : pool;
+}
+
 static formula *any_formula(scope in)
 {
     if (in.depth == 0 || one_in(6))
@@ -609,8 +624,7 @@ static formula *any_formula(scope in)
             return random_count(any_formula(in),
                                 perhaps_rerolled(fair_die(1, random_between(1, 4)), in));
         in.has_far_faces = false;
-        pool = make(FORMULA_RANDOM_COUNT, 0, fair_die(1, 2), any_formula(in));
-        return spell(pool, "pool(d2,%s)", pool->parts[1]->text);
+        return rolled_pool(in);
     case 4:
         return choice_of(any_formula(in), any_formula(in), any_formula(in));
     case 5:

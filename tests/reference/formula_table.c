@@ -220,7 +220,7 @@ static void require_defined(const formula *node, scene *at)
     only_read(node, 0, NULL, at);
 }
 
-/* A die that is rolled no times may or may not show its faults. */
+/* A die whose number is written as 0 may or may not show its faults. */
 static void require_sound(const formula *die, scene *at)
 {
     const bool was_doubtful = at->is_doubtful;
@@ -316,7 +316,7 @@ static reference_table after_count(const formula *node, int64_t value, scene *at
 {
     reference_table sum = constant(0);
     if (!demand_of(node->parts[0], at, value >= 0) || value == 0)
-        require_sound(node->parts[1], at);
+        require_defined(node->parts[1], at);
     for (int64_t i = 0; require(at, value <= MOST_DICE) && i < value; i++)
         sum = pair(FORMULA_ADD, sum, evaluate(node->parts[1], at), at);
     return sum;

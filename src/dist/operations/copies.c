@@ -46,6 +46,8 @@ static ndice_status gather_copies(nd_terms *terms, const nd_vertex *vertex, nd_u
     int64_t count = 0;
     ND_TRY(nd_fixed_value(&count, vertex->operands[1], evaluator));
     ND_TRY(nd_check_dice_count(count, vertex, evaluator));
+    if (count == 0) /* so the die's errors are not reached */
+        return NDICE_OK;
     const nd_uint128 copies = (nd_uint128)use.copies * (uint64_t)count;
     if (copies > (nd_uint128)NDICE_MAX_OUTCOME)
         return ND_FAIL_IN(evaluator, vertex->offset, NDICE_ERROR_LIMIT,

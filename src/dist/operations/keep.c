@@ -158,15 +158,13 @@ static ndice_status add_group(pool_tables *tables, const nd_vertex *vertex, size
 {
     int64_t count = 0;
     ND_TRY(count_dice(&count, vertex, vertex->operands[operand + 1], evaluator));
-    if (count == 0 && vertex->operands[operand]->has_given)
+    if (count == 0)
         return NDICE_OK;
     nd_pool *pool = &tables->pool;
     ndice_dist *die = &tables->dice[pool->group_count];
     nd_dist_clear(die);
     nd_dist_init(die);
     ND_TRY(nd_evaluate_die(die, vertex->operands[operand], (uint64_t)count, evaluator));
-    if (count == 0)
-        return NDICE_OK;
     if (pool->dice + (uint64_t)count > (uint64_t)NDICE_MAX_OUTCOME)
         return ND_FAIL_IN(evaluator, vertex->offset, NDICE_ERROR_LIMIT,
                           "this is more than 2^62 dice");
