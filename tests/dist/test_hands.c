@@ -292,6 +292,8 @@ static const char *const TWINS[][2] = {
      "let(n=d20,if(n>9,n+(n%3+2)d6kh2kl1,(n%3+2)d6kh1-n))"},
     {"let(p=200d100,p cs>=50+p cs<=9)", "binom(200,0.6)"},
     {"draw(50,d10000)cs>=4001", "hypergeom(10000,6000,50)"},
+    {"let(p=3d6,sum(i=1..3000,p[1]>i-2997))", "2997+min(3,3d6kh1-1)"},
+    {"let(p=3d4,sum(i=1..1500,p[2]*1000>=i*2)-p[2]*500*(p[2]<4))", "1500*(3d4kh2kl1==4)"},
     {"largest_set(40d2)", "let(n=binom(40,1/2),max(n,40-n))"},
     {"longest_straight(9d12)", "let(p=9d12,max(f=1..12,sum(n=0..8,min(i=0..n,p cs(f+i)>0))))"},
     {"draw(30,d{1..20:5})cs>=15", "hypergeom(100,30,30)"},

@@ -63,8 +63,9 @@ typedef struct {
 typedef struct {
     bool ascends; /* dice are placed, and places are counted, from the lowest face */
     nd_faces_left left[ND_MOST_POOLS];
-    bool failed; /* memory ran out, and every term since is meaningless */
-    size_t work; /* the pairs that have been handled */
+    bool failed;       /* memory ran out, and every term since is meaningless */
+    double most_bytes; /* beyond which a translation gives up */
+    size_t work;       /* the pairs that have been handled */
 
     nd_tuples nodes; /* {kind, detail}, then its pairs */
     nd_term_facts *facts;
@@ -83,6 +84,11 @@ typedef struct {
 void nd_term_store_reset(nd_term_store *store);
 void nd_term_store_release(nd_term_store *store);
 double nd_term_store_bytes(const nd_term_store *store);
+
+static inline bool nd_term_store_is_full(const nd_term_store *store)
+{
+    return nd_term_store_bytes(store) > store->most_bytes;
+}
 
 static inline nd_walk_term nd_term_constant(int64_t value)
 {

@@ -136,7 +136,7 @@ static nd_walk_term of_indexed(translation *self, const nd_vertex *vertex)
     }
     self->vertices += (size_t)ND_MAX(last.high - first.low, 0);
     const size_t mark = nd_term_begin(store, is_sum ? ND_TERM_SUM : ND_TERM_GREATEST, 0);
-    for (int64_t i = first.low; i <= last.high; i++) {
+    for (int64_t i = first.low; i <= last.high && !nd_term_store_is_full(store); i++) {
         const nd_walk_term index = nd_term_constant(i);
         nd_walk_term term = translate_with(self, vertex->operands[2], vertex->slot, index);
         for (size_t end = 0; !are_known && end < 2; end++)
@@ -180,7 +180,7 @@ static nd_walk_term translate(translation *self, const nd_vertex *vertex)
     if (vertex->kind == ND_CONSTANT || vertex->kind == ND_NAME)
         return vertex->kind == ND_NAME ? self->names[vertex->slot]
                                        : nd_term_constant(vertex->constant);
-    if (++self->vertices > MOST_VERTICES ||
+    if (++self->vertices > MOST_VERTICES || nd_term_store_is_full(self->store) ||
         (vertex->has_dice && nd_names_are_empty(&vertex->free_names)))
         return of_names(self, vertex);
     switch (vertex->kind) {

@@ -19,6 +19,7 @@ enum {
 };
 
 static const double PAIR_NS = 4;
+static const double FIRST_TERM_BYTES = 1 << 16;
 
 /* Dice on a face, after those of an earlier step. Step 0 is the start. */
 typedef struct {
@@ -498,9 +499,32 @@ static ndice_status step(walk *self, size_t open_count)
 
 /* ---- The whole walk ---- */
 
-/* Makes the first state for one direction, and returns the dice that its term reads. The term is
+/* Each attempt that runs out of room is followed by one with twice as much, once that is admitted.
+ */
+static ndice_status translate_body(nd_walk_term *term, walk *self, nd_term_store *store)
+{
+    const nd_walk_job *job = self->job;
+    store->most_bytes = fmax(store->most_bytes, FIRST_TERM_BYTES);
+    for (;;) {
+        size_t slots[ND_MOST_POOLS];
+        nd_walk_term dice[ND_MOST_POOLS];
+        for (size_t pool = 0; pool < job->pool_count; pool++) {
+            slots[pool] = job->pools[pool].slot;
+            dice[pool] = nd_term_of_pool(store, pool, job->pools[pool].dice, job->pools[pool].kept);
+        }
+        *term = nd_term_of_body(store, job->body, slots, dice, job->pool_count, self->evaluator);
+        ND_TRY(report(self));
+        if (!nd_term_store_is_full(store))
+            return admit(self, nd_term_store_bytes(store));
+        store->most_bytes *= 2;
+        ND_TRY(admit(self, store->most_bytes));
+        nd_term_store_reset(store);
+    }
+}
+
+/* Makes the first state for one direction, and finds the dice that its term reads. The term is
  * moved to a store of its own, which leaves behind those that it does not use. */
-static double start_term(walk *self, bool ascends)
+static ndice_status start_term(double *depth, walk *self, bool ascends)
 {
     const nd_walk_job *job = self->job;
     self->ascends = ascends;
@@ -516,25 +540,18 @@ static double start_term(walk *self, bool ascends)
         note_faces_left(&self->layers[i].terms, self);
     }
     const nd_placing move = {.from = &self->to->terms, .to = &self->from->terms};
-    size_t slots[ND_MOST_POOLS];
-    nd_walk_term dice[ND_MOST_POOLS];
-    for (size_t pool = 0; pool < job->pool_count; pool++) {
-        slots[pool] = job->pools[pool].slot;
-        dice[pool] = nd_term_of_pool(move.from, pool, job->pools[pool].dice, job->pools[pool].kept);
-    }
-    nd_walk_term term =
-        nd_term_of_body(move.from, job->body, slots, dice, job->pool_count, self->evaluator);
-    move.to->failed |= move.from->failed;
+    nd_walk_term term = {0};
+    ND_TRY(translate_body(&term, self, move.from));
     nd_placing_begin(&move);
     term = nd_term_after(&move, term);
     self->key[0] = term.node;
     self->key[1] = term.offset;
-    double depth = 0;
+    *depth = 0;
     for (size_t pool = 0; pool < job->pool_count; pool++) {
         self->depths[pool] = nd_term_store_depth(move.to, pool);
-        depth += (double)self->depths[pool];
+        *depth += (double)self->depths[pool];
     }
-    return depth;
+    return NDICE_OK;
 }
 
 static ndice_status start(walk *self)
@@ -545,9 +562,13 @@ static ndice_status start(walk *self)
         mpz_set(self->groups[g].weight_left, job->groups[g].die->total);
         self->key[TERM_WORDS + g] = job->groups[g].count;
     }
-    const double from_top = start_term(self, false);
-    if (from_top > SHALLOW * (double)job->pool_count && start_term(self, true) > from_top)
-        (void)start_term(self, false);
+    double from_top = 0;
+    double from_bottom = 0;
+    ND_TRY(start_term(&from_top, self, false));
+    if (from_top > SHALLOW * (double)job->pool_count)
+        ND_TRY(start_term(&from_bottom, self, true));
+    if (from_bottom > from_top)
+        ND_TRY(start_term(&from_top, self, false));
     ND_TRY(report(self));
     state_value *first = NULL;
     bool is_new = false;
