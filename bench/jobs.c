@@ -89,6 +89,13 @@ const job jobs[] = {
     {"pools", JOB_COMMAND, .arguments = "[20d6,20d8,20d10]kh10", .max_time = 0.3},
     {"pools", JOB_COMMAND, .arguments = "sum(i=1..500,d(i))", .max_time = 5},
 
+    {"loops", JOB_COMMAND,
+     .arguments = "'while(a=30,b=30,a>0 and b>0,let(x=(min(a,3))d6,y=(min(b,2))d6,n=min(a,b,2),"
+                  "k=sum(i=1..n,x[i]>y[i]),(a-n+k,b-k)),a>0)'",
+     .max_time = 1},
+    {"loops", JOB_COMMAND,
+     .arguments = "'while(x=25,y=20,x%60 and y%60,if(d2==1,(x+d{-1,1},y),(x,y+d{-1,1})),x==0)'"},
+
     {"hands", JOB_COMMAND, .arguments = "largest_set(100d10)" ONE, .max_time = 0.2},
     {"hands", JOB_COMMAND, .arguments = "'let(p=100d10,max(f=1..10,p cs(f)))'" ONE, .max_time = 1},
     {"hands", JOB_COMMAND, .arguments = "longest_straight(30d20)" ONE, .max_time = 0.05},

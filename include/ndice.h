@@ -532,7 +532,9 @@ typedef struct ndice_roll ndice_roll;
 NDICE_CHECKED ndice_status ndice_roll_new(ndice_roll **out, const ndice_expr *expr, ndice_ctx *ctx);
 NDICE_API void ndice_roll_free(ndice_roll *roll);
 
-/* Whether it holds an endless explosion, and so has chances but no counts or total. Time O(1). */
+/* Whether it holds an endless explosion or steps with no greatest value, and so has chances but no
+ * counts or total. Steps with many states count as such until a question has visited them all. Time
+ * O(1). */
 NDICE_API bool ndice_roll_is_endless(const ndice_roll *roll);
 
 /* As ndice_rows_new, ndice_stats_new, ndice_estimate_new and ndice_expr_support. For one event, ask

@@ -38,6 +38,7 @@ library_sources += files(
   'play/facts.c',
   'play/flow.c',
   'play/lengths.c',
+  'play/squaring.c',
   'play/survey.c',
   'pools/estimate.c',
   'pools/hand.c',

@@ -74,6 +74,8 @@ ndice_status nd_evaluation_bounds(nd_table_bounds *out, nd_evaluation *evaluatio
 {
     nd_evaluator *evaluator = &evaluation->evaluator;
     evaluator->progress = progress;
+    if (evaluator->loops.boundless && evaluation->bound.is_unbounded && need.remainder)
+        return nd_refuse_boundless(evaluator);
     const nd_bound bound =
         nd_bound_for_need(evaluator->graph.root, effective_need(evaluation, need), evaluator);
     *out = (nd_table_bounds){bound.rows, bound.bits, bound.cost};

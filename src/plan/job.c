@@ -57,9 +57,12 @@ static ndice_status begin(nd_job *job, ndice_roll *roll, const ndice_query *quer
             ND_TRY(nd_check_column(column, query, ctx));
     ND_TRY(nd_roll_survey_loops(roll, query, progress));
     if (nd_job_is_endless(job) && (query->modulus != 0 || nd_query_shows_any(query, ND_NEEDS_WAYS)))
-        return ND_FAIL(ctx, NDICE_ERROR_NO_METHOD,
-                       "an endless explosion has chances, but no count or total; cap it, as in "
-                       "explode(d6,20)");
+        return ND_FAIL(ctx, NDICE_ERROR_NO_METHOD, "%s",
+                       roll->evaluation.evaluator.graph.has_loops
+                           ? "an endless roll, such as steps with no greatest value, has chances, "
+                             "but no count or total"
+                           : "an endless explosion has chances, but no count or total; cap it, as "
+                             "in explode(d6,20)");
     if (roll->evaluation.has_operations && !nd_allows(ctx, NDICE_METHOD_CONVOLVE))
         return ND_FAIL(ctx, NDICE_ERROR_NO_METHOD, "the method %s is for sums of plain dice only",
                        ndice_method_name(ctx->method));

@@ -1,6 +1,7 @@
 /* Chooses between a vertex's table and its rule, and holds the rules that only move the event. */
 #include "push/event.h"
 
+#include "push/loop.h"
 #include "push/sampling.h"
 
 #include "push/draw.h"
@@ -246,6 +247,8 @@ static ndice_status by_rule(nd_chance *out, nd_push *push, const nd_vertex *roll
         return nd_draw_rule(out, push, roll, event);
     case ND_REROLL:
         return reroll_rule(out, push, roll, event);
+    case ND_STEPS:
+        return nd_steps_rule(out, push, roll, event);
     case ND_KEEP:
         return nd_keep_rule(out, push, roll, event);
     case ND_HYPERGEOM:
@@ -256,7 +259,6 @@ static ndice_status by_rule(nd_chance *out, nd_push *push, const nd_vertex *roll
     case ND_LOOK:
     case ND_TUPLE:
     case ND_LAST_STATE:
-    case ND_STEPS:
     case ND_PART:
     case ND_CONSTANT:
     case ND_NAME:

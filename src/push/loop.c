@@ -1,6 +1,10 @@
 /* Reads hulls and moments from a loop's chain. */
 #include "push/loop.h"
 
+enum {
+    MOST_CLOSED_VALUES = 1024
+};
+
 ndice_status nd_check_loop(nd_push *push, const nd_vertex *loop)
 {
     nd_chain *chain = NULL;
@@ -38,6 +42,80 @@ nd_hull nd_part_hull(nd_push *push, const nd_vertex *part, nd_hull state)
     if (id >= 0 && (size_t)id < tuples->count && nd_tuple_width(tuples, id) == part->loop.width)
         return nd_hull_at(nd_tuple_values(tuples, id)[part->loop.slot]);
     return hull_of_range(nd_part_range(part, &push->evaluator->loops));
+}
+
+/* P(T > low - 1) - P(T > high). The hull has left an end infinite if it cuts nothing off. */
+ndice_status nd_steps_rule(nd_chance *out, nd_push *push, const nd_vertex *roll, nd_window event)
+{
+    nd_chain *chain = NULL;
+    ND_TRY(nd_borrow_chain(&chain, roll, push->evaluator));
+    const bool has_high = nd_is_finite(event.high);
+    nd_cost cost = nd_squaring_cost(chain, (uint64_t)(has_high ? event.high : event.low));
+    if (!nd_is_possible(cost))
+        return NDICE_ERROR_NO_METHOD;
+    cost.nanoseconds *= has_high + nd_is_finite(event.low);
+    if (push->tally)
+        return nd_put_off(out, push, cost);
+    nd_chance_set_certain(out, true);
+    if (nd_is_finite(event.low))
+        ND_TRY(nd_lasts_beyond(out->ways, out->total, chain, (uint64_t)event.low - 1,
+                               push->evaluator));
+    if (!has_high)
+        return NDICE_OK;
+    mpz_t ways;
+    mpz_t total;
+    mpz_inits(ways, total, NULL);
+    const ndice_status status =
+        nd_lasts_beyond(ways, total, chain, (uint64_t)event.high, push->evaluator);
+    if (status == NDICE_OK) {
+        mpz_divexact(out->total, total, out->total);
+        mpz_mul(out->ways, out->ways, out->total);
+        mpz_sub(out->ways, out->ways, ways);
+        mpz_swap(out->total, total);
+    }
+    mpz_clears(ways, total, NULL);
+    return status;
+}
+
+static bool reaches_steps(const nd_vertex *roll, size_t slot)
+{
+    if (!roll->has_endless || !nd_names_have(&roll->free_names, slot))
+        return false;
+    bool reaches = roll->kind == ND_STEPS;
+    for (size_t i = 0; !reaches && i < roll->operand_count; i++)
+        reaches = reaches_steps(roll->operands[i], slot);
+    return reaches;
+}
+
+/* The let's body for each of some values, chosen by halves. */
+static const nd_vertex *choose_body(nd_push *push, const nd_vertex *let, const int64_t *values,
+                                    size_t count)
+{
+    if (count == 1)
+        return nd_substitute(push, let->operands[1], let->slot, values[0]);
+    nd_graph *graph = &push->evaluator->graph;
+    const size_t half = count / 2;
+    const nd_vertex *name =
+        nd_graph_add(graph, &(nd_vertex){ND_NAME, let->offset, .slot = let->slot});
+    const nd_vertex *parts[3];
+    parts[0] =
+        nd_graph_add_binary(graph, (nd_vertex){ND_COMPARISON, let->offset, .relation = ND_LESS},
+                            name, nd_graph_add_constant(graph, values[half], let->offset));
+    parts[1] = choose_body(push, let, values, half);
+    parts[2] = choose_body(push, let, values + half, count - half);
+    return nd_graph_add(graph, &(nd_vertex){ND_IF, let->offset, 3, parts, .constant = 0});
+}
+
+const nd_vertex *nd_close_steps(nd_push *push, const nd_vertex *roll)
+{
+    if (roll->kind != ND_LET || !push->evaluator->graph.has_loops || !nd_is_closed(roll) ||
+        !reaches_steps(roll->operands[1], roll->slot))
+        return roll;
+    const ndice_dist *table = nd_quick_table(push, roll->operands[0]);
+    if (!table || table->rows.length > MOST_CLOSED_VALUES)
+        return roll;
+    return nd_graph_add_binary(&push->evaluator->graph, *roll, roll->operands[0],
+                               choose_body(push, roll, table->rows.outcomes, table->rows.length));
 }
 
 /* The chain of a loop with no free names, which is kept, once so many passes over it are admitted.

@@ -3,7 +3,7 @@
 #define ND_PUSH_LOOP_H
 
 #include "dist/play/chain.h"
-#include "push/facts.h"
+#include "push/event.h"
 
 /* Of an ND_LAST_STATE or an ND_STEPS; and of an ND_PART, given that of its state. */
 nd_hull nd_loop_hull(nd_push *push, const nd_vertex *loop);
@@ -11,6 +11,13 @@ nd_hull nd_part_hull(nd_push *push, const nd_vertex *part, nd_hull state);
 
 /* A loop's own errors, with no table. */
 ndice_status nd_check_loop(nd_push *push, const nd_vertex *loop);
+
+/* An event far out, of an ND_STEPS with few states. */
+nd_rule nd_steps_rule;
+
+/* A closed let of few values, whose name reaches endless steps, as one in which it does not: only
+ * closed steps can be cut. Any other roll is left as it is. NULL if memory ran out. */
+const nd_vertex *nd_close_steps(nd_push *push, const nd_vertex *roll);
 
 /* Those of an ND_STEPS. `spare` is a series of zeros, of the same order. */
 ndice_status nd_steps_moments(nd_series *out, nd_series *spare, nd_push *push,

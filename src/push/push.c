@@ -1,8 +1,12 @@
 /* The start of an event: checks the roll, and chooses between its own rules and those of a cut. */
+#include "dist/play/chain.h"
 #include "push/cut.h"
 
 /* An answer that needs no cut is taken without weighing one, if it is this quick. */
 static const double QUICK_UNCUT_NS = 50 * ND_QUICK_NS;
+
+/* A cut of steps is a whole table, and must be made again ever deeper for a small chance. */
+static const double QUICK_STEPS_NS = 2000 * ND_QUICK_NS;
 
 nd_window nd_window_of(int64_t at_least, int64_t at_most)
 {
@@ -25,7 +29,8 @@ static ndice_status choose_roll(const nd_vertex **asked, nd_push_tally *tally, n
         return nd_cost_rule(tally, rule, precision, push, roll, event);
     /* To cost a rule can take long, so each is given no more than it would have to beat. */
     nd_push_tally quick = *tally;
-    quick.budget.nanoseconds = fmin(quick.budget.nanoseconds, QUICK_UNCUT_NS);
+    quick.budget.nanoseconds =
+        fmin(quick.budget.nanoseconds, roll->kind == ND_STEPS ? QUICK_STEPS_NS : QUICK_UNCUT_NS);
     quick.budget.bytes = 0;
     ndice_status status = nd_cost_rule(&quick, rule, precision, push, roll, event);
     if (!is_refusal(status)) {
@@ -57,8 +62,10 @@ static ndice_status choose_roll(const nd_vertex **asked, nd_push_tally *tally, n
 static ndice_status explain(ndice_status status, nd_push *push, const nd_vertex *roll,
                             size_t precision)
 {
-    if (status != NDICE_ERROR_NO_METHOD || precision != ND_UNROUNDED)
+    if (status != NDICE_ERROR_NO_METHOD || precision != ND_UNROUNDED || !roll->has_endless)
         return status;
+    if (push->evaluator->loops.boundless)
+        return nd_refuse_boundless(push->evaluator);
     return ND_FAIL_IN(push->evaluator, roll->offset, status,
                       "no exact chance is known for these endless dice; ask for a rounded one, as "
                       "with --show decimal, or cap the explosions, as in explode(d6,20)");

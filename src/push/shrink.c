@@ -2,6 +2,7 @@
 #include "dist/operations/hypergeom.h"
 #include "push/draw.h"
 #include "push/event.h"
+#include "push/loop.h"
 
 enum {
     MAX_ROWS = 2048
@@ -81,7 +82,8 @@ const nd_vertex *nd_shrink(nd_push *push, const nd_vertex *roll)
     if (!roll || !roll->has_dice || roll->kind == ND_DIE || roll->kind == ND_HAND ||
         nd_is_loop(roll))
         return roll;
-    const nd_vertex *plain = roll->kind == ND_DEFERRED ? nd_expand(push, roll) : NULL;
+    const nd_vertex *plain =
+        roll->kind == ND_DEFERRED ? nd_expand(push, roll) : nd_close_steps(push, roll);
     roll = plain ? plain : roll;
     nd_facts *facts = nd_is_closed(roll) ? nd_costs_of(push, roll) : nd_facts_of(push, roll);
     if (!facts || facts->shrunk)

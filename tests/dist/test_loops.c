@@ -408,6 +408,26 @@ START_TEST(components_pass_their_chances_on)
 }
 END_TEST
 
+/* Of the 2^k ways to toss k coins, Fibonacci(k + 2) have no two heads running, and Fibonacci(k - 1)
+ * have them first at the end. */
+START_TEST(far_events_need_no_table)
+{
+    const subject s = open_subject("steps(n=0,n<2,if(d2==1,n+1,0))");
+    const unsigned long tosses = 300001;
+    mpq_t chance;
+    mpq_init(chance);
+    ndice_ctx_set_max_memory(s.ctx, 32 << 20);
+    for (int is_tail = 0; is_tail < 2; is_tail++) {
+        mpq_set_ui(chance, 0, 1);
+        mpz_fib_ui(mpq_numref(chance), is_tail ? tosses + 2 : tosses - 1);
+        mpq_div_2exp(chance, chance, tosses);
+        expect_chance(s, (int64_t)tosses + is_tail, is_tail ? INT64_MAX : (int64_t)tosses, chance);
+    }
+    mpq_clear(chance);
+    close_subject(s);
+}
+END_TEST
+
 /* ---- Refusals ---- */
 
 static const struct {
@@ -464,6 +484,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, statistics_match_formulas, 0, LENGTH(STATISTICS));
     tcase_add_loop_test(tests, loops_match_their_twins, 0, LENGTH(TWINS));
     tcase_add_test(tests, a_walk_has_rows_up_to_a_bound);
+    tcase_add_test(tests, far_events_need_no_table);
     tcase_add_test(tests, components_pass_their_chances_on);
     tcase_add_loop_test(tests, refusals_give_their_cause, 0, LENGTH(REFUSALS));
     tcase_add_test(tests, a_search_obeys_the_limits);

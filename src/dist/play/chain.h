@@ -161,4 +161,17 @@ ndice_status nd_play_lengths(ndice_dist *out, const nd_chain *chain, int64_t unk
 /* Of the rows within `reach` of the least, for an endless one. */
 nd_cost nd_lengths_cost(double *bits, const nd_play_facts *facts, double reach);
 
+/* ---- squaring.c ---- */
+
+enum {
+    ND_MOST_SQUARED_STATES = 512
+};
+
+/* ND_IMPOSSIBLE if the chain has more. */
+nd_cost nd_squaring_cost(const nd_chain *chain, uint64_t steps);
+
+/* Otherwise, the chance of more than so many steps. The total divides that for any more. */
+ndice_status nd_lasts_beyond(mpz_t ways, mpz_t total, const nd_chain *chain, uint64_t steps,
+                             nd_evaluator *evaluator);
+
 #endif

@@ -32,7 +32,7 @@ static double step_bits(const nd_chain *chain)
     double longest = 0;
     for (size_t i = 0; i < chain->round_count; i++) {
         longest = fmax(longest, nd_log2(chain->rounds[i].total));
-        if (nd_bit_length(common) < MOST_STEP_BITS)
+        if (nd_bit_length(common) < MOST_STEP_BITS || chain->round_count <= ND_MOST_SQUARED_STATES)
             mpz_lcm(common, common, chain->rounds[i].total);
     }
     const double bits = fmax(longest, nd_log2(common));
