@@ -27,9 +27,19 @@ static bool turn(die_wheel *wheel)
     return wheel->run != 0;
 }
 
+/* A roll turns at most two wheels on average. Weights of one limb cost no more than the adding. */
 static double roll_ns(const nd_sum *sum)
 {
-    return ND_TALLY_NS + nd_limbs_for(sum->bits) * ND_ADD_NS_PER_LIMB;
+    size_t longest = 0;
+    for (size_t i = 0; i < sum->factors.count; i++) {
+        const nd_die *die = &sum->factors.items[i].die;
+        for (size_t run = 0; run < die->run_count; run++)
+            longest = ND_MAX(longest, mpz_size(die->runs[run].weight));
+    }
+    const double limbs = nd_limbs_for(sum->bits);
+    const double weighing =
+        longest > 1 ? 2 * nd_product_ns(fmax(limbs - (double)longest, 1), (double)longest) : 0;
+    return ND_TALLY_NS + limbs * ND_ADD_NS_PER_LIMB + weighing;
 }
 
 /* Wheel 0 is no die: it holds the scale. */

@@ -50,6 +50,8 @@ static ndice_status add_threshold(horner *h, const nd_factor *excess, int64_t v,
     mpz_pow_ui(h->ways, h->through, d);
     mpz_pow_ui(h->excess, h->below, d + 1);
     mpz_bin_uiui(h->choices, h->n, h->k);
+    const double limbs = (double)mpz_size(h->ways);
+    ND_TRY(nd_progress_add(progress, nd_product_ns(limbs, limbs)));
     size_t length = 1;
     for (uint64_t j = h->k; j-- > 0;) {
         const uint64_t r = h->n - j;
