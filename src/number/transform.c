@@ -94,12 +94,17 @@ static double batch_limbs(double width, double prime_count)
     return BATCH * width / sizeof(mp_limb_t) + prime_count + 2;
 }
 
+static double scratch_arrays(nd_transform_size size)
+{
+    return size.more_results > 0 ? 2 : size.factors > 1;
+}
+
 static double space_words(nd_transform_size size)
 {
     const double points = ldexp(1, log_points_for(size.terms));
     const double prime_count = primes_for(size.bits);
-    return prime_count * (points + ND_RESIDUE_PADDING + BATCH) +
-           points * (size.factors > 1 ? 1.5 : 0.5) + 3 * batch_limbs(size.width, prime_count);
+    return prime_count * ((1 + size.more_results) * (points + ND_RESIDUE_PADDING) + BATCH) +
+           points * (0.5 + scratch_arrays(size)) + 3 * batch_limbs(size.width, prime_count);
 }
 
 /* For each prime. */
@@ -107,7 +112,7 @@ static double convolve_ns(nd_transform_size size)
 {
     const int levels = log_points_for(size.terms);
     return PRIME_NS + size.factor_bytes * READ_NS +
-           ldexp((size.factors + 1) * levels * LEVEL_NS +
+           ldexp((size.factors + 1 + size.more_results) * levels * LEVEL_NS +
                      (size.factors + 1.5 * size.squarings) * POINT_PRODUCT_NS,
                  levels);
 }
@@ -129,7 +134,8 @@ nd_cost nd_transform_cost(nd_transform_size size)
     if (!nd_fastest_kernel()->transform || !(primes_for(size.bits) <= ND_MAX_TRANSFORM_PRIMES) ||
         !(size.terms <= ldexp(1, ND_MAX_LOG_POINTS)))
         return (nd_cost){INFINITY, INFINITY};
-    return (nd_cost){primes_for(size.bits) * convolve_ns(size) + size.terms * coefficient_ns(size),
+    return (nd_cost){primes_for(size.bits) * convolve_ns(size) +
+                         (1 + size.more_results) * size.terms * coefficient_ns(size),
                      sizeof(double) * space_words(size)};
 }
 
@@ -245,6 +251,9 @@ static ndice_status assemble(mp_limb_t *out, size_t size, assembly *work, nd_tra
 
 static assembly lay_out(mp_limb_t *words, nd_transform_size size)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_primes);
+    const size_t results = 1 + (size_t)size.more_results;
     const size_t points = (size_t)1 << log_points_for(size.terms);
     const size_t prime_count = (size_t)primes_for(size.bits);
     assembly work = {.kernel = nd_fastest_kernel()->transform,
@@ -253,9 +262,10 @@ static assembly lay_out(mp_limb_t *words, nd_transform_size size)
                      .apart = stay_apart(size),
                      .sum_limbs = (size_t)batch_limbs(size.width, (double)prime_count)};
     work.space.residues = (double *)words;
-    work.space.twiddles = work.space.residues + prime_count * (points + ND_RESIDUE_PADDING);
+    work.space.twiddles =
+        work.space.residues + results * prime_count * (points + ND_RESIDUE_PADDING);
     work.space.scratch = work.space.twiddles + points / 2;
-    work.digits = (uint64_t *)(work.space.scratch + (size.factors > 1 ? points : 0));
+    work.digits = (uint64_t *)(work.space.scratch + (size_t)scratch_arrays(size) * points);
     work.sum = work.digits + prime_count * BATCH;
     work.previous = work.sum + work.sum_limbs;
     work.spare = work.previous + work.sum_limbs;
@@ -265,8 +275,6 @@ static assembly lay_out(mp_limb_t *words, nd_transform_size size)
 ndice_status nd_transform_product(mp_limb_t *out, size_t size, const nd_packed_product *product,
                                   nd_progress *progress)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, prepare_primes);
     const nd_transform_size whole = size_of(product);
     mp_limb_t *words = nd_allocate_limbs((size_t)space_words(whole));
     if (!words)
@@ -281,6 +289,29 @@ ndice_status nd_transform_product(mp_limb_t *out, size_t size, const nd_packed_p
     }
     if (status == NDICE_OK)
         status = assemble(out, size, &work, whole, progress);
+    free(words);
+    return status;
+}
+
+ndice_status nd_transform_join(mp_limb_t *const *results, size_t size, const nd_packed_join *join,
+                               nd_transform_size bounds, nd_progress *progress)
+{
+    mp_limb_t *words = nd_allocate_limbs((size_t)space_words(bounds));
+    if (!words)
+        return NDICE_ERROR_MEMORY;
+    assembly work = lay_out(words, bounds);
+    const size_t count = 1 + (size_t)bounds.more_results;
+    ndice_status status = NDICE_OK;
+    for (size_t i = 0; status == NDICE_OK && i < work.space.prime_count; i++) {
+        const int mode = round_to_nearest();
+        work.kernel->join(&work.space, i, join, count);
+        restore_rounding(mode);
+        status = nd_progress_add(progress, convolve_ns(bounds));
+    }
+    for (size_t i = 0; status == NDICE_OK && i < count; i++) {
+        status = assemble(results[i], size, &work, bounds, progress);
+        work.space.residues += work.space.prime_count * (work.space.points + ND_RESIDUE_PADDING);
+    }
     free(words);
     return status;
 }

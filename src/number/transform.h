@@ -45,7 +45,18 @@ typedef struct {
     double factors;
     double factor_bytes; /* of them all */
     double squarings;    /* log2 of the exponents, added up */
+    double more_results; /* of a join, beyond the first */
 } nd_transform_size;
+
+/* The products of a join in binary splitting, which share transforms: t1 q2 + t2 p1, then q1 q2,
+ * then p2 p1 if a third result is wanted. The exponents are 1, and the widths are equal. */
+typedef struct {
+    nd_packed p1, q1, t1, p2, q2, t2;
+} nd_packed_join;
+
+/* The lowest `size` limbs of each result. `bounds` holds for them all, at a finite cost. */
+ndice_status nd_transform_join(mp_limb_t *const *results, size_t size, const nd_packed_join *join,
+                               nd_transform_size bounds, nd_progress *progress);
 
 /* Infinite if the processor has no vector kernel, or the product needs too many primes or points.
  * The memory is that beyond the factors and the result. */

@@ -24,8 +24,8 @@ typedef struct {
 typedef struct {
     size_t points;    /* a power of two, more than the product's degree */
     double *twiddles; /* points / 2 of them */
-    double *scratch;  /* points, if there are several factors */
-    double *residues; /* points + ND_RESIDUE_PADDING for each prime */
+    double *scratch;  /* points if there are several factors, and twice that for a join */
+    double *residues; /* points + ND_RESIDUE_PADDING for each prime of each result */
     const nd_transform_prime *primes;
     size_t prime_count;
 } nd_transform_space;
@@ -34,6 +34,7 @@ typedef struct {
     /* Leaves the product modulo one prime among the residues, in an order and at a scale that only
      * `digits` knows. */
     void (*convolve)(const nd_transform_space *, size_t prime, const nd_packed_product *);
+    void (*join)(const nd_transform_space *, size_t prime, const nd_packed_join *, size_t results);
     /* The digits v_i of `count` coefficients from `first`, at out[i * count...]. Both are multiples
      * of 4. It spoils their residues. */
     void (*digits)(uint64_t *out, const nd_transform_space *, size_t first, size_t count);

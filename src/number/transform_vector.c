@@ -257,7 +257,7 @@ INLINE reals read_coefficients(const nd_packed *factor, size_t first, size_t top
     const char *bytes = (const char *)factor->limbs;
     const size_t size = factor->size * sizeof(mp_limb_t);
     const size_t width = factor->width;
-    __m256i mask = _mm256_set1_epi64x((INT64_C(1) << 8 * (width - top_digit)) - 1);
+    __m256i mask = _mm256_set1_epi64x((INT64_C(1) << 8 * (int)(width - top_digit)) - 1);
     reals sum = all(0);
     for (size_t digit = top_digit;; digit -= DIGIT_BYTES) {
         const size_t place = first * width + digit;
@@ -317,6 +317,18 @@ static double *residues_of(const nd_transform_space *space, size_t prime)
     return space->residues + prime * (space->points + ND_RESIDUE_PADDING);
 }
 
+static void transform_factor(double *x, nd_packed factor, const nd_transform_space *space,
+                             const modulus *p)
+{
+    evaluate(x, space->points, read_factor(x, factor, *p), 0, space->twiddles, p);
+}
+
+static void transform_back(double *x, const nd_transform_space *space, const modulus *p)
+{
+    interpolate(x, space->points, 0, space->twiddles, p);
+    x[space->points] = x[0];
+}
+
 static void convolve(const nd_transform_space *space, size_t prime,
                      const nd_packed_product *product)
 {
@@ -326,13 +338,42 @@ static void convolve(const nd_transform_space *space, size_t prime,
     fill_twiddles(space->twiddles, points / 2, &space->primes[prime], p);
     for (size_t i = 0; i < product->factor_count; i++) {
         double *x = i == 0 ? result : space->scratch;
-        evaluate(x, points, read_factor(x, product->factors[i], p), 0, space->twiddles, &p);
+        transform_factor(x, product->factors[i], space, &p);
         raise_points(x, points, product->factors[i].exponent, p);
         if (i > 0)
             multiply_points(result, x, points, p);
     }
-    interpolate(result, points, 0, space->twiddles, &p);
-    result[points] = result[0];
+    transform_back(result, space, &p);
+}
+
+static void join(const nd_transform_space *space, size_t prime, const nd_packed_join *parts,
+                 size_t results)
+{
+    const modulus p = modulus_of(&space->primes[prime]);
+    const size_t points = space->points;
+    double *t = residues_of(space, prime);
+    double *shared = space->scratch;
+    double *other = shared + points;
+    fill_twiddles(space->twiddles, points / 2, &space->primes[prime], p);
+    for (size_t side = 0; side < 2; side++) {
+        transform_factor(shared, side == 0 ? parts->q2 : parts->p1, space, &p);
+        if (side == 0) {
+            transform_factor(t, parts->t1, space, &p);
+            multiply_points(t, shared, points, p);
+        } else {
+            transform_factor(other, parts->t2, space, &p);
+            for (size_t i = 0; i < points; i += LANES)
+                store(t + i,
+                      reduce(load(t + i), p) + multiply(load(other + i), load(shared + i), p));
+            transform_back(t, space, &p);
+        }
+        if (side + 1 < results) {
+            double *x = residues_of(space, (side + 1) * space->prime_count + prime);
+            transform_factor(x, side == 0 ? parts->q1 : parts->p2, space, &p);
+            multiply_points(x, shared, points, p);
+            transform_back(x, space, &p);
+        }
+    }
 }
 
 /* Garner's rule: v_i = (x - the sum over j < i of v_j P_j) / P_i, modulo p_i. Each digit takes the
@@ -363,4 +404,4 @@ static void digits(uint64_t *out, const nd_transform_space *space, size_t first,
     }
 }
 
-const nd_transform_kernel nd_avx2_transform = {convolve, digits};
+const nd_transform_kernel nd_avx2_transform = {convolve, join, digits};

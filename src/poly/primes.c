@@ -54,6 +54,7 @@ void nd_multiply_prime_powers(mpz_t out, const uint32_t *primes, const uint64_t 
         nd_multiply_prime_powers(other, primes + half, exponents + half, count - half);
         mpz_mul(out, out, other);
     } else {
+        mpz_realloc2(out, GMP_NUMB_BITS * (count / 2 + 4));
         mpz_set_ui(out, 1);
         uint64_t word = 1;
         for (size_t i = 0; i < count; i++) {

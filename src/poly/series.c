@@ -18,8 +18,8 @@ enum {
     MAX_PRIME = 1 << 28,
     /* Cancelling pays only through the joins above it. With one sum, it stops at this share of the
      * terms, if they have so many factors that a product's time is nearly linear. */
-    LAST_CANCELLED_SHARE = 24,
-    LINEAR_FACTORS = 120000,
+    LAST_CANCELLED_SHARE = 256,
+    LINEAR_FACTORS = 16000,
     /* A thread is worth starting for so many factors. */
     PARALLEL_FACTORS = 8192
 };
@@ -30,6 +30,8 @@ static const double CANCEL_NS = 3;
 typedef struct {
     const nd_series *series;
     nd_primes primes;
+    size_t sum_limbs;  /* that no sum passes */
+    size_t kept_limbs; /* of P, Q and T, in the joins that do not cancel */
 } problem;
 
 /* The terms first..end-1. */
@@ -37,7 +39,7 @@ typedef struct {
     const problem *whole;
     uint64_t first;
     uint64_t end;
-    mpz_t p; /* not computed for a range that reaches the last term */
+    mpz_t p; /* 0 for a range that reaches the last term */
     mpz_t q;
     mpz_t *t;            /* one for each sum */
     uint64_t *cancelled; /* the exponent of each prime that P and Q have both lost */
@@ -85,12 +87,13 @@ static void add_term(range *leaf, uint64_t j, mpz_t q, mpz_t share)
         mpz_set(q, series->failure);
     multiply_falling(q, j + 1, y + series->order, m);
     mpz_mul(leaf->q, leaf->q, q);
-    mpz_mul(share, leaf->p, q);
-    for (size_t i = 0; i < series->sums; i++) {
-        if (i > 0) {
-            mpz_mul_ui(share, share, y - (i - 1));
-            mpz_divexact_ui(share, share, y + series->order - (i - 1));
-        }
+    mpz_add(*leaf->t, *leaf->t, leaf->p);
+    mpz_mul(*leaf->t, *leaf->t, q);
+    if (series->sums > 1)
+        mpz_mul(share, leaf->p, q);
+    for (size_t i = 1; i < series->sums; i++) {
+        mpz_mul_ui(share, share, y - (i - 1));
+        mpz_divexact_ui(share, share, y + series->order - (i - 1));
         mpz_mul(leaf->t[i], leaf->t[i], q);
         mpz_add(leaf->t[i], leaf->t[i], share);
     }
@@ -106,10 +109,22 @@ static void sum_leaf(range *leaf)
     mpz_t q;
     mpz_t share;
     mpz_inits(q, share, NULL);
+    /* Room at the start saves growing them a limb at a time. */
+    const nd_series *series = leaf->whole->series;
+    const uint64_t largest = ND_MAX(series->top + series->order, series->n);
+    const mp_bitcnt_t bits = factors_in(series, leaf->end - leaf->first + 1) *
+                             (mp_bitcnt_t)(64 - __builtin_clzl(largest));
+    mpz_realloc2(share, bits);
+    mpz_realloc2(leaf->p, bits);
+    mpz_realloc2(leaf->q, bits);
+    for (size_t i = 0; i < series->sums; i++)
+        mpz_realloc2(leaf->t[i], bits);
     mpz_set_ui(leaf->p, 1);
     mpz_set_ui(leaf->q, 1);
     for (uint64_t j = leaf->first; j < leaf->end; j++)
         add_term(leaf, j, q, share);
+    if (leaf->end == series->terms)
+        mpz_set_ui(leaf->p, 0);
     mpz_clears(q, share, NULL);
 }
 
@@ -141,6 +156,7 @@ typedef struct {
     range *joined;
     range halves[2];
     mpz_t common;
+    size_t limbs;
 } join;
 
 static ndice_status find_common(join *step)
@@ -177,13 +193,30 @@ static ndice_status product_task(size_t index, void *data, nd_progress *progress
     range *right = &step->halves[1];
     const size_t sum = index / 2;
     if (sum < left->whole->series->sums && index % 2 == 0)
-        return nd_product(left->t[sum], left->t[sum], right->q, progress);
+        return nd_low_product(left->t[sum], left->t[sum], right->q, step->limbs, progress);
     if (sum < left->whole->series->sums)
-        return nd_product(right->t[sum], right->t[sum], left->p, progress);
+        return nd_low_product(right->t[sum], right->t[sum], left->p, step->limbs, progress);
     if (index % 2 == 0)
-        return nd_product(step->joined->q, left->q, right->q, progress);
-    if (right->end < left->whole->series->terms)
-        return nd_product(step->joined->p, left->p, right->p, progress);
+        return nd_low_product(step->joined->q, left->q, right->q, step->limbs, progress);
+    return nd_low_product(step->joined->p, left->p, right->p, step->limbs, progress);
+}
+
+static nd_ratio_range numbers_of(range *part)
+{
+    return (nd_ratio_range){part->p, part->q, *part->t};
+}
+
+static ndice_status multiply_halves(join *step, nd_progress *progress)
+{
+    range *joined = step->joined;
+    const nd_series *series = joined->whole->series;
+    const nd_ratio_range left = numbers_of(&step->halves[0]);
+    const nd_ratio_range right = numbers_of(&step->halves[1]);
+    if (series->sums == 1 && progress->threads <= 1 && nd_can_join_ranges(left, right))
+        return nd_join_ranges(numbers_of(joined), left, right, step->limbs, progress);
+    ND_TRY(nd_for_each(2 * series->sums + 2, product_task, step, progress));
+    for (size_t i = 0; i < series->sums; i++)
+        mpz_add(joined->t[i], step->halves[0].t[i], step->halves[1].t[i]);
     return NDICE_OK;
 }
 
@@ -200,9 +233,9 @@ static double range_bits(const nd_series *series, double terms)
     return factors * (log2(largest / cancelled + 1) + 3.5) + terms * weights;
 }
 
-static double join_ns(const nd_series *series, double terms)
+static double join_ns(const nd_series *series, double terms, double kept_limbs)
 {
-    const double limbs = nd_limbs_for(range_bits(series, terms / 2));
+    const double limbs = fmin(nd_limbs_for(range_bits(series, terms / 2)), kept_limbs);
     return (2 * (double)series->sums + 3.5) * nd_product_cost(limbs, limbs).nanoseconds +
            CANCEL_NS * terms * ((double)series->sides + 1);
 }
@@ -237,10 +270,10 @@ static ndice_status sum_halves(join *step, nd_progress *progress)
     if (joined->end - joined->first <= cancelled_terms(series)) {
         ND_TRY(find_common(step));
         ND_TRY(nd_for_each(2, cancel_task, step, progress));
+    } else {
+        step->limbs = joined->whole->kept_limbs;
     }
-    ND_TRY(nd_for_each(2 * series->sums + 2, product_task, step, progress));
-    for (size_t i = 0; i < series->sums; i++)
-        mpz_add(joined->t[i], step->halves[0].t[i], step->halves[1].t[i]);
+    ND_TRY(multiply_halves(step, progress));
     return nd_progress_add(progress,
                            CANCEL_NS * (double)factors_in(series, joined->end - joined->first));
 }
@@ -255,9 +288,10 @@ static ndice_status sum_range(range *part, nd_progress *progress)
     }
     const unsigned threads = progress->threads;
     progress->threads = factors >= PARALLEL_FACTORS ? threads : 1;
-    join step = {.joined = part};
+    join step = {.joined = part, .limbs = SIZE_MAX};
     mpz_init(step.common);
-    const uint64_t middle = part->first + terms / 2;
+    /* With an even number of terms on the left, the two parts of T nearly always have one sign. */
+    const uint64_t middle = part->first + (terms < 8 ? terms / 2 : (terms + 1) / 4 * 2);
     const ndice_status left = open_range(&step.halves[0], part->whole, part->first, middle);
     const ndice_status right = open_range(&step.halves[1], part->whole, middle, part->end);
     const ndice_status status =
@@ -279,13 +313,34 @@ typedef struct {
 static ndice_status scale_task(size_t index, void *data, nd_progress *progress)
 {
     finale *last = data;
-    ND_TRY(nd_product(last->sums[index], last->all.t[index], last->first_term, progress));
-    return nd_exact_quotient(last->sums[index], last->sums[index], last->all.q, progress);
+    const problem *whole = last->all.whole;
+    mpz_ptr sum = last->sums[index];
+    ND_TRY(nd_low_product(sum, last->all.t[index], last->first_term, whole->kept_limbs, progress));
+    if (whole->kept_limbs == SIZE_MAX)
+        return nd_exact_quotient(sum, sum, last->all.q, progress);
+    return nd_low_quotient(sum, sum, last->all.q, whole->sum_limbs, progress);
+}
+
+/* Sums of fair dice are far shorter than P, Q and T grow, so only low limbs are kept: those of a
+ * sum, and room for the twos in Q. docs/algorithms.md bounds them. */
+static problem problem_of(const nd_series *series)
+{
+    problem whole = {.series = series, .kept_limbs = SIZE_MAX};
+    const uint64_t most = cancelled_terms(series);
+    if (series->sides == 0 || most == series->terms)
+        return whole;
+    const double bits = fmin((double)series->n * log2((double)series->sides),
+                             nd_log2_choose((double)series->order, (double)series->top));
+    const uint64_t ranges = 3 * series->terms / most + 1;
+    const uint64_t twos = ranges * (ND_MAX(LEAF_FACTORS, series->sides + 1) + 256);
+    whole.sum_limbs = (size_t)nd_limbs_for(bits * (1 + 1e-6) + 64);
+    whole.kept_limbs = whole.sum_limbs + twos / GMP_NUMB_BITS + 1;
+    return whole;
 }
 
 ndice_status nd_sum_series(mpz_t *sums, const nd_series *series, nd_progress *progress)
 {
-    problem whole = {.series = series};
+    problem whole = problem_of(series);
     const uint64_t reach = PRIME_REACH * factors_in(series, cancelled_terms(series) / 2);
     ND_TRY(nd_primes_new(&whole.primes, ND_MIN(reach, MAX_PRIME)));
     finale last = {.sums = sums};
@@ -313,10 +368,12 @@ nd_cost nd_series_cost(const nd_series *series, double bits)
     const double factors = terms * ((double)series->sides + 1);
     const double root_bits = range_bits(series, terms);
     const double limbs = nd_limbs_for(bits);
-    double nanoseconds = 500 + terms * (100 + 70 * sums) + 6 * factors + nd_tree_ns(limbs) +
-                         3 * sums * nd_product_cost(limbs, nd_limbs_for(root_bits)).nanoseconds;
+    const double kept_limbs = (double)problem_of(series).kept_limbs;
+    double nanoseconds =
+        500 + terms * (100 + 70 * sums) + 6 * factors + nd_tree_ns(limbs) +
+        3 * sums * nd_product_cost(limbs, fmin(nd_limbs_for(root_bits), kept_limbs)).nanoseconds;
     for (int level = 0; ldexp(factors, -level) > LEAF_FACTORS && ldexp(terms, -level) > 1; level++)
-        nanoseconds += ldexp(join_ns(series, ldexp(terms, -level)), level);
+        nanoseconds += ldexp(join_ns(series, ldexp(terms, -level), kept_limbs), level);
     const double primes = fmin(1.5 * factors, MAX_PRIME);
     return (nd_cost){nanoseconds, 2.5 * sums * nd_integer_bytes(root_bits + bits) +
                                       2 * nd_product_cost(limbs, nd_limbs_for(root_bits)).bytes +

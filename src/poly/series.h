@@ -4,7 +4,7 @@
  * P, Q and T, with P/Q the ratio across it and T/Q its sum over its first term, and two ranges join
  * in four products. The factors are consecutive integers, so P on the left and Q on the right share
  * most of their small primes; Legendre's formula finds those, and they are cancelled at each join
- * but the last few.
+ * but the last few. For fair dice, those keep only as many low limbs as the sum needs.
  *
  * Time O(M(L) log^2 L) and memory O(L), for a result of length L.
  */

@@ -126,6 +126,57 @@ START_TEST(every_prime_holds_its_share)
 }
 END_TEST
 
+static void assert_low_limbs(const mpz_t got, mpz_t whole, size_t limbs)
+{
+    mpz_tdiv_r_2exp(whole, whole, GMP_NUMB_BITS * limbs);
+    ck_assert_int_eq(mpz_cmp(got, whole), 0);
+}
+
+/* Every third trial has only ones, which makes the greatest coefficients. */
+START_TEST(shared_transforms_match_gmp_in_any_rounding_mode)
+{
+    ck_assert_int_eq(fesetround(rounding_modes[_i]), 0);
+    mpz_t x[9], whole;
+    for (size_t i = 0; i < 9; i++)
+        mpz_init(x[i]);
+    mpz_init(whole);
+    const nd_ratio_range left = {x[0], x[1], x[2]}, right = {x[3], x[4], x[5]},
+                         out = {x[6], x[7], x[8]};
+    int joined = 0;
+    for (int trial = 0; trial < 40; trial++) {
+        const int64_t longest = random_between(220, 3000);
+        for (size_t i = 0; i < 6; i++) {
+            if (trial % 3 == 0)
+                set_ones(x[i], GMP_NUMB_BITS * (size_t)longest);
+            else
+                random_operand(x[i], (size_t)random_between(longest / 2, longest));
+        }
+        for (size_t i = 0; i < 6; i++)
+            mpz_mul_si(x[i], x[i], random_bits() % 2 == 0 ? 1 : -1);
+        if (trial % 5 == 0)
+            mpz_set_ui(right.p, 0);
+        if (!nd_can_join_ranges(left, right))
+            mpz_neg(right.t, right.t);
+        if (!nd_can_join_ranges(left, right))
+            continue;
+        joined++;
+        const size_t limbs = (size_t)random_between(1, 4 * longest);
+        ASSERT_OK(nd_join_ranges(out, left, right, limbs, &(nd_progress){0}));
+        mpz_mul(whole, left.t, right.q);
+        mpz_addmul(whole, left.p, right.t);
+        assert_low_limbs(out.t, whole, limbs);
+        mpz_mul(whole, left.q, right.q);
+        assert_low_limbs(out.q, whole, limbs);
+        mpz_mul(whole, left.p, right.p);
+        assert_low_limbs(out.p, whole, limbs);
+    }
+    ck_assert_int_gt(joined, 20);
+    for (size_t i = 0; i < 9; i++)
+        mpz_clear(x[i]);
+    mpz_clear(whole);
+}
+END_TEST
+
 static bool stop_in_the_callers_mode(double share, void *mode)
 {
     (void)share;
@@ -157,5 +208,6 @@ void add_tests(TCase *tests)
     if (!nd_fastest_kernel()->transform)
         return;
     tcase_add_loop_test(tests, the_longest_sums_fit_their_primes, 0, 4);
+    tcase_add_loop_test(tests, shared_transforms_match_gmp_in_any_rounding_mode, 0, 4);
     tcase_add_loop_test(tests, every_prime_holds_its_share, 0, 4);
 }

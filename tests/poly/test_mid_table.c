@@ -90,6 +90,45 @@ START_TEST(splitting_matches_term_by_term)
 }
 END_TEST
 
+static void add_terms_in_turn(mpz_t sum, const nd_series *series)
+{
+    mpz_t term, factor;
+    mpz_inits(term, factor, NULL);
+    mpz_bin_uiui(term, series->top + series->order, series->order);
+    for (uint64_t j = 0, y = series->top; j < series->terms; j++, y -= series->sides) {
+        mpz_add(sum, sum, term);
+        mpz_bin_uiui(factor, y, series->sides);
+        mpz_mul_si(factor, factor, -(long)(series->n - j));
+        mpz_mul(term, term, factor);
+        mpz_bin_uiui(factor, y + series->order, series->sides);
+        mpz_mul_ui(factor, factor, j + 1);
+        mpz_divexact(term, term, factor);
+    }
+    mpz_clears(term, factor, NULL);
+}
+
+/* One sum this long keeps only its low limbs. Powers of two put the most twos in Q. */
+START_TEST(a_truncated_series_matches_term_by_term)
+{
+    static const uint64_t dice[][3] = {{16384, 4, 24576},
+                                       {6000, 8, 20999},
+                                       {1024, 64, 32256},
+                                       {512, 400, 70000},
+                                       {1 << 30, 16, 16384}};
+    const uint64_t n = dice[_i][0], m = dice[_i][1], top = dice[_i][2];
+    const bool cumulative = random_bits() % 2 == 0;
+    const nd_series series = {
+        .n = n, .terms = top / m + 1, .sums = 1, .sides = m, .top = top, .order = n - !cumulative};
+    mpz_t *sums = nd_cells_new(2);
+    add_terms_in_turn(sums[1], &series);
+    for (unsigned threads = 1; threads <= 2; threads++) {
+        ASSERT_OK(nd_sum_series(sums, &series, &(nd_progress){.threads = threads}));
+        ck_assert(mpz_cmp(sums[0], sums[1]) == 0);
+    }
+    nd_cells_free(sums, 2);
+}
+END_TEST
+
 START_TEST(seeds_match_the_table)
 {
     for (int trial = 0; trial < trials(60); trial++) {
@@ -196,6 +235,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, closed_forms_match_the_table);
     tcase_add_loop_test(tests, splitting_matches_term_by_term, 0, 3);
+    tcase_add_loop_test(tests, a_truncated_series_matches_term_by_term, 0, 5);
     tcase_add_test(tests, seeds_match_the_table);
     tcase_add_test(tests, streams_start_anywhere);
     tcase_add_test(tests, threads_fill_one_slab);

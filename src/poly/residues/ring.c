@@ -110,7 +110,7 @@ static long_product plan_long_product(const nd_ring *ring, nd_words a, nd_words 
     const double limbs = nd_limbs_for(plan.bits);
     plan.limbs = (size_t)limbs;
     plan.cost =
-        nd_transform_cost((nd_transform_size){terms, plan.bits, 8 * limbs, 2, 8 * terms, 0});
+        nd_transform_cost((nd_transform_size){terms, plan.bits, 8 * limbs, 2, 8 * terms, 0, 0});
     plan.by_transform = isfinite(plan.cost.nanoseconds);
     if (!plan.by_transform)
         plan.cost = nd_product_cost(limbs * (double)a.length, limbs * (double)b.length);
