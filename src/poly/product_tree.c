@@ -225,6 +225,22 @@ static ndice_status build(nd_poly *out, const nd_sum *sum, tree_move *moves, nd_
     return status;
 }
 
+/* Decimal and binary chances leave a scale that is mostly twos, which need only a shift. */
+static void apply_scale(nd_poly *table, const nd_sum *sum)
+{
+    nd_poly_own(table);
+    mpz_t odd, product;
+    mpz_inits(odd, product, NULL);
+    nd_sum_scale(odd, sum);
+    const mp_bitcnt_t twos = mpz_scan1(odd, 0);
+    mpz_tdiv_q_2exp(odd, odd, twos);
+    for (size_t row = 0; row < table->length; row++) {
+        mpz_mul(product, table->counts[row], odd);
+        mpz_mul_2exp(table->counts[row], product, twos);
+    }
+    mpz_clears(odd, product, NULL);
+}
+
 ndice_status nd_product_tree(nd_poly *out, const nd_sum *sum, nd_tree_spec spec,
                              nd_progress *progress)
 {
@@ -237,13 +253,7 @@ ndice_status nd_product_tree(nd_poly *out, const nd_sum *sum, nd_tree_spec spec,
     free(moves);
     if (status != NDICE_OK || sum->scale.count == 0)
         return status;
-    nd_poly_own(out);
-    mpz_t scale;
-    mpz_init(scale);
-    nd_sum_scale(scale, sum);
-    for (size_t row = 0; row < out->length; row++)
-        mpz_mul(out->counts[row], out->counts[row], scale);
-    mpz_clear(scale);
+    apply_scale(out, sum);
     return NDICE_OK;
 }
 
