@@ -257,7 +257,7 @@ INLINE reals read_coefficients(const nd_packed *factor, size_t first, size_t top
     const char *bytes = (const char *)factor->limbs;
     const size_t size = factor->size * sizeof(mp_limb_t);
     const size_t width = factor->width;
-    __m256i mask = _mm256_set1_epi64x((INT64_C(1) << 8 * (int)(width - top_digit)) - 1);
+    __m256i mask = _mm256_set1_epi64x((long long)(UINT64_MAX >> (64 - 8 * (width - top_digit))));
     reals sum = all(0);
     for (size_t digit = top_digit;; digit -= DIGIT_BYTES) {
         const size_t place = first * width + digit;
