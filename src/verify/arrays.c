@@ -14,7 +14,7 @@ typedef struct {
 
 static nd_read_value element_at(nd_array array, size_t index, integer_text *storage)
 {
-    nd_read_value number = {.form = ND_VALUE_BINARY, .line = index + 1};
+    nd_read_value number = {.form = ND_VALUE_BINARY, .line = (uint32_t)(index + 1)};
     if (array.type == NDICE_ELEMENT_DOUBLE) {
         number.binary = ((const double *)array.elements)[index];
     } else if (array.type == NDICE_ELEMENT_FLOAT) {
@@ -31,9 +31,10 @@ static nd_read_value element_at(nd_array array, size_t index, integer_text *stor
 
 static bool take_as_outcome(int64_t *outcome, const nd_read_value *x)
 {
-    if (!x->text && !(x->binary == floor(x->binary) && fabs(x->binary) <= 0x1p62))
+    const bool is_integer = x->form == ND_VALUE_INTEGER;
+    if (!is_integer && !(x->binary == floor(x->binary) && fabs(x->binary) <= 0x1p62))
         return false;
-    *outcome = x->text ? x->outcome : (int64_t)x->binary;
+    *outcome = is_integer ? x->outcome : (int64_t)x->binary;
     return nd_is_outcome(*outcome);
 }
 

@@ -23,7 +23,7 @@ static void take_share(mpq_t percentage)
 ndice_status nd_read_exactly(mpq_t out, const nd_read_value *number, bool is_percent,
                              ndice_ctx *ctx)
 {
-    if (number->text)
+    if (number->form != ND_VALUE_BINARY)
         ND_TRY(ndice_number_parse(out, number->text, ctx));
     else
         mpq_set_d(out, number->binary);
@@ -68,7 +68,7 @@ static bool is_whole(const mpq_t number)
 
 ndice_status nd_case_is_valid(bool *is_valid, const ndice_report *report, nd_case one)
 {
-    *is_valid = one.x->text || (one.x->form == ND_VALUE_BINARY && !isnan(one.x->binary));
+    *is_valid = one.x->form == ND_VALUE_BINARY ? !isnan(one.x->binary) : one.x->text != NULL;
     if (!*is_valid || !report->chosen->quantiles)
         return NDICE_OK;
     mpq_t x;
@@ -213,13 +213,34 @@ static nd_excerpt spell_quantile(int64_t quantile)
     return out;
 }
 
+/* A level such as 1e-9999999 is slow to write out, and powers of two are not. If those on either
+ * side of it have one quantile, the upper stands in for it: it rounds to the same float, 0. */
+static ndice_status find_quantile(int64_t *quantile, mpq_t level, nd_subject *subject, nd_case one,
+                                  bool upper)
+{
+    int64_t scale = 0;
+    ND_TRY(nd_read_scaled(level, &scale, one.x, subject->ctx));
+    if (scale < -ND_QUICK_DECADES) {
+        int64_t below = 0;
+        if (one.is_percent)
+            take_share(level);
+        mpq_div_2exp(level, level, (mp_bitcnt_t)((double)-scale * (M_LN10 / M_LN2)) + 2);
+        ND_TRY(nd_subject_quantile(&below, subject, level, upper));
+        mpq_mul_2exp(level, level, 3);
+        ND_TRY(nd_subject_quantile(quantile, subject, level, upper));
+        if (*quantile == below)
+            return NDICE_OK;
+    }
+    ND_TRY(nd_read_exactly(level, one.x, one.is_percent, subject->ctx));
+    return nd_subject_quantile(quantile, subject, level, upper);
+}
+
 static ndice_status judge_quantile(ndice_report *report, nd_subject *subject, nd_case one,
                                    mpq_t level, mpq_t value)
 {
     const bool upper = report->chosen->quantity == NDICE_QUANTITY_SF;
     int64_t quantile = 0;
-    ND_TRY(nd_read_exactly(level, one.x, one.is_percent, report->ctx));
-    ND_TRY(nd_subject_quantile(&quantile, subject, level, upper));
+    ND_TRY(find_quantile(&quantile, level, subject, one, upper));
     if (!nd_is_nan(one.value))
         ND_TRY(read_among_outcomes(value, one.value, false, report->ctx));
     bool is_right = false;

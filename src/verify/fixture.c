@@ -59,7 +59,7 @@ static ndice_status find_column(size_t *column, const fixture *self, const char 
 static ndice_status reject_cell(const fixture *self, size_t column, const char *wanted)
 {
     return ND_FAIL(self->report->ctx, NDICE_ERROR_INPUT, "line %zu: column %s does not hold %s",
-                   self->cells[column].line, nd_quote(self->table->names[column], SIZE_MAX).text,
+                   (size_t)self->cells[column].line, nd_quote(self->table->names[column], SIZE_MAX).text,
                    wanted);
 }
 
@@ -78,7 +78,14 @@ static ndice_status add_cell(ndice_buffer *out, const fixture *self, size_t colu
     char *exact = NULL;
     mpq_t number;
     mpq_init(number);
-    ndice_status status = nd_read_exactly(number, cell, is_percent, self->report->ctx);
+    int64_t scale = 0;
+    ndice_status status = nd_read_scaled(number, &scale, cell, self->report->ctx);
+    if (llabs(scale) > ND_QUICK_DECADES)
+        status = ND_FAIL(self->report->ctx, NDICE_ERROR_LIMIT,
+                         "line %zu: a parameter's exponent is past the limit of %d",
+                         (size_t)cell->line, ND_QUICK_DECADES);
+    if (status == NDICE_OK)
+        status = nd_read_exactly(number, cell, is_percent, self->report->ctx);
     if (status == NDICE_OK && (mpz_cmp_ui(mpq_denref(number), 1) == 0 || is_percent))
         status = ndice_format_fraction(&exact, number);
     nd_buffer_add_text(out, exact ? exact : cell->text);

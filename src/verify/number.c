@@ -48,11 +48,11 @@ nd_excerpt nd_spell(const nd_read_value *number)
 ndice_status nd_read_scaled(mpq_t out, int64_t *scale, const nd_read_value *number, ndice_ctx *ctx)
 {
     *scale = 0;
-    const char *text = number->text;
-    if (!text) {
+    if (number->form == ND_VALUE_BINARY) {
         mpq_set_d(out, number->binary);
         return NDICE_OK;
     }
+    const char *text = number->text;
     const size_t length = strcspn(text, "eE");
     const bool has_exponent = number->form <= ND_VALUE_DECIMAL && text[length];
     const int64_t exponent = has_exponent ? strtol(text + length + 1, NULL, 10) : 0;

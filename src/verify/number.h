@@ -5,6 +5,9 @@
 #include "verify/read/reading.h"
 #include "verify/wording.h"
 
+/* A power of ten up to this size takes under a millisecond to write out. */
+#define ND_QUICK_DECADES 100000
+
 bool nd_is_nan(const nd_read_value *number);
 
 /* For guesses and summaries, never for a verdict. NaN for text that is no number. */

@@ -63,7 +63,7 @@ static ndice_status try_as_remainder(bool *is_taken, const table *self, size_t i
 
 static bool is_zero(const nd_read_value *value)
 {
-    if (!value->text)
+    if (value->form == ND_VALUE_BINARY)
         return value->binary == 0;
     const char *after = value->text + strspn(value->text, "+-0.xX");
     return *after == '\0' || strchr(value->form == ND_VALUE_HEX ? "pP" : "eE/", *after);

@@ -11,7 +11,7 @@ static bool is_quick_to_parse(const char *text)
 
 static void check_value(const nd_read_value *value)
 {
-    if (!value->text || !is_quick_to_parse(value->text))
+    if (value->form == ND_VALUE_BINARY || !value->text || !is_quick_to_parse(value->text))
         return;
     mpq_t number;
     mpq_init(number);

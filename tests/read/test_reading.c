@@ -208,7 +208,7 @@ static void write_values(FILE *out, const nd_reading *got)
         fprintf(out, "%s%s", i ? " " : "", got->has_remainder && i + 1 == got->count ? ">" : "");
         if (got->has_outcomes)
             fprintf(out, "%lld:", (long long)value->outcome);
-        if (value->text)
+        if (value->form != ND_VALUE_BINARY)
             fputs(value->text, out);
         else
             fprintf(out, "%g", value->binary);
@@ -408,7 +408,7 @@ static void check_damaged(const char *file, size_t length)
     bool read = nd_read_values(&got, file, length, &hints_2d2, ctx) == NDICE_OK;
     ck_assert(read || ndice_ctx_error(ctx)[0]);
     for (size_t i = 0; read && i < got.count; i++)
-        if (got.values[i].text && !strpbrk(got.values[i].text, "ep"))
+        if (got.values[i].form != ND_VALUE_BINARY && !strpbrk(got.values[i].text, "ep"))
             ck_assert_msg(ndice_number_parse(number, got.values[i].text, NULL) == NDICE_OK, "%s",
                           file);
     mpq_clear(number);

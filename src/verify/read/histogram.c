@@ -132,7 +132,7 @@ static bool take_counts(nd_reader *r, const nd_reading *table, nd_histogram *out
     for (size_t i = 0; i < table->count && r->status == NDICE_OK; i++) {
         const nd_read_value *value = table->values + i;
         nd_token cell = {.kind = ND_TOKEN_NUMBER, .form = value->form & 7, .text = value->text};
-        cell.is_stored = !value->text;
+        cell.is_stored = value->form == ND_VALUE_BINARY;
         if (cell.is_stored)
             cell.binary = value->binary;
         if (table->marked_percent || !nd_whole_value(&cell, &count) || count < 0)

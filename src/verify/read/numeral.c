@@ -218,7 +218,7 @@ static bool respell(nd_reader *r, const nd_token *t, char *to)
 /* A cell that is not a number gives a value with neither text nor `binary`. */
 bool nd_take_value(nd_reader *r, const nd_token *cell, nd_read_value *out)
 {
-    *out = (nd_read_value){.line = cell->line};
+    *out = (nd_read_value){.line = (uint32_t)cell->line};
     if (cell->kind != ND_TOKEN_NUMBER)
         return true;
     out->form = cell->form;

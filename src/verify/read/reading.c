@@ -48,10 +48,10 @@ static bool sort_rows(nd_reader *r, nd_reading *out)
                              "%s %lld is also on line %zu; give each once, or choose with "
                              "--argument or --table",
                              out->has_outcomes ? "outcome" : "index", (long long)values[i].outcome,
-                             values[i - 1].line);
+                             (size_t)values[i - 1].line);
     return !out->has_remainder || !count || values[count].outcome >= values[count - 1].outcome ||
            nd_refuse(r, values[count].line, "the remainder overlaps line %zu",
-                     values[count - 1].line);
+                     (size_t)values[count - 1].line);
 }
 
 /* "P(X<=3)" will do on every row, but "<0.001" on one row is a bound, and no value. */
@@ -170,7 +170,7 @@ void nd_reading_measure(nd_reading *reading)
     reading->most_digits = 0;
     for (size_t i = 0; i < reading->count; i++) {
         const char *text = reading->values[i].text;
-        if (!text || reading->values[i].form > ND_VALUE_DECIMAL)
+        if (reading->values[i].form > ND_VALUE_DECIMAL || !text)
             continue;
         const char *end = text + strcspn(text, "e"), *point = strchr(text, '.');
         const char *lead = text + strspn(text, "-0.");
@@ -224,7 +224,7 @@ static bool take_cases(nd_reader *r, nd_case_table *out)
         return false;
     for (size_t row = 0; row < rows; row++) {
         const nd_read_value *value = out->cells + row * width + out->value_column;
-        if (!value->text && value->form != ND_VALUE_BINARY)
+        if (value->form != ND_VALUE_BINARY && !value->text)
             return nd_refuse(r, value->line, "column %s does not hold a number",
                              nd_quote(out->names[out->value_column], SIZE_MAX).text);
     }

@@ -20,11 +20,13 @@ typedef enum {
 } nd_value_form;
 
 typedef struct {
-    nd_value_form form;
-    const char *text; /* as ndice_number_parse reads it; NULL for ND_VALUE_BINARY */
-    double binary;
+    union {
+        const char *text; /* as ndice_number_parse reads it */
+        double binary;    /* for ND_VALUE_BINARY */
+    };
     int64_t outcome; /* if the reading has outcomes */
-    size_t line;     /* from 1; in a .npy file, the row */
+    uint32_t line;   /* from 1; in a .npy file, the row */
+    nd_value_form form;
 } nd_read_value;
 
 /* What the caller knows. It only ever chooses between readings that the file allows. */
