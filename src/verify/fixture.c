@@ -59,8 +59,8 @@ static ndice_status find_column(size_t *column, const fixture *self, const char 
 static ndice_status reject_cell(const fixture *self, size_t column, const char *wanted)
 {
     return ND_FAIL(self->report->ctx, NDICE_ERROR_INPUT, "line %zu: column %s does not hold %s",
-                   (size_t)self->cells[column].line, nd_quote(self->table->names[column], SIZE_MAX).text,
-                   wanted);
+                   (size_t)self->cells[column].line,
+                   nd_quote(self->table->names[column], SIZE_MAX).text, wanted);
 }
 
 /* A whole number goes in as an integer, because tables write a number of dice as 10.0 or 1e2. NaN

@@ -28,7 +28,8 @@ static const char *reading_fault(const char *file, const double *values, bool pa
     const bool is_read = nd_read_values(&got, file, strlen(file), &hints, ctx) == NDICE_OK;
     bool is_same = is_read && got.count == ROWS && !got.marked_binary32 && !got.marked_percent;
     for (size_t i = 0; is_same && i < ROWS; i++)
-        is_same = got.values[i].form != ND_VALUE_BINARY && fabs(strtod(got.values[i].text, NULL) - values[i]) < 1e-6 &&
+        is_same = got.values[i].form != ND_VALUE_BINARY &&
+                  fabs(strtod(got.values[i].text, NULL) - values[i]) < 1e-6 &&
                   (!got.has_outcomes || got.values[i].outcome == 3 + (int64_t)i);
     nd_reading_release(&got);
     return is_same ? NULL : is_read ? "misread" : ndice_ctx_error(ctx);

@@ -1,5 +1,6 @@
-/* Titles and footers. They are kept until the table is read, and the file is refused if one of them
- * could be a row of it. So no guess about a line can hide a value from the judge. */
+/* The asides: titles, footers, and members beside the data. They are kept until the table is read,
+ * and the file is refused if one could be a row of it. So no guess can hide a value from the judge.
+ */
 #include "verify/read/reader.h"
 
 #include <stdlib.h>
@@ -11,40 +12,38 @@ bool nd_check_not_elided(nd_reader *r, nd_span line)
         if ((t->mark == '[' && nd_says(t + 1, "reached")) ||
             (t + 2 < line.end && nd_is_integer(t) && nd_says(t + 1, "more rows") &&
              nd_says(t + 2, "item items row rows element elements omitted")))
-            return nd_refuse_token(r, &(nd_token){.kind = ND_TOKEN_ELLIPSIS, .line = t->line});
+            return nd_refuse_elided(r, t->line);
     return true;
 }
 
 /* Only where a language prints the type: pandas's "dtype: float32" at the end of a Series, and
  * Julia's "3-element Vector{Float32}". */
-static void note_type(nd_reader *r, nd_span line)
+static void note_type(nd_reader *r, nd_span line, bool after_rows)
 {
     const nd_token *last = line.end - 1;
     if (nd_span_length(line) > 2 && nd_says(last - 2, "dtype") && last[-1].mark == ':' &&
         nd_says(line.begin, "dtype name length")) {
         r->is_binary32 |= nd_says(last, "float32");
-        r->grid.is_indexed = r->grid.rows > 0;
+        r->grid.is_indexed = after_rows;
     }
     for (const nd_token *t = line.begin + 1; t < last; t++)
         r->is_binary32 |= t->is_nested && t[1].mark == '}' && nd_says(t, "float32") &&
-                          last->mark == ':' && !r->grid.rows;
+                          last->mark == ':' && !after_rows;
 }
 
 /* Passes over a title or a footer, unless it holds a list. */
-bool nd_skip_caption(nd_reader *r, nd_span line)
+bool nd_skip_caption(nd_reader *r, nd_span line, bool after_rows)
 {
     size_t run = 0, inexact = 0;
-    bool has_digits = false;
+    const size_t most_inexact = nd_count_kind(line, ND_TOKEN_TEXT) ? 3 : 1;
+    const bool has_digits = nd_count_digits(line) > 0;
     for (const nd_token *t = line.begin; t < line.end; t++) {
         if (t->kind == ND_TOKEN_TEXT)
             run = inexact = 0;
         run += nd_has_digits(t);
         inexact += nd_has_digits(t) && !nd_is_integer(t);
-        has_digits |= run > 0;
-        if ((inexact > 3 || run > 8) && !nd_says(line.begin, "total sum"))
-            return nd_refuse(r, t->line,
-                             "these numbers could be data, but do not fit the rest; print one "
-                             "list or table, or start the line with #");
+        if ((inexact > most_inexact || run > 8) && !nd_says(line.begin, "total sum"))
+            return nd_refuse_stray(r, t->line);
     }
     if (has_digits)
         nd_note_skipped(r, line.begin->line);
@@ -53,7 +52,7 @@ bool nd_skip_caption(nd_reader *r, nd_span line)
             return false;
         r->asides.at[r->asides.count - 1].starts_line = t == line.begin;
     }
-    note_type(r, line);
+    note_type(r, line, after_rows);
     return nd_check_not_elided(r, line);
 }
 
@@ -85,7 +84,8 @@ static bool gives_missing_outcome(const nd_reader *r, nd_span line, const nd_rol
     for (const nd_token *t = line.begin; t < line.end; t++) {
         if (is_missing_outcome(r, t, table) &&
             (has_label || (has_index && t > line.begin) ||
-             (t == line.begin && t + 1 < line.end && (t[1].mark || last == t + 1)) ||
+             (t == line.begin && t + 1 < line.end &&
+              (t[1].mark || last == t + 1 || nd_gap_after(t) > 1)) ||
              (ends_in_value && t < last && !nd_names_summary(word))))
             return true;
         word = t->mark ? word : t;
@@ -93,28 +93,53 @@ static bool gives_missing_outcome(const nd_reader *r, nd_span line, const nd_rol
     return false;
 }
 
-/* Of the titles, only those count that no header or gap parts from the rows. */
-bool nd_check_captions(nd_reader *r, const nd_roles *role, const nd_reading *table)
+/* A missing outcome in its own column, with no more words after it than a row has cells: "miss 2
+ * oops". The scratch holds the line's cells. */
+static bool lacks_only_value(const nd_reader *r, nd_span line, const nd_roles *role,
+                             const nd_reading *table)
 {
-    const nd_span all = nd_span_of(&r->asides);
-    const size_t first_row = r->grid.cells.at->line;
+    const size_t width = r->grid.width, count = r->scratch.count;
+    const nd_token *outcome = r->scratch.at + role->outcomes;
+    if (role->outcomes >= count || count > width || count + 1 < width ||
+        !is_missing_outcome(r, outcome, table) ||
+        (role->outcomes > 0 && (role->index == 0 || !(r->delimiter || r->has_labels))) ||
+        (count < width && nd_names_summary(line.begin)))
+        return false;
+    size_t before = 0, after = 0;
+    for (const nd_token *t = line.begin; t + 1 < line.end; t++)
+        *(t->text < outcome->text ? &before : &after) += nd_gap_after(t) > 0;
+    return r->delimiter || (before < role->outcomes + 3 && role->outcomes + after < width);
+}
+
+/* Of the titles, only those count that no header or gap parts from the rows. A member's cells are
+ * already in the table's columns. */
+bool nd_check_captions(nd_reader *r, const nd_roles *role, size_t first_line,
+                       const nd_reading *table)
+{
+    nd_span rest = nd_span_of(&r->asides);
     size_t titles = 0;
-    for (const nd_token *t = all.begin; t < all.end && t->line < first_row; t++)
+    for (const nd_token *t = rest.begin; t < rest.end && t->line < first_line; t++)
         titles += t->starts_line;
-    for (nd_span line = nd_line_at(all.begin, all.end);
-         line.begin<all.end; line = nd_line_at(line.end, all.end), titles -= titles> 0) {
-        r->scratch.count = 0;
-        if (!nd_split_line(r, line, r->delimiter, &r->scratch))
+    for (nd_span line; nd_next_line(&rest, &line); titles -= titles ? 1 : 0) {
+        if (!nd_split_line(r, line, r->delimiter))
             return false;
         const nd_token *cells = r->scratch.at;
         int64_t outcome = 0;
         const bool fills_columns = ND_MAX(role->outcomes, role->values) < r->scratch.count &&
                                    nd_whole_value(cells + role->outcomes, &outcome) &&
                                    nd_can_occur(r, outcome) && nd_is_numeric(cells + role->values);
-        if (line.begin->line + titles >= first_row &&
-            (fills_columns || gives_missing_outcome(r, line, role, table)))
+        const bool is_near = line.begin->line + titles >= first_line;
+        if (line.begin->starts_row) {
+            if (fills_columns && is_missing_outcome(r, cells + role->outcomes, table))
+                return nd_refuse(r, line.begin->line,
+                                 "a member beside the table could be its row for %lld; move it "
+                                 "into the table, or delete it",
+                                 (long long)outcome);
+        } else if ((is_near && (fills_columns || gives_missing_outcome(r, line, role, table))) ||
+                   ((is_near || r->delimiter) && lacks_only_value(r, line, role, table))) {
             return nd_refuse(r, line.begin->line,
                              "this could be a damaged row; mend it, or start the line with #");
+        }
     }
     return true;
 }

@@ -5,12 +5,31 @@ enum {
     LINES_SURVEYED = 1000
 };
 
-nd_span nd_line_at(const nd_token *first, const nd_token *end)
+bool nd_next_line(nd_span *rest, nd_span *line)
 {
-    nd_span line = {first, first < end ? first + 1 : first};
-    while (line.end < end && !line.end->starts_line)
-        line.end++;
-    return line;
+    *line = (nd_span){rest->begin, rest->begin};
+    while (line->end < rest->end && (line->end == line->begin || !line->end->starts_line))
+        line->end++;
+    rest->begin = line->end;
+    return line->begin < line->end;
+}
+
+bool nd_next_row(nd_span *rest, nd_span *line)
+{
+    while (nd_next_line(rest, line)) {
+        line->end -= line->end[-1].kind == ND_TOKEN_COMMENT;
+        if (line->begin->starts_row)
+            return true;
+    }
+    return false;
+}
+
+size_t nd_count_digits(nd_span tokens)
+{
+    size_t count = 0;
+    for (const nd_token *t = tokens.begin; t < tokens.end; t++)
+        count += nd_has_digits(t);
+    return count;
 }
 
 size_t nd_count_kind(nd_span tokens, nd_token_kind kind)
@@ -29,7 +48,7 @@ const nd_token *nd_find_mark(nd_span tokens, const char *marks)
     return NULL;
 }
 
-static nd_token text_between(const nd_token *first, const nd_token *last)
+nd_token nd_text_between(const nd_token *first, const nd_token *last)
 {
     return (nd_token){.kind = ND_TOKEN_TEXT,
                       .text = first->text,
@@ -38,7 +57,7 @@ static nd_token text_between(const nd_token *first, const nd_token *last)
 }
 
 /* A number may wear brackets, a spreadsheet's = or ', or the > of a remainder. All else is text. */
-static nd_token cell_of(nd_span field, size_t line)
+nd_token nd_cell_of(nd_span field, size_t line)
 {
     if (field.begin == field.end || (field.begin + 1 == field.end && !field.begin->length))
         return (nd_token){.line = line};
@@ -50,14 +69,14 @@ static nd_token cell_of(nd_span field, size_t line)
         if (!number && nd_is_numeric(t))
             number = t;
         else if (!nd_is_among(t->mark, "()[]{}:='\"`$~\t\\"))
-            return text_between(field.begin, field.end - 1);
+            return nd_text_between(field.begin, field.end - 1);
     }
-    nd_token cell = number ? *number : text_between(field.begin, field.end - 1);
+    nd_token cell = number ? *number : nd_text_between(field.begin, field.end - 1);
     cell.is_beyond |= is_beyond && number;
     return cell;
 }
 
-static bool split_fields(nd_reader *r, nd_span line, char delimiter, nd_tokens *cells)
+static bool split_fields(nd_reader *r, nd_span line, char delimiter)
 {
     const size_t number = line.begin->line;
     if (delimiter == '|' && line.begin->mark == '|' &&
@@ -68,26 +87,28 @@ static bool split_fields(nd_reader *r, nd_span line, char delimiter, nd_tokens *
     for (nd_span field = {line.begin, line.begin};; field.begin = ++field.end) {
         while (field.end < line.end && field.end->mark != delimiter)
             field.end++;
-        const nd_token cell = cell_of(field, number);
-        if (!nd_push(r, cells, &cell))
+        const nd_token cell = nd_cell_of(field, number);
+        if (!nd_push(r, &r->scratch, &cell))
             return false;
         if (field.end == line.end)
             return true;
     }
 }
 
-/* The digits of "7-9", "10+" and "tier-2". */
+/* The digits of "7-9", "10+", "tier-2" and "#2", but not of "roll #2". */
 static bool is_in_label(const nd_token *t, nd_span line)
 {
+    const bool is_attached = t > line.begin + 1 && !nd_gap_after(t - 1);
     return nd_is_integer(t) && !t->is_quoted &&
-           ((t + 1 < line.end && nd_is_among(t[1].mark, "+-") && nd_touch(t, t + 1)) ||
-            (t > line.begin + 1 && t[-1].mark == '-' && nd_touch(t - 2, t - 1) &&
-             nd_touch(t - 1, t)));
+           ((t + 1 < line.end && nd_is_among(t[1].mark, "+-") && !nd_gap_after(t)) ||
+            (is_attached && t[-1].mark == '-' && !nd_gap_after(t - 2)) ||
+            (is_attached && t[-1].mark == '#' && nd_is_numeric(t - 2)));
 }
 
 /* Without a delimiter, each number is a cell, and so are all the words between two numbers. */
-static bool split_words(nd_reader *r, nd_span line, nd_tokens *cells)
+static bool split_words(nd_reader *r, nd_span line)
 {
+    nd_tokens *cells = &r->scratch;
     const bool has_numbers_to_spare = nd_count_kind(line, ND_TOKEN_NUMBER) > 2;
     bool in_text = false;
     unsigned relation = 0;
@@ -105,10 +126,10 @@ static bool split_words(nd_reader *r, nd_span line, nd_tokens *cells)
         cell.relation = relation & 7;
         relation = 0;
         if (has_numbers_to_spare && is_in_label(t, line))
-            cell = text_between(t, t);
+            cell = nd_text_between(t, t);
         const bool is_word = cell.kind == ND_TOKEN_TEXT && !cell.is_quoted;
         if (is_word && in_text)
-            cells->at[cells->count - 1] = text_between(cells->at + cells->count - 1, t);
+            cells->at[cells->count - 1] = nd_text_between(cells->at + cells->count - 1, t);
         else if (!nd_push(r, cells, &cell))
             return false;
         in_text = is_word;
@@ -116,12 +137,12 @@ static bool split_words(nd_reader *r, nd_span line, nd_tokens *cells)
     return true;
 }
 
-/* Appends the line's cells. */
-bool nd_split_line(nd_reader *r, nd_span line, char delimiter, nd_tokens *cells)
+bool nd_split_line(nd_reader *r, nd_span line, char delimiter)
 {
+    r->scratch.count = 0;
     line.end -= line.begin < line.end && line.end[-1].kind == ND_TOKEN_COMMENT;
     return line.begin == line.end ||
-           (delimiter ? split_fields(r, line, delimiter, cells) : split_words(r, line, cells));
+           (delimiter ? split_fields(r, line, delimiter) : split_words(r, line));
 }
 
 /* "pmf: 0.25, 0.5" has a value in what would be its first cell. */
@@ -133,13 +154,11 @@ static bool starts_with_label(nd_span line, const nd_token *delimiter)
 }
 
 /* The count of the cells that are numbers, or 0 if most lines are not rows with this delimiter. */
-static bool weigh_delimiter(nd_reader *r, char delimiter, size_t *weight)
+static bool weigh_delimiter(nd_reader *r, nd_span rest, char delimiter, size_t *weight)
 {
-    const nd_span all = nd_span_of(&r->tokens);
     size_t lines = 0, rows = 0, wordy = 0;
     bool has_header = false, is_labelled = false;
-    for (nd_span line = nd_line_at(all.begin, all.end);
-         line.begin < all.end && lines < LINES_SURVEYED; line = nd_line_at(line.end, all.end)) {
+    for (nd_span line; lines < LINES_SURVEYED && nd_next_line(&rest, &line);) {
         const nd_token *mark = nd_find_mark(line, (char[]){delimiter, 0});
         size_t numbers = 0, inexact = 0, cells = 0;
         for (const nd_token *t = line.begin; t < line.end; t++) {
@@ -148,7 +167,7 @@ static bool weigh_delimiter(nd_reader *r, char delimiter, size_t *weight)
         }
         lines += numbers > 0;
         r->scratch.count = 0;
-        if (mark && !nd_split_line(r, line, delimiter, &r->scratch))
+        if (mark && !nd_split_line(r, line, delimiter))
             return false;
         for (size_t i = 0; i < r->scratch.count; i++) {
             const nd_token *cell = r->scratch.at + i;
@@ -169,15 +188,16 @@ static bool weigh_delimiter(nd_reader *r, char delimiter, size_t *weight)
     return true;
 }
 
-bool nd_choose_delimiter(nd_reader *r)
+bool nd_choose_delimiter(nd_reader *r, nd_span lines, char *delimiter)
 {
     size_t most = 0;
-    for (const char *delimiter = "|;\t,"; *delimiter; delimiter++) {
+    *delimiter = 0;
+    for (const char *choice = "|;\t,"; *choice; choice++) {
         size_t weight = 0;
-        if (!weigh_delimiter(r, *delimiter, &weight))
+        if (!weigh_delimiter(r, lines, *choice, &weight))
             return false;
         if (weight > most)
-            r->delimiter = *delimiter;
+            *delimiter = *choice;
         most = ND_MAX(most, weight);
     }
     return true;

@@ -14,15 +14,10 @@ typedef struct {
     bool is_data;     /* not labels, and not always null */
 } column_facts;
 
-static size_t row_count(const nd_grid *g)
-{
-    return g->cells.count / g->width;
-}
-
 static column_facts examine(const nd_reader *r, size_t column)
 {
     const nd_grid *g = &r->grid;
-    const size_t rows = row_count(g);
+    const size_t rows = nd_row_count(g);
     column_facts facts = {.is_whole = true};
     int64_t least = INT64_MAX, most = INT64_MIN, value = 0;
     for (size_t row = 0; row < rows; row++) {
@@ -50,10 +45,8 @@ static column_facts examine(const nd_reader *r, size_t column)
 static column_facts *examine_all(nd_reader *r)
 {
     const nd_grid *g = &r->grid;
-    if (g->width > ND_MAX_COLUMNS) {
-        nd_refuse_past_limit(r, g->cells.at->line, "the number of columns", ND_MAX_COLUMNS);
+    if (!nd_admit_columns(r, g->cells.at->line, g->width))
         return NULL;
-    }
     column_facts *facts = nd_reader_allocate(r, g->width, sizeof *facts);
     size_t sound = 0;
     bool has_values = false, has_bare = false;
@@ -67,8 +60,8 @@ static column_facts *examine_all(nd_reader *r)
     for (size_t column = 0; facts && column < g->width; column++) {
         column_facts *own = facts + column;
         const char *name = nd_column_name(g, column);
-        const bool is_mixed = own->digits < row_count(g) ||
-                              (has_bare && own->is_whole && own->quoted == row_count(g) &&
+        const bool is_mixed = own->digits < nd_row_count(g) ||
+                              (has_bare && own->is_whole && own->quoted == nd_row_count(g) &&
                                (column || !(g->is_indexed || nd_names_index(name))));
         if (nd_names_values(name))
             own->is_data = own->digits + own->nans + own->nulls > 0 || !has_values;
@@ -138,7 +131,7 @@ static bool join_fractions(nd_reader *r, nd_roles *role)
     size_t above = 0, below = 0;
     if (count_named(g, "numerator", &above) != 1 || count_named(g, "denominator", &below) != 1)
         return true;
-    for (size_t row = 0; row < row_count(g); row++) {
+    for (size_t row = 0; row < nd_row_count(g); row++) {
         nd_token *top = nd_grid_cell(g, row, above), *bottom = nd_grid_cell(g, row, below);
         if (!nd_is_integer(top) || !nd_is_integer(bottom) || *bottom->text == '-')
             return nd_refuse(r, top->line,

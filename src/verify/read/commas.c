@@ -24,7 +24,7 @@ static bool could_be_groups(const nd_token *t)
 static bool is_joined(const nd_token *t, const nd_token *end)
 {
     return end - t > 2 && t[1].mark == ',' && t->kind == ND_TOKEN_NUMBER && nd_has_digits(t + 2) &&
-           nd_touch(t, t + 1) && nd_touch(t + 1, t + 2) && nd_is_digit(*t[2].text);
+           !nd_gap_after(t) && !nd_gap_after(t + 1) && nd_is_digit(*t[2].text);
 }
 
 static bool has_leading_zero(const nd_token *t)

@@ -82,6 +82,18 @@ static series series_of(const nd_reader *r, const wide_table *wide, size_t row)
     return out;
 }
 
+/* Where the first value is damaged, it looks like a label, and so does its outcome above it. */
+static bool hides_outcome(const nd_reader *r, const wide_table *wide, size_t row)
+{
+    nd_token label = *nd_grid_row(&r->grid, row).begin;
+    const series rest = series_of(r, wide, row);
+    int64_t outcome = 0;
+    label.kind = label.is_in_label ? ND_TOKEN_NUMBER : label.kind;
+    return wide->period > 1 && !wide->has_header && !r->grid.is_indexed && !label.is_row_label &&
+           rest.ascends && nd_whole_value(&label, &outcome) && nd_can_occur(r, outcome) &&
+           outcome < rest.first;
+}
+
 static bool reads_as_wide(nd_reader *r, const wide_table *wide)
 {
     const nd_grid *g = &r->grid;
@@ -96,6 +108,9 @@ static bool reads_as_wide(nd_reader *r, const wide_table *wide)
                (top.is_consecutive || (g->cells.count != hints->outcome_count && !hints->column));
     if (!wide->is_labelled)
         return top.spans_roll && wide->period > 2 && wide->length > wide->period;
+    for (size_t row = 0; row < wide->period; row++)
+        if (hides_outcome(r, wide, row))
+            return false;
     if (wide->period == 1)
         return g->rows == 1 && (is_full || (wide->length > 2 && !hints->column));
     for (size_t row = wide->has_header; row < wide->period; row++) {
@@ -176,7 +191,7 @@ static void drop_numbered_header(nd_grid *g)
     g->rows--;
     memmove(g->cells.at, g->cells.at + length, g->cells.count * sizeof *g->cells.at);
     for (size_t row = 0; row < g->rows; row++)
-        g->ends[row] = g->ends[row + 1] - length;
+        g->ends[row] = g->ends[row + 1] - (uint32_t)length;
 }
 
 static bool column_is_whole(const nd_grid *g, bool last)
@@ -242,7 +257,7 @@ bool nd_lay_out(nd_reader *r, bool may_wrap)
         return nd_refuse(
             r, nd_grid_row(g, ragged).begin->line,
             "this row has %zu cells, but line %zu has %zu; give every row the same columns",
-            nd_span_length(nd_grid_row(g, ragged)), g->cells.at->line, g->ends[0]);
+            nd_span_length(nd_grid_row(g, ragged)), g->cells.at->line, (size_t)g->ends[0]);
     g->width = g->ends[0];
     /* With no index, pandas's header of "0,1" looks like a chance of 1 for the outcome 0. */
     return g->names || g->is_keyed || g->width != 2 || g->rows < 2 || nd_can_occur(r, 0) ||

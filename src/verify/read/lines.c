@@ -19,13 +19,15 @@ typedef struct {
 typedef struct {
     nd_reader *r;
     line_facts model, previous;
+    line_facts top[4], last; /* the first rows, and the latest */
+    const nd_token *comment;
     nd_part *parts, next;
-    size_t count, capacity;
+    size_t count, capacity, rows;
     bool after_row, after_gap;
-    size_t labelled;     /* lines with text, or nothing, before two numbers */
-    size_t parted;       /* lines with text between two numbers */
-    bool may_wrap;       /* no row has a bracket or a sign, so the rows could be one wrapped list */
-    const nd_token *bar; /* of a bar chart, which no list has */
+    size_t labelled; /* lines with text, or nothing, before two numbers */
+    size_t parted;   /* lines with text between two numbers */
+    bool may_wrap;   /* no row has a bracket or a sign, so the rows could be one wrapped list */
+    nd_token bar;    /* of a bar chart, which no list has */
     const nd_token *stars;
 } walk;
 
@@ -33,8 +35,7 @@ typedef struct {
 static bool examine(nd_reader *r, nd_span line, line_facts *out)
 {
     *out = (line_facts){.tokens = line};
-    r->scratch.count = 0;
-    if (!nd_split_line(r, line, r->delimiter, &r->scratch))
+    if (!nd_split_line(r, line, r->delimiter))
         return false;
     int64_t value = 0, previous = 0;
     size_t run = 0;
@@ -63,11 +64,9 @@ static bool examine(nd_reader *r, nd_span line, line_facts *out)
 static bool choose_model(walk *w)
 {
     nd_reader *r = w->r;
-    const nd_span all = nd_span_of(&r->tokens);
     line_facts line, before = {0};
     size_t weight = 0, most = 0, length = 0;
-    for (nd_span at = nd_line_at(all.begin, all.end); at.begin < all.end && length < 100;
-         at = nd_line_at(at.end, all.end)) {
+    for (nd_span rest = nd_span_of(&r->tokens), at; length < 100 && nd_next_line(&rest, &at);) {
         if (!examine(r, at, &line))
             return false;
         if (!line.digits || nd_is_column_range(at))
@@ -92,20 +91,22 @@ static bool is_summary(const line_facts *line)
     return nd_names_summary(word) || nd_says(word, "x k outcome roll");
 }
 
-/* The last block of a wrapped frame may have one number beside each label. */
-static bool repeats_wide_label(const walk *w, const line_facts *line)
+/* A later block of a wrapped frame repeats the labels, perhaps with one number beside each. */
+static bool is_wide_row(const walk *w, const line_facts *line)
 {
-    const nd_grid *g = &w->r->grid;
+    if (line->texts != 1 || line->first.kind != ND_TOKEN_TEXT || !w->rows)
+        return false;
+    const line_facts *heading = w->top;
+    const bool is_headed = !heading->texts && !heading->has_inexact && heading->numbers > 1;
     const nd_token *header =
         w->after_row ? w->parts[w->count - 1].header.begin : w->next.header.begin;
-    const size_t least =
-        header && header->text[-1] == ' ' && (w->count > 1 || !w->after_row) ? 3 : 5;
-    for (size_t row = 0; row < ND_MIN(g->rows, 4); row++) {
-        const nd_span cells = nd_grid_row(g, row);
-        if (nd_span_length(cells) >= least && line->texts == 1 &&
-            line->first.kind == ND_TOKEN_TEXT && nd_same_text(cells.begin, &line->first))
+    const bool is_indented = header && header->text[-1] == ' ' && (w->count > 1 || !w->after_row);
+    const bool is_block =
+        is_headed && w->top[1].numbers == heading->numbers && line->numbers == w->last.numbers;
+    for (size_t row = 0; row < ND_MIN(w->rows, ND_LENGTH(w->top)); row++)
+        if (w->top[row].width >= (is_indented || is_block ? 3 : 5) &&
+            nd_same_text(&w->top[row].first, &line->first))
             return true;
-    }
     return false;
 }
 
@@ -137,7 +138,7 @@ static bool is_row(const walk *w, const line_facts *line)
     const bool is_keyed = nd_find_mark(line->tokens, ":=");
     const bool has_same_label = nd_same_text(&line->first, &model->first);
     if (!line->numbers || !line->texts || line->has_series ||
-        (line->digits > 4 && line->digits == model->digits) || repeats_wide_label(w, line))
+        (line->digits > 4 && line->digits == model->digits) || is_wide_row(w, line))
         return line->numbers > 0;
 
     if (!line->digits)
@@ -152,8 +153,10 @@ static bool is_row(const walk *w, const line_facts *line)
                (line->has_inexact && model->digits > 1 &&
                 (line->texts < 2 || line->tokens.end[-1].kind != ND_TOKEN_TEXT)) ||
                (w->parted > 1 && line->digits > 1 && nd_is_numeric(line->tokens.end - 1)) ||
-               (w->after_row && line->tokens.begin->kind == ND_TOKEN_NUMBER && line->cells == 2 &&
-                nd_count_kind(line->tokens, ND_TOKEN_TEXT) == 1 && model->digits > 1);
+               (w->after_row && line->cells == 2 && model->digits > 1 &&
+                line->tokens.begin->kind == ND_TOKEN_NUMBER &&
+                nd_count_kind(line->tokens, ND_TOKEN_TEXT) == 1 &&
+                !nd_says(&line->last_text, "rows values outcomes"));
     if (nd_has_digits(&model->first) && is_summary(line))
         return line->has_pair && ((is_as_wide && w->r->wants_rows) || w->labelled > 3);
     if (nd_has_digits(&model->first))
@@ -175,16 +178,14 @@ static bool is_row(const walk *w, const line_facts *line)
     return is_alike || has_same_label ||
            (line->has_pair && (w->after_row || could_hold_value || w->labelled > 1)) ||
            (line->digits > 1 && line->has_inexact && line->texts <= model->texts + 1 &&
-            line->tokens.end[-1].mark != ')') ||
-           (w->after_row && model->has_pair && !is_keyed && nd_span_length(line->tokens) > 1 &&
-            nd_is_integer(line->tokens.begin + 1));
+            line->tokens.end[-1].mark != ')');
 }
 
 /* A line that starts with text and is unlike the rows is a title if a header follows it. AnyDice
  * puts a name, a mean and a range above each header. */
 static bool is_above_header(const walk *w, const line_facts *line, bool *is_above)
 {
-    const nd_token *end = nd_span_of(&w->r->tokens).end;
+    nd_span rest = {line->tokens.end, nd_span_of(&w->r->tokens).end}, tokens;
     const char delimiter = w->r->delimiter;
     line_facts next, after;
     if ((line->first.kind != ND_TOKEN_TEXT && !line->first.is_quoted) || !line->digits ||
@@ -192,14 +193,17 @@ static bool is_above_header(const walk *w, const line_facts *line, bool *is_abov
         (!delimiter && (w->count || line->digits > 2 ||
                         (line->has_inexact && line->pattern == w->model.pattern))))
         return true;
-    if (!examine(w->r, nd_line_at(line->tokens.end, end), &next) ||
-        !examine(w->r, nd_line_at(next.tokens.end, end), &after))
+    (void)nd_next_line(&rest, &tokens);
+    if (!examine(w->r, tokens, &next))
+        return false;
+    (void)nd_next_line(&rest, &tokens);
+    if (!examine(w->r, tokens, &after))
         return false;
     *is_above |= !next.numbers && after.digits &&
                  (delimiter ? next.texts > 1 && (next.cells != line->cells ||
                                                  (!w->count && line->pattern != w->model.pattern))
                             : next.texts > 0);
-    return examine(w->r, line->tokens, &next); /* puts its cells back in the scratch */
+    return true;
 }
 
 /* Octave's "Columns 1 through 6:", "Columns 25 and 26:" and "Column 27:". */
@@ -237,128 +241,94 @@ static bool pass_caption(walk *w, const line_facts *line)
     }
     w->after_gap = true;
     w->after_row = false;
-    return nd_is_column_range(line->tokens) || nd_skip_caption(r, line->tokens);
+    return nd_is_column_range(line->tokens) || nd_skip_caption(r, line->tokens, w->rows > 0);
 }
 
 /* Asterisks and hashes after an outcome and its value are a bar chart, not an overflow. */
-static bool check_marks(walk *w, const line_facts *line)
+static void note_marks(walk *w, const line_facts *line, nd_part *part)
 {
     const nd_span all = line->tokens;
     for (const nd_token *t = all.begin; t < all.end && !w->r->delimiter; t++) {
         const bool is_bar = t->mark == '*' || (t->mark == '#' && !line->texts);
         const bool is_repeat =
             t->mark == '*' && t > all.begin && t + 1 < all.end && !t[-1].mark && !t[1].mark;
-        w->bar = is_bar ? t : w->bar;
-        if (t->kind == ND_TOKEN_ELLIPSIS || t->mark == '^' ||
-            (is_bar && !line->texts &&
-             (line->numbers < 2 || !nd_is_integer(&line->first) ||
-              (is_repeat && line->numbers > 2))) ||
-            (is_bar && line->numbers < w->model.numbers))
-            return nd_refuse_token(w->r, t);
+        const bool is_damage = (t->kind == ND_TOKEN_ELLIPSIS && !t->is_quoted) || t->mark == '^' ||
+                               (is_bar && !line->texts &&
+                                (line->numbers < 2 || !nd_is_integer(&line->first) ||
+                                 (is_repeat && line->numbers > 2))) ||
+                               (is_bar && line->numbers < w->model.numbers);
+        w->bar = is_bar ? *t : w->bar;
+        part->damage = is_damage && !part->damage.line ? *t : part->damage;
     }
     w->may_wrap &= !nd_find_mark(all, "[]{}()*#/+-");
-    return !w->stars || nd_refuse_token(w->r, w->stars);
-}
-
-/* "3: 0.25, 4: 0.5" is two rows. */
-static bool is_pairs(const line_facts *line)
-{
-    size_t pairs = 0;
-    for (const nd_token *t = line->tokens.begin + 1; t + 1 < line->tokens.end; t++)
-        pairs += (t->mark == ':' || t->mark == '=') && nd_is_numeric(t - 1) && nd_is_numeric(t + 1);
-    return !line->texts && 2 * pairs == line->numbers;
 }
 
 static bool start_part(walk *w, nd_span line)
 {
+    nd_reader *r = w->r;
     if (w->count == w->capacity) {
-        nd_part *moved = nd_reader_grow(w->r, w->parts, &w->capacity, sizeof *moved);
+        nd_part *moved = nd_reader_grow(r, w->parts, &w->capacity, sizeof *moved);
         if (!moved)
             return false;
         w->parts = moved;
     }
-    /* Among labelled rows, "miss 2 oops" must not take the place of the header above it. */
-    const nd_span last = w->next.header, above = w->next.above;
-    if (w->labelled > 1 && !w->r->delimiter && above.begin &&
-        !nd_count_kind(above, ND_TOKEN_NUMBER) && nd_span_length(last) > 1 &&
-        nd_is_integer(last.begin + 1) && !nd_is_column_range(last) &&
-        last.begin->line == above.begin->line + 1)
-        return nd_refuse(w->r, last.begin->line,
-                         "this could be a damaged row; mend it, or start the line with #");
-    w->next.first_line = line;
-    w->next.first_row = w->r->grid.rows;
+    w->next.lines = line;
     w->parts[w->count++] = w->next;
-    return true;
+    return !w->comment || (nd_tokenise_comment(r, w->comment) &&
+                           nd_keep_scratch(r, &w->parts[w->count - 1].comment));
 }
 
-/* The scratch holds the line's cells. A mere gap starts a part only if a table is asked for. */
+/* A mere gap starts a part only if a table is asked for, and the rows do not count on over it. */
 static bool take_row(walk *w, const line_facts *line)
 {
     nd_reader *r = w->r;
-    nd_grid *g = &r->grid;
-    const bool after_gap =
-        w->after_gap || line->tokens.begin->line > line->tokens.begin[-(w->count > 0)].line + 1;
-    if (!check_marks(w, line) ||
-        ((!w->count || w->next.break_line || (after_gap && r->hints->table)) &&
-         !start_part(w, line->tokens)))
+    const nd_token *first = line->tokens.begin;
+    int64_t last = 0, next = 0;
+    const bool is_parted =
+        r->table && w->count && (w->after_gap || first->line > first[-1].line + 1) &&
+        !(nd_whole_value(&w->last.first, &last) && nd_whole_value(&line->first, &next) &&
+          next > last && next - 1 == last);
+    if (w->stars)
+        return nd_refuse_token(r, w->stars);
+    if ((!w->count || w->next.break_line || is_parted) && !start_part(w, line->tokens))
         return false;
-    const bool has_pairs = !r->delimiter && !r->wants_rows && is_pairs(line);
-    g->is_keyed |= has_pairs;
-    for (size_t i = 0; i < r->scratch.count; i++) {
-        const bool ends_row = i + 1 == r->scratch.count || (has_pairs && i % 2);
-        if (!nd_push(r, &g->cells, r->scratch.at + i) || (ends_row && !nd_end_row(r)))
-            return false;
-    }
-    w->parts[w->count - 1].rows = g->rows - w->parts[w->count - 1].first_row;
+    nd_part *part = w->parts + w->count - 1;
+    note_marks(w, line, part);
+    r->tokens.at[first - r->tokens.at].starts_row = true;
+    part->lines.end = line->tokens.end;
+    part->rows++;
+    if (w->rows < ND_LENGTH(w->top))
+        w->top[w->rows] = *line;
+    w->rows++;
+    w->last = *line;
     w->next = (nd_part){0};
+    w->comment = NULL;
     w->after_row = true;
     w->after_gap = false;
     return true;
 }
 
-/* Among rows that start with a label, "#1,12,0.9" is one more. A tibble says in a comment that it
- * has left rows out. */
+/* A tibble says in a comment that it has left rows out. */
 static bool pass_comment(walk *w, const nd_token *comment)
 {
     nd_reader *r = w->r;
-    const nd_token *end = nd_span_of(&r->tokens).end;
-
-    nd_span inside;
-    line_facts line, next;
-    if (!nd_tokenise_comment(r, comment, &inside) || !examine(r, inside, &line) ||
-        !examine(r, nd_line_at(comment + 1, end), &next))
-        return false;
-    if (w->after_row && nd_says(inside.begin, "\xE2\x84\xB9 i ...") &&
-        !nd_check_not_elided(r, inside))
-        return false;
-    const bool is_in_table = w->after_row || next.digits || next.tokens.begin == end ||
-                             next.tokens.begin->kind == ND_TOKEN_COMMENT;
-    const bool is_attached = inside.begin < inside.end && inside.begin->text[-1] == '\n';
-    if (is_in_table && line.digits > 1 && line.cells > 2 && line.cells >= w->model.cells &&
-        (r->delimiter ? line.cells == w->model.cells && (line.texts || is_attached)
-                      : is_attached && line.has_pair) &&
-        (w->labelled > 1 || (is_attached && !nd_has_digits(&w->model.first) &&
-                             (!w->model.digits || nd_is_digit(comment->text[1]))))) {
-        if (!is_attached && nd_is_among(*comment->text, "#/"))
-            return nd_refuse(r, comment->line,
-                             "this could be a comment or a row; delete it, or quote its label");
-        if (!examine(r, inside, &line))
-            return false;
-        r->scratch.at[0].kind = ND_TOKEN_TEXT;
-        line.texts++;
-        line.tokens = (nd_span){comment, comment + 1};
-        return take_row(w, &line);
-    }
-    w->next.comment = comment;
+    w->comment = comment;
     w->after_gap = true;
-    return true;
+    return !w->after_row ||
+           (nd_tokenise_comment(r, comment) &&
+            (r->scratch.count < 2 || !nd_says(r->scratch.at + 1, "\xE2\x84\xB9 i ...") ||
+             nd_check_not_elided(r, nd_span_of(&r->scratch))));
+}
+
+static bool is_bare(nd_span line)
+{
+    return nd_count_digits(line) > 1 && !nd_count_kind(line, ND_TOKEN_TEXT);
 }
 
 static bool take_line(walk *w, nd_span tokens)
 {
     nd_reader *r = w->r;
     line_facts line;
-    bool is_title = nd_is_column_range(tokens);
     if (tokens.begin->kind == ND_TOKEN_COMMENT && nd_span_length(tokens) == 1)
         return pass_comment(w, tokens.begin);
     const size_t marks = nd_count_kind(tokens, ND_TOKEN_MARK);
@@ -366,64 +336,37 @@ static bool take_line(walk *w, nd_span tokens)
     if (marks + ellipses == nd_span_length(tokens) && !nd_find_mark(tokens, "%")) {
         w->stars = nd_find_mark(tokens, "*");
         if (ellipses && w->count)
-            return nd_refuse_token(
-                r, &(nd_token){.kind = ND_TOKEN_ELLIPSIS, .line = tokens.begin->line});
+            return nd_refuse_elided(r, tokens.begin->line);
         return !w->stars || !w->after_row || nd_refuse_token(r, w->stars);
     }
-    if (!examine(r, tokens, &line) || !is_above_header(w, &line, &is_title))
+    if (!examine(r, tokens, &line))
         return false;
-    const bool is_data = !is_title && is_row(w, &line);
+    bool is_title = nd_is_column_range(tokens) || !is_row(w, &line);
+    if (!is_title && !is_above_header(w, &line, &is_title))
+        return false;
+    const bool is_data = !is_title || tokens.begin->starts_row;
+    /* A title has words. Lines of bare numbers that are no rows are a table in another notation. */
+    if (!is_data && !w->after_row && w->previous.tokens.begin && is_bare(tokens) &&
+        is_bare(w->previous.tokens))
+        return nd_refuse_stray(r, w->previous.tokens.begin->line);
     w->previous = line;
     w->stars = is_data ? w->stars : NULL;
     return is_data ? take_row(w, &line) : pass_caption(w, &line);
 }
 
-/* R starts each line with the position of its first value. With one value a line, and not all [1],
- * the positions are outcomes. */
-static bool drop_positions(nd_reader *r)
-{
-    const nd_span all = nd_span_of(&r->tokens);
-    int64_t position = 0, next = 0;
-    bool are_outcomes = false, has_wrapped = false;
-    for (nd_span line = nd_line_at(all.begin, all.end); line.begin < all.end && !are_outcomes;
-         line = nd_line_at(line.end, all.end)) {
-        if (line.begin->kind != ND_TOKEN_POSITION)
-            continue;
-        position = strtoll(line.begin->text, NULL, 10);
-        are_outcomes = position != 1 && next <= 2;
-        if (position != 1 && position != next && !are_outcomes)
-            return nd_refuse(r, line.begin->line, "[%lld] should be [%lld]; print the whole vector",
-                             (long long)position, (long long)next);
-        if (position == 1 && has_wrapped && !r->hints->table)
-            return nd_refuse(r, line.begin->line,
-                             "a second vector starts; print only one, or choose with --table");
-        has_wrapped |= position != 1;
-        next = are_outcomes ? 0 : position + (int64_t)nd_span_length(line) - 1;
-    }
-    r->tokens.count = 0;
-    for (nd_token *t = r->tokens.at; t < all.end; t++) {
-        if (t->kind == ND_TOKEN_POSITION && are_outcomes)
-            t->kind = ND_TOKEN_NUMBER;
-        if (t->kind != ND_TOKEN_POSITION)
-            r->tokens.at[r->tokens.count++] = *t;
-        else if (t + 1 < all.end)
-            t[1].starts_line = true;
-    }
-    r->grid.is_keyed = are_outcomes;
-    return true;
-}
-
 bool nd_read_lines(nd_reader *r)
 {
     walk w = {.r = r, .may_wrap = true};
-    bool is_read = drop_positions(r) && nd_choose_delimiter(r) && choose_model(&w);
+    if (!nd_drop_r_labels(r))
+        return false;
+    nd_span rest = nd_span_of(&r->tokens);
+    bool is_read = nd_choose_delimiter(r, rest, &r->delimiter) && choose_model(&w);
+    r->has_labels = w.labelled > 0;
     if (w.model.first.kind == ND_TOKEN_TEXT)
         r->label = *w.model.tokens.begin;
-    const nd_span all = nd_span_of(&r->tokens);
-    for (nd_span line = nd_line_at(all.begin, all.end); is_read && line.begin < all.end;
-         line = nd_line_at(line.end, all.end))
+    for (nd_span line; is_read && nd_next_line(&rest, &line);)
         is_read = take_line(&w, line);
     is_read = is_read && (!w.count || nd_choose_table(r, w.parts, w.count, w.may_wrap));
     free(w.parts);
-    return is_read && (!w.bar || r->grid.width > 1 || nd_refuse_token(r, w.bar));
+    return is_read && (!w.bar.line || r->grid.width != 1 || nd_refuse_token(r, &w.bar));
 }

@@ -58,7 +58,7 @@ bool nd_names_index(const char *name)
 bool nd_names_labels(const char *name)
 {
     return nd_is_one_of(name, "label labels name note notes comment comments remark remarks tag "
-                              "description category tier band group");
+                              "description desc category kind verdict tier band group");
 }
 
 bool nd_names_summary(const nd_token *word)
@@ -66,6 +66,12 @@ bool nd_names_summary(const nd_token *word)
     return nd_says(word, "total totals sum all mean average avg expected variance var sd std stdev "
                          "standard deviation median mode min max range count n dice sides seed "
                          "time elapsed checksum name length dtype shape");
+}
+
+/* Of a member that describes the roll or the array. */
+bool nd_names_parameter(const char *name)
+{
+    return nd_is_one_of(name, "shape dim dice sides faces range");
 }
 
 bool nd_has_known_name(const char *const *names, size_t count)

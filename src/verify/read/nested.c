@@ -58,8 +58,8 @@ static bool refuse_irregular(nd_reader *r, const nd_item *item)
 /* Starts a table of at most `count` columns beside its index. */
 static bool begin_table(nd_reader *r, const nd_item *at, size_t count, bool is_indexed)
 {
-    if (count > ND_MAX_COLUMNS)
-        return nd_refuse_past_limit(r, at->token->line, "the number of columns", ND_MAX_COLUMNS);
+    if (!nd_admit_columns(r, at->token->line, count))
+        return false;
     r->grid.width = r->grid.is_indexed = is_indexed;
     r->grid.names = (const char **)nd_reader_allocate(r, count + 1, sizeof *r->grid.names);
     return r->grid.names != NULL;
@@ -120,11 +120,12 @@ static bool add_record(nd_reader *r, const nd_item *record, const nd_item *model
     return true;
 }
 
-static bool name_by_record(nd_reader *r, const nd_item *model, bool is_indexed)
+/* By the keys of a record, or by the items of a list. */
+static bool name_columns(nd_reader *r, const nd_item *model, bool is_indexed)
 {
     bool is_named = begin_table(r, model, model->length, is_indexed);
     for (const nd_item *member = model->first; member && is_named; member = member->next)
-        is_named = add_column(r, member->key);
+        is_named = add_column(r, member->key ? member->key : member->token);
     return is_named;
 }
 
@@ -138,35 +139,33 @@ static bool add_items(nd_reader *r, const nd_item *row)
     return true;
 }
 
-/* Each child is a row: a record or a list, perhaps under its index. A first list may be a header.
- */
-static bool read_children(nd_reader *r, const nd_item *group)
+/* Records like the model or, without one, lists. An index is in their keys, or in the labels. */
+static bool read_rows(nd_reader *r, const nd_item *row, const nd_item *model, const nd_item *label)
 {
-    const nd_item *model = unwrap(group->first), *row = group->first;
-    const bool is_indexed = row->key != NULL, has_records = is_record(model) && model->length;
-    if (has_records && !name_by_record(r, model, is_indexed))
-        return false;
-    if (!has_records && !is_indexed && !model->numbers && model->length && row->next &&
-        row->next->length == model->length) {
-        bool is_named = begin_table(r, model, model->length, false);
-        for (const nd_item *name = model->first; name && is_named; name = name->next)
-            is_named = add_column(r, name->token);
-        if (!is_named)
-            return false;
-        row = row->next;
-    }
-    r->grid.is_indexed = is_indexed;
-    for (; row; row = row->next) {
-        if ((row->key != NULL) != is_indexed)
+    for (; row; row = row->next, label = label ? label->next : NULL) {
+        const nd_token *key = label ? label->token : row->key;
+        if ((key != NULL) != r->grid.is_indexed || (key && key->mark))
             return refuse_irregular(r, row);
-        if ((is_indexed && !add_cell(r, row->key)) ||
-            !(has_records ? add_record(r, row, model) : add_items(r, unwrap(row))) ||
-            !nd_end_row(r))
+        if ((key && !add_cell(r, key)) ||
+            !(model ? add_record(r, row, model) : add_items(r, unwrap(row))) || !nd_end_row(r))
             return false;
         if (r->grid.names && r->grid.cells.count != r->grid.rows * r->grid.width)
             return refuse_irregular(r, row);
     }
-    return has_records || nd_lay_out(r, false);
+    return true;
+}
+
+/* Each child is a row. A first list may be a header. */
+static bool read_children(nd_reader *r, const nd_item *group)
+{
+    const nd_item *row = group->first, *model = unwrap(row);
+    const bool is_indexed = r->grid.is_indexed = row->key != NULL;
+    if (is_record(model) && model->length)
+        return name_columns(r, model, is_indexed) && read_rows(r, row, model, NULL);
+    const bool has_header = !is_indexed && !model->numbers && model->length && row->next &&
+                            row->next->length == model->length;
+    return (!has_header || name_columns(r, model, false)) &&
+           read_rows(r, has_header ? row->next : row, NULL, NULL) && nd_lay_out(r, false);
 }
 
 static bool add_across(nd_reader *r, const nd_item **cursors, size_t count)
@@ -176,7 +175,8 @@ static bool add_across(nd_reader *r, const nd_item **cursors, size_t count)
         return false;
     for (size_t i = 0; i < count; cursors[i] = cursors[i]->next, i++) {
         const nd_token *key = cursors[i]->key;
-        if ((key != NULL) != r->grid.is_indexed || (key && !nd_same_text(key, lead->key)))
+        if ((key != NULL) != r->grid.is_indexed ||
+            (key && lead->key && !nd_same_text(key, lead->key)))
             return refuse_irregular(r, cursors[i]);
         if (!add_leaf(r, cursors[i]))
             return false;
@@ -214,9 +214,7 @@ static bool read_columns(nd_reader *r, const nd_item *group, const nd_item *long
             cursors[count++] = unwrap(member)->first;
             if (!add_column(r, member->key))
                 return false;
-        } else if (is_parameter_list(r, member)) {
-            nd_note_skipped(r, member->token->line);
-        } else {
+        } else if (!is_parameter_list(r, member)) {
             return nd_refuse(r, member->token->line,
                              "the lists differ in length; print one table, or choose with --table");
         }
@@ -224,29 +222,6 @@ static bool read_columns(nd_reader *r, const nd_item *group, const nd_item *long
     while (cursors[0])
         if (!add_across(r, cursors, count))
             return false;
-    return true;
-}
-
-/* pandas's "split": the names are in "columns", and the index is apart from the "data". */
-static bool read_split(nd_reader *r, const nd_item *columns, const nd_item *index,
-                       const nd_item *data)
-{
-    if (index && index->length != data->length)
-        return refuse_irregular(r, index);
-    if (!begin_table(r, columns, columns->length, index != NULL))
-        return false;
-    for (const nd_item *name = columns->first; name; name = name->next)
-        if (!add_column(r, name->token))
-            return false;
-    const nd_item *label = index ? index->first : NULL;
-    for (const nd_item *row = data->first; row; row = row->next) {
-        const size_t before = r->grid.cells.count;
-        if ((label && !add_leaf(r, label)) || !add_items(r, row))
-            return false;
-        if (r->grid.cells.count - before != r->grid.width)
-            return refuse_irregular(r, row);
-        label = label ? label->next : NULL;
-    }
     return true;
 }
 
@@ -267,31 +242,44 @@ static bool pass_scalars(nd_reader *r, const nd_item *member)
            (nd_push(r, &r->asides, member->key) && nd_push(r, &r->asides, member->token));
 }
 
+/* A list or a record beside the table could be one more of its rows. It waits among the asides,
+ * with its items in the table's columns. */
+static bool set_aside(nd_reader *r, const nd_item *member)
+{
+    const nd_grid *g = &r->grid;
+    const size_t start = r->asides.count;
+    const nd_item *item = unwrap(member)->first;
+    const bool has_keys = item->key != NULL;
+    nd_note_skipped(r, member->token->line);
+    if (r->wants_rows || (has_keys && !g->names) ||
+        (is_named(member) && nd_names_parameter(nd_name_of(r, member->key))))
+        return r->status == NDICE_OK;
+    const size_t first = g->is_indexed && unwrap(member)->length < g->width;
+    for (size_t column = 0; column < g->width; column++) {
+        const char *name = nd_column_name(g, column);
+        const nd_item *own = has_keys ? member->first : column < first ? NULL : item;
+        while (has_keys && own &&
+               !(name && nd_same_text(own->key,
+                                      &(nd_token){.text = name, .length = (uint32_t)strlen(name)})))
+            own = own->next;
+        item = own && !has_keys ? own->next : item;
+        const bool is_number = own && nd_is_numeric(own->token);
+        if (!nd_push(r, &r->asides, is_number ? own->token : &(nd_token){0}))
+            return false;
+        r->asides.at[start + column].line = member->token->line;
+        r->asides.at[start + column].starts_line = r->asides.at[start + column].starts_row =
+            !column;
+    }
+    return true;
+}
+
 static bool read_group(nd_reader *r, const nd_item *group);
 
-/* A group of named members, or a call's arguments. */
-static bool read_members(nd_reader *r, const nd_item *group)
+/* The one table that the group's longest member is, or is a column of. */
+static bool read_longest(nd_reader *r, const nd_item *group, const nd_item *longest,
+                         bool has_columns)
 {
-    const nd_item *columns = member_named(group, "columns"), *data = member_named(group, "data");
-    const nd_item *longest = NULL, *index = member_named(group, "index");
-    size_t count = 0;
-    for (const nd_item *member = group->first; member; member = member->next) {
-        if (!pass_scalars(r, member))
-            return false;
-        count += is_column(member);
-        if (is_column(member) && (!longest || unwrap(member)->length > unwrap(longest)->length))
-            longest = member;
-    }
-    if (columns && data && columns->length && data->length && count <= 1U + (index != NULL))
-        return read_split(r, columns, index, data);
-    if (!longest)
-        return nd_refuse(r, group->token->line, "no list or table is here; key values by outcome");
-    const nd_item *first = unwrap(longest)->first;
-    for (const nd_item *other = group->first; other && is_group(first); other = other->next)
-        if (other != longest && is_column(other) && !is_parameter_list(r, other))
-            return nd_refuse(r, other->token->line,
-                             "more than one table is here; choose one with --table");
-    if (!is_group(first) && (count > 1 || (is_named(longest) && !first->key)))
+    if (has_columns)
         return read_columns(r, group, unwrap(longest));
     if (!read_group(r, longest))
         return false;
@@ -303,6 +291,44 @@ static bool read_members(nd_reader *r, const nd_item *group)
     return is_begun && add_column(r, longest->key);
 }
 
+/* A group of named members, or a call's arguments. */
+static bool read_members(nd_reader *r, const nd_item *group)
+{
+    const nd_item *columns = member_named(group, "columns"), *data = member_named(group, "data");
+    const nd_item *longest = NULL, *index = member_named(group, "index");
+    size_t count = 0;
+    for (const nd_item *member = group->first; member; member = member->next) {
+        if (!pass_scalars(r, member))
+            return false;
+        count += is_column(member);
+        if (is_column(member) && (!longest || member->numbers > longest->numbers))
+            longest = member;
+    }
+    /* pandas's "split": the names are in "columns", and the index is apart from the "data". */
+    if (columns && data && columns->length && data->length && count <= 1U + (index != NULL))
+        return index && index->length != data->length
+                   ? refuse_irregular(r, index)
+                   : name_columns(r, columns, index != NULL) &&
+                         read_rows(r, data->first, NULL, index ? index->first : NULL);
+    if (!longest)
+        return nd_refuse(r, group->token->line, "no list or table is here; key values by outcome");
+    const nd_item *first = unwrap(longest)->first;
+    for (const nd_item *other = group->first; other && is_group(first); other = other->next)
+        if (other != longest && is_column(other) && !is_parameter_list(r, other))
+            return nd_refuse(r, other->token->line,
+                             "more than one table is here; choose one with --table");
+    const bool has_columns = !is_group(first) && (count > 1 || (is_named(longest) && !first->key));
+    if (!read_longest(r, group, longest, has_columns))
+        return false;
+    for (const nd_item *other = group->first; other; other = other->next)
+        if (other != longest && holds_data(other) &&
+            !(has_columns && is_column(other) &&
+              unwrap(other)->length == unwrap(longest)->length) &&
+            !set_aside(r, other))
+            return false;
+    return true;
+}
+
 static bool read_group(nd_reader *r, const nd_item *group)
 {
     size_t groups = 0, named = 0, records = 0;
@@ -312,7 +338,7 @@ static bool read_group(nd_reader *r, const nd_item *group)
         records += is_record(child) && child->numbers;
     }
     if (is_record(group))
-        return name_by_record(r, group, false) && add_record(r, group, group);
+        return name_columns(r, group, false) && add_record(r, group, group);
     if (!groups)
         return read_flat(r, group);
     const nd_item *only = group->length == 1 && !group->first->key ? group->first : NULL;
@@ -336,18 +362,16 @@ static bool is_table(const nd_item *child, const nd_item *parent)
 bool nd_read_nested(nd_reader *r, const nd_item *root)
 {
     size_t tables = 1;
-    for (const nd_item *parent = root; r->hints->table && tables == 1;) {
+    for (const nd_item *parent = root; r->table && tables == 1;) {
         const nd_item *only = NULL;
         tables = 0;
         for (const nd_item *child = parent->first; child; child = child->next) {
             only = is_table(child, parent) ? child : only;
-            if (only == child && ++tables == r->hints->table && (tables > 1 || child->next))
+            if (only == child && ++tables == r->table && (tables > 1 || child->next))
                 root = child;
         }
         parent = only ? only : parent;
     }
-    if (r->hints->table > ND_MAX(tables, 1))
-        return nd_refuse(r, 0, "--table %zu is past the last table, which is %zu", r->hints->table,
-                         ND_MAX(tables, 1));
-    return !root->numbers || (read_group(r, root) && nd_settle_commas(r));
+    return !root->numbers || !nd_reaches_table(r, ND_MAX(tables, 1)) ||
+           (read_group(r, root) && nd_settle_commas(r));
 }

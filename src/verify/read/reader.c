@@ -34,10 +34,28 @@ bool nd_refuse_past_limit(nd_reader *r, size_t line, const char *what, size_t li
     return false;
 }
 
+bool nd_refuse_elided(nd_reader *r, size_t line)
+{
+    return nd_refuse(r, line, "values are elided (...); print all of them");
+}
+
+bool nd_refuse_stray(nd_reader *r, size_t line)
+{
+    return nd_refuse(r, line,
+                     "these numbers could be data, but do not fit the rest; print one list or "
+                     "table, or start the line with #");
+}
+
+bool nd_admit_columns(nd_reader *r, size_t line, size_t count)
+{
+    return count <= ND_MAX_COLUMNS ||
+           nd_refuse_past_limit(r, line, "the number of columns", ND_MAX_COLUMNS);
+}
+
 bool nd_refuse_token(nd_reader *r, const nd_token *t)
 {
     if (t->kind == ND_TOKEN_ELLIPSIS)
-        return nd_refuse(r, t->line, "values are elided (...); print all of them");
+        return nd_refuse_elided(r, t->line);
     if (t->kind == ND_TOKEN_EMPTY)
         return nd_refuse(r, t->line, "a cell is empty; write a number in it");
     if (t->has_commas)
@@ -72,8 +90,10 @@ static void *checked(nd_reader *r, void *allocated)
 void *nd_reader_allocate(nd_reader *r, size_t count, size_t size)
 {
     nd_read_storage *block = r->storage;
-    const size_t bytes = (count * size + 7) & ~(size_t)7;
-    if (!block || block->size - block->used < bytes) {
+    const size_t bytes = count * size;
+    if (block && size > 1)
+        block->used = (block->used + 7) & ~(size_t)7;
+    if (!block || block->used + bytes > block->size) {
         const size_t room = ND_MAX(bytes, ND_MIN(1024 + r->held / 16, (size_t)1 << 20));
         if (!hold(r, room) || !(block = checked(r, calloc(1, sizeof *block + room))))
             return NULL;
@@ -100,6 +120,23 @@ void *nd_reader_grow(nd_reader *r, void *items, size_t *capacity, size_t size)
     if (moved)
         *capacity += more;
     return moved;
+}
+
+bool nd_push_all(nd_reader *r, nd_tokens *list, nd_span tokens)
+{
+    for (const nd_token *t = tokens.begin; t < tokens.end; t++)
+        if (!nd_push(r, list, t))
+            return false;
+    return true;
+}
+
+bool nd_keep_scratch(nd_reader *r, nd_span *out)
+{
+    const size_t count = r->scratch.count;
+    nd_token *kept = nd_reader_allocate(r, count, sizeof *kept);
+    if (kept)
+        *out = (nd_span){memcpy(kept, r->scratch.at, count * sizeof *kept), kept + count};
+    return kept != NULL;
 }
 
 void nd_tokens_release(nd_reader *r, nd_tokens *list)
@@ -138,11 +175,23 @@ bool nd_end_row(nd_reader *r)
 {
     nd_grid *g = &r->grid;
     if (g->rows == g->row_capacity) {
-        size_t *moved = nd_reader_grow(r, g->ends, &g->row_capacity, sizeof *moved);
+        uint32_t *moved = nd_reader_grow(r, g->ends, &g->row_capacity, sizeof *moved);
         if (!moved)
             return false;
         g->ends = moved;
     }
-    g->ends[g->rows++] = g->cells.count;
+    g->ends[g->rows++] = (uint32_t)g->cells.count;
+    return true;
+}
+
+bool nd_replace_cells(nd_reader *r, size_t rows)
+{
+    nd_grid *g = &r->grid;
+    const nd_tokens old = g->cells;
+    g->cells = r->scratch;
+    r->scratch = old;
+    g->rows = rows;
+    for (size_t row = 0; row < rows; row++)
+        g->ends[row] = (uint32_t)((row + 1) * (g->cells.count / rows));
     return true;
 }

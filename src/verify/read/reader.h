@@ -1,6 +1,6 @@
 /* What the stages of the reader share. Bytes become tokens, and only the tokeniser looks at text.
  * Lines, brackets or a .npy file then fill a grid, whose columns make the result. Every number ends
- * in the grid or in a part that is known not to be data; any other is refused. */
+ * in the grid, in a comment, or among the asides, which are checked against the finished table. */
 #ifndef ND_VERIFY_READ_READER_H
 #define ND_VERIFY_READ_READER_H
 
@@ -41,6 +41,8 @@ typedef struct {
     bool is_beyond : 1;    /* ">12" */
     bool is_row_label : 1; /* R's [2,] */
     bool has_commas : 1;   /* "0,25" or "1,000", not yet settled */
+    bool is_in_label : 1;  /* a number that was made text */
+    bool starts_row : 1;   /* its line is known to be a row */
 } nd_token;
 
 typedef struct {
@@ -55,7 +57,7 @@ typedef struct {
 /* Rows of cells. A row ends where `ends` says, so that rows may differ in length until laid out. */
 typedef struct {
     nd_tokens cells;
-    size_t *ends;
+    uint32_t *ends;
     size_t rows, row_capacity;
     size_t width;       /* once laid out */
     const char **names; /* of each column, each perhaps NULL; or NULL */
@@ -65,16 +67,20 @@ typedef struct {
 
 typedef struct {
     const nd_read_hints *hints;
-    bool wants_rows; /* cases or samples: the rows as they stand, never a list or turned round */
+    bool wants_rows;  /* cases or samples: the rows as they stand, never a list or turned round */
+    bool is_streamed; /* later rows are split by words alone, so no label may take in a number */
     ndice_ctx *ctx;
     ndice_status status;
     size_t held; /* bytes */
     nd_read_storage *storage;
     nd_tokens tokens, scratch;
-    nd_tokens asides; /* the captions that hold numbers or, for cases, the scalars */
+    nd_tokens asides; /* captions and members that hold numbers or, for cases, the scalars */
     nd_token label;   /* the word that a typical row starts with, if any */
+    size_t table;     /* which of the tables still to come is wanted, from 1; or 0 */
     nd_grid grid;
-    char delimiter; /* 0 for spaces */
+    char delimiter;    /* 0 for spaces */
+    bool has_labels;   /* rows start with text before two numbers */
+    bool has_sections; /* in several notations */
     bool has_decimal_commas, is_binary32, has_counts_first;
     size_t skipped, first_skipped; /* lines or members that hold numbers but are not data */
 } nd_reader;
@@ -84,14 +90,20 @@ __attribute__((format(printf, 3, 4))) bool nd_refuse(nd_reader *r, size_t line, 
                                                      ...);
 bool nd_refuse_past_limit(nd_reader *r, size_t line, const char *what, size_t limit);
 bool nd_refuse_token(nd_reader *r, const nd_token *t);
+bool nd_refuse_elided(nd_reader *r, size_t line);
+bool nd_refuse_stray(nd_reader *r, size_t line);
+bool nd_admit_columns(nd_reader *r, size_t line, size_t count);
 void *nd_reader_allocate(nd_reader *r, size_t count, size_t size); /* zeroed, in the storage */
 char *nd_reader_copy(nd_reader *r, const char *text, size_t length);
 void *nd_reader_grow(nd_reader *r, void *items, size_t *capacity, size_t size);
+bool nd_push_all(nd_reader *r, nd_tokens *list, nd_span tokens);
+bool nd_keep_scratch(nd_reader *r, nd_span *out); /* copies its tokens to the storage */
 void nd_tokens_release(nd_reader *r, nd_tokens *list);
 ndice_status nd_reader_finish(nd_reader *r); /* leaves the storage */
 void nd_storage_release(nd_read_storage *storage);
 void nd_note_skipped(nd_reader *r, size_t line);
 bool nd_end_row(nd_reader *r);
+bool nd_replace_cells(nd_reader *r, size_t rows); /* by the scratch, in rows of one width */
 
 /* clean.c. Writes at most as many bytes as it uses, and a NUL. Unless `is_last`, it leaves the last
  * few bytes, which may be part of a character. Returns the end of what it wrote, or NULL. */
@@ -110,7 +122,15 @@ typedef struct {
 
 bool nd_next_token(nd_tokeniser *s, nd_token *t); /* false at the end */
 bool nd_tokenise(nd_reader *r, const char *text, nd_tokens *out);
-bool nd_tokenise_comment(nd_reader *r, const nd_token *comment, nd_span *out);
+
+/* comments.c */
+bool nd_tokenise_comment(nd_reader *r, const nd_token *comment);
+bool nd_open_labelled_rows(nd_reader *r);
+bool nd_refuse_commented_row(nd_reader *r, size_t line);
+
+/* sections.c: from the tokens to the grid. */
+bool nd_read_tokens(nd_reader *r);
+bool nd_reaches_table(nd_reader *r, size_t tables);
 
 /* numeral.c. Returns the number's end, or `at` if there is none. */
 const char *nd_scan_number(const char *at, bool with_commas, nd_token *out);
@@ -131,33 +151,53 @@ bool nd_names_percent(const char *name);
 bool nd_names_index(const char *name);
 bool nd_names_labels(const char *name);
 bool nd_names_summary(const nd_token *word);
+bool nd_names_parameter(const char *name);
 bool nd_has_known_name(const char *const *names, size_t count);
 char *nd_name_of(nd_reader *r, const nd_token *t);
 
 /* cells.c */
-nd_span nd_line_at(const nd_token *first, const nd_token *end);
+bool nd_next_line(nd_span *rest, nd_span *line); /* false, and an empty line, at the end */
+bool nd_next_row(nd_span *rest, nd_span *line);  /* skips other lines, and a last comment */
 size_t nd_count_kind(nd_span tokens, nd_token_kind kind);
+size_t nd_count_digits(nd_span tokens);
 const nd_token *nd_find_mark(nd_span tokens, const char *marks);
-bool nd_split_line(nd_reader *r, nd_span line, char delimiter, nd_tokens *cells);
-bool nd_choose_delimiter(nd_reader *r);
+nd_token nd_text_between(const nd_token *first, const nd_token *last);
+nd_token nd_cell_of(nd_span field, size_t line);
+bool nd_split_line(nd_reader *r, nd_span line, char delimiter); /* into the scratch */
+bool nd_choose_delimiter(nd_reader *r, nd_span lines, char *delimiter);
 
 /* lines.c, tables.c and header.c: data in lines. A part is a run of rows under one header. */
 typedef struct {
     nd_span header, above; /* the last two lines of text before the rows */
-    const nd_token *comment;
-    nd_span first_line;
-    size_t first_row, rows;
+    nd_span comment;       /* the last before the rows, as the tokens that it holds */
+    nd_span lines;         /* from the first row to the last */
+    nd_token damage;       /* a token with no place among numbers, if its line is not 0 */
+    size_t rows;
     size_t break_line; /* of the text that ends the part before; 0 if only a gap does */
-    bool is_wrapped;   /* more columns of the part before */
 } nd_part;
 
+typedef struct {
+    const char **at; /* NULL without a header */
+    size_t count;
+} nd_names;
+
 bool nd_read_lines(nd_reader *r);
+bool nd_drop_r_labels(nd_reader *r); /* r_labels.c */
 bool nd_is_column_range(nd_span line);
-size_t nd_column_of(const nd_token *t);
-bool nd_join_aligned(nd_reader *r, nd_span header);
 bool nd_choose_table(nd_reader *r, nd_part *parts, size_t count, bool may_wrap);
-bool nd_name_columns(nd_reader *r, const nd_part *part, size_t width, const char ***names,
-                     size_t *count);
+bool nd_name_columns(nd_reader *r, const nd_part *part, nd_span row, size_t width, nd_names *names);
+bool nd_is_header_comment(const nd_reader *r, nd_names names);
+bool nd_place_label(nd_reader *r, nd_span header, size_t *before, size_t *after);
+
+/* aligned.c: columns that blank gutters part. */
+typedef struct {
+    nd_names names;
+    size_t *starts; /* of each column, in characters */
+} nd_alignment;
+
+size_t nd_column_of(const nd_token *t);
+bool nd_find_alignment(nd_reader *r, const nd_part *part, nd_alignment *out); /* perhaps no names */
+bool nd_split_aligned(nd_reader *r, nd_span line, const nd_alignment *columns);
 
 /* nested.c and tree.c: data in brackets. */
 typedef struct nd_item {
@@ -167,7 +207,8 @@ typedef struct nd_item {
     uint32_t length, numbers; /* of a group; numbers at any depth */
 } nd_item;
 
-bool nd_parse_brackets(nd_reader *r, const nd_item **root); /* NULL if the data are in lines */
+bool nd_is_nested(nd_span tokens);
+bool nd_parse_brackets(nd_reader *r, const nd_item **root); /* perhaps NULL */
 bool nd_read_nested(nd_reader *r, const nd_item *root);
 
 /* npy.c */
@@ -198,9 +239,10 @@ bool nd_assign_roles(nd_reader *r, nd_roles *role);
 bool nd_find_samples(nd_reader *r, size_t *column); /* ND_NO_COLUMN if every number is one */
 
 /* captions.c */
-bool nd_skip_caption(nd_reader *r, nd_span line);
+bool nd_skip_caption(nd_reader *r, nd_span line, bool after_rows);
 bool nd_check_not_elided(nd_reader *r, nd_span line);
-bool nd_check_captions(nd_reader *r, const nd_roles *role, const nd_reading *table);
+bool nd_check_captions(nd_reader *r, const nd_roles *role, size_t first_line,
+                       const nd_reading *table);
 
 static inline bool nd_push(nd_reader *r, nd_tokens *list, const nd_token *t)
 {
@@ -222,6 +264,12 @@ static inline nd_span nd_span_of(const nd_tokens *list)
 static inline size_t nd_span_length(nd_span s)
 {
     return (size_t)(s.end - s.begin);
+}
+
+/* Once it is laid out. */
+static inline size_t nd_row_count(const nd_grid *g)
+{
+    return g->cells.count / g->width;
 }
 
 static inline nd_span nd_grid_row(const nd_grid *g, size_t row)
@@ -272,9 +320,10 @@ static inline bool nd_has_digits(const nd_token *t)
     return nd_is_numeric(t) && (t->form != ND_VALUE_BINARY || t->is_stored);
 }
 
-static inline bool nd_touch(const nd_token *left, const nd_token *right)
+/* In bytes. */
+static inline ptrdiff_t nd_gap_after(const nd_token *t)
 {
-    return left->text + left->length == right->text;
+    return t[1].text - (t->text + t->length);
 }
 
 static inline bool nd_same_text(const nd_token *a, const nd_token *b)

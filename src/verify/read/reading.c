@@ -15,12 +15,7 @@ static bool read_grid(nd_reader *r, const char *bytes, size_t length, nd_reading
     if (!text || !nd_clean(r, text + 1, &bytes, bytes + length, true, 1))
         return false;
     *text = '\n';
-    const nd_item *root = NULL;
-    if (!nd_tokenise(r, text, &r->tokens))
-        return false;
-    nd_join_commas(r);
-    const bool is_read =
-        nd_parse_brackets(r, &root) && (root ? nd_read_nested(r, root) : nd_read_lines(r));
+    const bool is_read = nd_tokenise(r, text, &r->tokens) && nd_read_tokens(r);
     nd_tokens_release(r, &r->tokens);
     nd_tokens_release(r, &r->scratch);
     return is_read;
@@ -55,10 +50,8 @@ static bool sort_rows(nd_reader *r, nd_reading *out)
 }
 
 /* "P(X<=3)" will do on every row, but "<0.001" on one row is a bound, and no value. */
-static bool check_number(nd_reader *r, size_t row, size_t column)
+static bool check_number(nd_reader *r, const nd_token *cell, const nd_token *first)
 {
-    const nd_token *cell = nd_grid_cell(&r->grid, row, column),
-                   *first = nd_grid_cell(&r->grid, 0, column);
     if (cell->kind != ND_TOKEN_NUMBER)
         return nd_refuse_token(r, cell);
     return cell->relation == first->relation ||
@@ -66,42 +59,51 @@ static bool check_number(nd_reader *r, size_t row, size_t column)
                      "this row has a < or > that others lack; print plain numbers");
 }
 
-static bool take_outcome(nd_reader *r, size_t row, size_t column, nd_reading *out)
+static bool take_outcome(nd_reader *r, const nd_token *key, bool is_last, int64_t *outcome)
 {
-    const nd_token *key = nd_grid_cell(&r->grid, row, column);
-    if (!check_number(r, row, column))
-        return false;
-    if (!nd_whole_value(key, &out->values[row].outcome))
+    if (!nd_whole_value(key, outcome))
         return nd_refuse(r, key->line, "the outcome %.*s is not a whole number of 64 bits",
                          (int)ND_MIN(key->length, 40), key->is_stored ? "" : key->text);
-    out->has_remainder = key->is_beyond;
-    return !key->is_beyond || row + 1 == out->count ||
+    return !key->is_beyond || is_last ||
            nd_refuse(r, key->line, "a remainder must be the last row");
 }
 
-/* A zero, a NaN or an infinity is the same with a percent sign and without. */
+/* The values take the place of the cells, row by row. A zero, a NaN or an infinity is the same with
+ * a percent sign and without. */
 static bool take_values(nd_reader *r, const nd_roles *role, nd_reading *out)
 {
-    const size_t keys = out->has_outcomes ? role->outcomes : role->index;
-    const nd_token *bare = NULL;
-    int64_t value = 0;
-    for (size_t row = 0; row < out->count; row++) {
-        const nd_token *cell = nd_grid_cell(&r->grid, row, role->values);
+    _Static_assert(sizeof(nd_read_value) <= sizeof(nd_token), "a value must fit in a cell");
+    nd_grid *g = &r->grid;
+    const size_t keys = out->has_outcomes ? role->outcomes : role->index, count = nd_row_count(g);
+    const bool has_keys = keys != ND_NO_COLUMN;
+    const nd_token first = g->cells.at[role->values], first_key = g->cells.at[has_keys ? keys : 0];
+    size_t bare_line = 0;
+    for (size_t row = 0; row < count; row++) {
+        const nd_token *cell = nd_grid_cell(g, row, role->values);
+        const nd_token *key = has_keys ? nd_grid_cell(g, row, keys) : cell;
+        nd_read_value value;
+        int64_t whole = 0;
         if (cell->is_beyond)
             return nd_refuse_token(r, cell);
-        if (!check_number(r, row, role->values) || !nd_take_value(r, cell, out->values + row) ||
-            (keys != ND_NO_COLUMN && !take_outcome(r, row, keys, out)))
+        if (!check_number(r, cell, &first) || !nd_take_value(r, cell, &value) ||
+            (has_keys && (!check_number(r, key, &first_key) ||
+                          !take_outcome(r, key, row + 1 == count, &value.outcome))))
             return false;
+        out->has_remainder = key->is_beyond;
         out->marked_percent |= cell->is_percent;
         r->is_binary32 |= cell->is_binary32;
-        if (!bare && !cell->is_percent && nd_has_digits(cell) &&
-            !(nd_whole_value(cell, &value) && value == 0))
-            bare = cell;
+        if (!bare_line && !cell->is_percent && nd_has_digits(cell) &&
+            !(nd_whole_value(cell, &whole) && whole == 0))
+            bare_line = cell->line;
+        memcpy((char *)g->cells.at + row * sizeof value, &value, sizeof value);
     }
-    if (out->marked_percent && bare)
-        return nd_refuse(r, bare->line,
+    out->values = (void *)g->cells.at;
+    out->count = count;
+    g->cells = (nd_tokens){0};
+    if (out->marked_percent && bare_line)
+        return nd_refuse(r, bare_line,
                          "this value has no %% sign, but others do; write them all alike");
-    return keys == ND_NO_COLUMN || sort_rows(r, out);
+    return !has_keys || sort_rows(r, out);
 }
 
 static void describe(const nd_reader *r, const nd_roles *role, nd_reading *out)
@@ -131,12 +133,10 @@ static bool take_table(nd_reader *r, nd_reading *out)
     nd_roles role;
     if (!nd_pair_within_list(r) || !nd_assign_roles(r, &role))
         return false;
-    const size_t count = r->grid.cells.count / r->grid.width;
+    const size_t first_line = r->grid.cells.at->line;
     out->has_outcomes = role.outcomes != ND_NO_COLUMN;
-    out->values = nd_reader_allocate(r, count, sizeof *out->values);
-    out->count = out->values ? count : 0;
-    if (!out->values || !take_values(r, &role, out) ||
-        (out->has_outcomes && !nd_check_captions(r, &role, out)))
+    if (!take_values(r, &role, out) ||
+        (out->has_outcomes && !nd_check_captions(r, &role, first_line, out)))
         return false;
     out->marked_percent |= nd_names_percent(nd_column_name(&r->grid, role.values));
     out->marked_counts |= nd_names_counts(nd_column_name(&r->grid, role.values));
@@ -159,6 +159,7 @@ ndice_status nd_read_values(nd_reading *out, const char *bytes, size_t length,
 
 void nd_reading_release(nd_reading *reading)
 {
+    free(reading->values);
     nd_storage_release(reading->storage);
     *reading = (nd_reading){0};
 }
@@ -191,9 +192,9 @@ static bool take_cases(nd_reader *r, nd_case_table *out)
     if (!g->names)
         return nd_refuse(r, g->cells.at->line,
                          "no header with a name for each column comes first; name the columns");
-    const size_t own = g->width, width = own + r->asides.count / 2, rows = g->cells.count / own;
-    if (width > ND_MAX_COLUMNS)
-        return nd_refuse_past_limit(r, g->cells.at->line, "the number of columns", ND_MAX_COLUMNS);
+    const size_t own = g->width, width = own + r->asides.count / 2, rows = nd_row_count(g);
+    if (!nd_admit_columns(r, g->cells.at->line, width))
+        return false;
     if (!(out->names = (const char **)nd_reader_allocate(r, width, sizeof *out->names)) ||
         !(out->cells = nd_reader_allocate(r, rows * width, sizeof *out->cells)) ||
         !(out->percent_columns = nd_reader_allocate(r, 2 * width, sizeof(bool))))

@@ -164,14 +164,13 @@ static bool pass_footer(stream *s, nd_span line)
         return true;
     if (!s->footer_line && s->out->total)
         s->footer_line = line.begin->line;
-    return nd_skip_caption(&s->r, line);
+    return nd_skip_caption(&s->r, line, true);
 }
 
 static bool take_row(stream *s, nd_span line)
 {
     nd_reader *r = &s->r;
-    r->scratch.count = 0;
-    if (!nd_split_line(r, line, r->delimiter, &r->scratch))
+    if (!nd_split_line(r, line, r->delimiter))
         return false;
     const nd_token *sample = NULL;
     size_t cells = 0, numbers = 0;
@@ -204,8 +203,7 @@ static bool read_lines(stream *s)
     while (next_token(s, &t, true) && t.kind != ND_TOKEN_EMPTY) {
         bool is_taken = true;
         if (t.kind == ND_TOKEN_COMMENT && s->is_labelled && nd_is_digit(t.text[1]))
-            return nd_refuse(&s->r, t.line,
-                             "this could be a comment or a row; delete it, or quote its label");
+            return nd_refuse_commented_row(&s->r, t.line);
         if (t.line < s->first_line || t.kind == ND_TOKEN_COMMENT)
             continue;
         if (s->column != ND_NO_COLUMN)
@@ -239,7 +237,7 @@ static bool take_nested(stream *s, keys *k, const nd_token *t)
                            : k->is_scalar
                                ? nd_is_one_of(k->key, "x k roll result outcome sample sum "
                                                       "total value")
-                               : !nd_is_one_of(k->key, "shape dim dice sides faces");
+                               : !nd_names_parameter(k->key);
     if (!is_sample) {
         nd_note_skipped(&s->r, t->line);
         return true;
@@ -323,7 +321,9 @@ static bool read_text(stream *s)
         return false;
     if (is_nested)
         return read_nested(s);
-    if (!nd_read_lines(r) || (g->cells.count && !nd_find_samples(r, &s->column)))
+    r->table = r->hints->table;
+    if (!nd_open_labelled_rows(r) || !nd_read_lines(r) ||
+        (g->cells.count && !nd_find_samples(r, &s->column)))
         return false;
     if (!g->cells.count || g->width == 1)
         s->column = ND_NO_COLUMN;
@@ -347,7 +347,7 @@ ndice_status nd_read_samples(nd_histogram *out, nd_read_fn read, void *data,
     stream *s = calloc(1, sizeof *s);
     if (!s)
         return ND_OUT_OF_MEMORY(ctx);
-    s->r = (nd_reader){.hints = hints, .ctx = ctx, .wants_rows = true};
+    s->r = (nd_reader){.hints = hints, .ctx = ctx, .wants_rows = true, .is_streamed = true};
     s->out = out;
     s->read = read;
     s->data = data;

@@ -1,11 +1,6 @@
 /* From runs of rows to one table: picks it, joins its wrapped parts, and lines up its columns. */
 #include "verify/read/reader.h"
 
-static nd_span row_of(const nd_reader *r, const nd_part *part, size_t row)
-{
-    return nd_grid_row(&r->grid, part->first_row + row);
-}
-
 static bool has_column_range(const nd_part *part)
 {
     return part->header.begin && nd_is_column_range(part->header);
@@ -21,41 +16,40 @@ static bool continues(const nd_reader *r, const nd_part *part, const nd_part *fi
         name->text[-1] != ' ' || name->line != part->break_line ||
         nd_same_text(name, first->header.begin))
         return false;
-    for (size_t row = 0; row < part->rows; row++)
-        if (!nd_same_text(row_of(r, part, row).begin, row_of(r, first, row).begin))
+    for (nd_span rest = part->lines, others = first->lines, row, other;
+         nd_next_row(&rest, &row) && nd_next_row(&others, &other);)
+        if (!nd_same_text(row.begin, other.begin))
             return false;
     return true;
 }
 
-/* Keeps only the parts' rows. */
-static void keep_rows(nd_grid *g, const nd_part *first, const nd_part *last)
+/* "3: 0.25, 4: 0.5" is two rows. The scratch holds the line's cells. */
+static bool is_pairs(const nd_reader *r, nd_span line)
 {
-    const size_t start = first->first_row ? g->ends[first->first_row - 1] : 0;
-    g->rows = last->first_row + last->rows - first->first_row;
-    for (size_t row = 0; row < g->rows; row++)
-        g->ends[row] = g->ends[first->first_row + row] - start;
-    g->cells.count = g->ends[g->rows - 1];
-    memmove(g->cells.at, g->cells.at + start, g->cells.count * sizeof *g->cells.at);
+    size_t pairs = 0;
+    for (const nd_token *t = line.begin + 1; t + 1 < line.end; t++)
+        pairs += (t->mark == ':' || t->mark == '=') && nd_is_numeric(t - 1) && nd_is_numeric(t + 1);
+    return !r->delimiter && !r->wants_rows && 2 * pairs == r->scratch.count;
 }
 
-/* The scratch holds the new cells, in rows of one width. */
-static bool replace_cells(nd_reader *r, size_t rows)
+/* Adds the part's rows to the grid, split at the gutters if the columns have names. */
+static bool split_rows(nd_reader *r, const nd_part *part, const nd_alignment *columns)
 {
     nd_grid *g = &r->grid;
-    const nd_tokens old = g->cells;
-    g->cells = r->scratch;
-    r->scratch = old;
-    g->rows = rows;
-    for (size_t row = 0; row < rows; row++)
-        g->ends[row] = (row + 1) * (g->cells.count / rows);
-    return true;
-}
-
-static bool add_cells(nd_reader *r, nd_span cells)
-{
-    for (const nd_token *t = cells.begin; t < cells.end; t++)
-        if (!nd_push(r, &r->scratch, t))
+    if (part->damage.line && !columns->names.at)
+        return nd_refuse_token(r, &part->damage);
+    for (nd_span rest = part->lines, line; nd_next_row(&rest, &line);) {
+        if (columns->names.at ? !nd_split_aligned(r, line, columns)
+                              : !nd_split_line(r, line, r->delimiter))
             return false;
+        const bool has_pairs = is_pairs(r, line);
+        g->is_keyed |= has_pairs;
+        for (size_t i = 0; i < r->scratch.count; i++) {
+            const bool ends_row = i + 1 == r->scratch.count || (has_pairs && i % 2);
+            if (!nd_push(r, &g->cells, r->scratch.at + i) || (ends_row && !nd_end_row(r)))
+                return false;
+        }
+    }
     return true;
 }
 
@@ -64,46 +58,47 @@ static bool refuse_misfit(nd_reader *r, nd_span row)
     for (const nd_token *t = row.begin; t < row.end; t++)
         if (t->kind == ND_TOKEN_MALFORMED)
             return nd_refuse_token(r, t);
-    return nd_refuse(r, row.begin->line,
-                     "these numbers could be data, but do not fit the rest; print one list or "
-                     "table, or start the line with #");
+    return nd_refuse_stray(r, row.begin->line);
 }
 
+/* Sets the parts side by side. A frame's keep their names, and the first one's row labels. */
 static bool join_wrapped(nd_reader *r, const nd_part *parts, size_t count)
 {
     nd_grid *g = &r->grid;
-    const size_t labels = !has_column_range(parts);
-    size_t width = labels;
-    g->names = (const char **)nd_reader_allocate(r, g->cells.count + 1, sizeof *g->names);
-    for (size_t i = 0; g->names && i < count; i++) {
-        const size_t cells = nd_span_length(row_of(r, parts + i, 0));
-        const char **names = NULL;
-        size_t named = 0;
+    const size_t labels = !has_column_range(parts), rows = parts->rows;
+    const size_t most = (size_t)(parts[count - 1].lines.end - parts->lines.begin) + 1;
+    const char **all = (const char **)nd_reader_allocate(r, most, sizeof *all);
+    for (size_t i = 0, width = labels; all && i < count; i++) {
+        nd_alignment columns = {0};
         int64_t start = 0;
-        if ((i > 0 && !parts[i].is_wrapped) || parts[i].rows != parts->rows ||
+        if ((labels && !nd_find_alignment(r, parts + i, &columns)) ||
+            !split_rows(r, parts + i, &columns))
+            return false;
+        if (g->rows != (i + 1) * rows ||
             (!labels &&
              (!nd_whole_value(parts[i].header.begin + 1, &start) || (uint64_t)start != width + 1)))
-            return nd_refuse(r, parts[i].first_line.begin->line,
+            return nd_refuse(r, parts[i].lines.begin->line,
                              "these columns do not follow those before; print all of them");
-        if (labels && !nd_name_columns(r, parts + i, cells, &names, &named))
+        const nd_span first = nd_grid_row(g, i * rows);
+        if (labels && !columns.names.at &&
+            !nd_name_columns(r, parts + i, first, nd_span_length(first), &columns.names))
             return false;
-        for (size_t column = labels; column < cells; column++)
-            g->names[width++] = column < named ? names[column] : NULL;
+        for (size_t column = labels; column < nd_span_length(first); column++)
+            all[width++] = column < columns.names.count ? columns.names.at[column] : NULL;
     }
     r->scratch.count = 0;
-    for (size_t row = 0; g->names && row < parts->rows; row++) {
+    for (size_t row = 0; all && row < rows; row++) {
         for (size_t i = 0; i < count; i++) {
-            const nd_span cells = row_of(r, parts + i, row);
-            if (nd_span_length(cells) != nd_span_length(row_of(r, parts + i, 0)))
+            const nd_span cells = nd_grid_row(g, i * rows + row);
+            if (nd_span_length(cells) != nd_span_length(nd_grid_row(g, i * rows)))
                 return refuse_misfit(r, cells);
-            if (!add_cells(r, (nd_span){cells.begin + (i ? labels : 0), cells.end}))
+            if (!nd_push_all(r, &r->scratch, (nd_span){cells.begin + (i ? labels : 0), cells.end}))
                 return false;
         }
     }
     g->is_indexed = labels;
-    const bool is_joined = g->names != NULL;
-    g->names = labels ? g->names : NULL;
-    return is_joined && replace_cells(r, parts->rows);
+    g->names = labels ? all : NULL;
+    return all && nd_replace_cells(r, rows);
 }
 
 /* Cuts or pads each row to the width. Only text and empty cells may be cut. */
@@ -129,7 +124,7 @@ static bool set_width(nd_reader *r, size_t width)
                 return false;
         }
     }
-    return replace_cells(r, g->rows);
+    return nd_replace_cells(r, g->rows);
 }
 
 static size_t filled_length(nd_span row)
@@ -142,7 +137,7 @@ static size_t filled_length(nd_span row)
 static bool line_up_fields(nd_reader *r, const nd_part *part)
 {
     nd_grid *g = &r->grid;
-    size_t width = 0, reach = 0, shortest = SIZE_MAX, named = 0;
+    size_t width = 0, reach = 0, shortest = SIZE_MAX;
     for (size_t row = 0; row < g->rows; row++) {
         const nd_span cells = nd_grid_row(g, row);
         width = ND_MAX(width, filled_length(cells));
@@ -150,10 +145,12 @@ static bool line_up_fields(nd_reader *r, const nd_part *part)
         for (size_t i = reach; i < nd_span_length(cells); i++)
             reach = nd_has_digits(cells.begin + i) ? i + 1 : reach;
     }
-    if (!nd_name_columns(r, part, ND_MIN(g->ends[0], width), &g->names, &named))
+    nd_names names;
+    if (!nd_name_columns(r, part, nd_grid_row(g, 0), ND_MIN(g->ends[0], width), &names))
         return false;
+    g->names = names.at;
     if (g->names || shortest >= reach)
-        return set_width(r, g->names ? named : width);
+        return set_width(r, g->names ? names.count : width);
     /* Perhaps a wrapped list, so only the delimiters at the ends of lines go. */
     g->cells.count = 0;
     for (size_t row = 0, start = 0; row < g->rows; row++) {
@@ -161,7 +158,8 @@ static bool line_up_fields(nd_reader *r, const nd_part *part)
             filled_length((nd_span){g->cells.at + start, g->cells.at + g->ends[row]});
         memmove(g->cells.at + g->cells.count, g->cells.at + start, length * sizeof *g->cells.at);
         start = g->ends[row];
-        g->ends[row] = g->cells.count += length;
+        g->cells.count += length;
+        g->ends[row] = (uint32_t)g->cells.count;
     }
     return true;
 }
@@ -188,15 +186,22 @@ static bool merge_labels(nd_reader *r, size_t lead, size_t trail)
         nd_token label = {.text = cells.begin->text, .line = cells.begin->line};
         for (const nd_token *t = middle.begin; t < middle.end; t++) {
             if (nd_has_digits(t) && !nd_is_integer(t))
-                return refuse_misfit(r, cells);
+                return t->kind == ND_TOKEN_MALFORMED
+                           ? nd_refuse_token(r, t)
+                           : nd_refuse(r, t->line,
+                                       "%s could be a value or part of a label; quote the labels, "
+                                       "or line the columns up under a header",
+                                       nd_quote(t->text, t->length).text);
             label = *t;
+            label.is_in_label = nd_is_numeric(t);
             label.kind = ND_TOKEN_TEXT;
         }
-        if (!add_cells(r, (nd_span){cells.begin, middle.begin}) ||
-            !nd_push(r, &r->scratch, &label) || !add_cells(r, (nd_span){middle.end, cells.end}))
+        if (!nd_push_all(r, &r->scratch, (nd_span){cells.begin, middle.begin}) ||
+            !nd_push(r, &r->scratch, &label) ||
+            !nd_push_all(r, &r->scratch, (nd_span){middle.end, cells.end}))
             return false;
     }
-    return replace_cells(r, g->rows);
+    return nd_replace_cells(r, g->rows);
 }
 
 /* "1 way" and "2 ways" are alike. */
@@ -233,105 +238,177 @@ static bool drop_template(nd_reader *r)
         else if (column + 1 < width && (kept || !t[1].is_nested))
             names[kept] = word;
     }
-    r->scratch.count = 0;
-    for (size_t row = 0; is_repeated && row < g->rows; row++)
+    if (!is_repeated)
+        return false;
+    g->cells.count = 0;
+    for (size_t row = 0; row < g->rows; row++) {
         for (size_t column = 0; column < width; column++)
-            if (!is_repeated[column] && !nd_push(r, &r->scratch, nd_grid_cell(g, row, column)))
-                return false;
+            if (!is_repeated[column])
+                g->cells.at[g->cells.count++] = *nd_grid_cell(g, row, column);
+        g->ends[row] = (uint32_t)g->cells.count;
+    }
     g->names = kept < width ? names : NULL;
-    return is_repeated && replace_cells(r, g->rows);
+    return true;
 }
 
-static bool line_up_words(nd_reader *r, const nd_part *part)
+/* Where the words stand in the rows of a grid. */
+typedef struct {
+    size_t lead, trail;        /* the numbers that every row starts with, and ends with */
+    size_t fewest;             /* numbers in a row */
+    size_t wordy;              /* rows with text */
+    bool has_only_labels;      /* no text but in the first cell */
+    nd_span unlike, with_text; /* the first row unlike the first, and the last with text */
+} word_facts;
+
+static word_facts survey_words(const nd_grid *g)
 {
-    nd_grid *g = &r->grid;
-    if (nd_count_kind(nd_span_of(&g->cells), ND_TOKEN_TEXT) &&
-        (!nd_join_aligned(r, part->header) || (r->scratch.count && !replace_cells(r, g->rows))))
-        return false;
-    const nd_span first = nd_grid_row(g, 0);
-    size_t lead = SIZE_MAX, trail = SIZE_MAX, wordy = 0, only_labels = 0, named = 0;
-    nd_span unlike = {0}, with_text = {0};
-    size_t fewest = SIZE_MAX; /* numbers in a row */
+    word_facts seen = {SIZE_MAX, SIZE_MAX, SIZE_MAX, .has_only_labels = true};
     for (size_t row = 0; row < g->rows; row++) {
         const nd_span cells = nd_grid_row(g, row);
         const size_t length = nd_span_length(cells), texts = nd_count_kind(cells, ND_TOKEN_TEXT);
-        lead = ND_MIN(lead, numbers_from(cells.begin, length, 1));
-        trail = ND_MIN(trail, numbers_from(cells.end - 1, length, -1));
-        wordy += texts > 0;
-        fewest = ND_MIN(fewest, length - texts);
-        with_text = texts ? cells : with_text;
-        only_labels += texts == (cells.begin->kind == ND_TOKEN_TEXT);
+        seen.lead = ND_MIN(seen.lead, numbers_from(cells.begin, length, 1));
+        seen.trail = ND_MIN(seen.trail, numbers_from(cells.end - 1, length, -1));
+        seen.fewest = ND_MIN(seen.fewest, length - texts);
+        seen.wordy += texts > 0;
+        seen.with_text = texts ? cells : seen.with_text;
+        seen.has_only_labels &= texts == (cells.begin->kind == ND_TOKEN_TEXT);
         bool is_alike = length == g->ends[0];
         for (size_t i = 0; i < length && is_alike; i++)
-            is_alike = nd_is_numeric(cells.begin + i) == nd_is_numeric(first.begin + i);
-        unlike = is_alike || unlike.begin ? unlike : cells;
+            is_alike = nd_is_numeric(cells.begin + i) == nd_is_numeric(g->cells.at + i);
+        seen.unlike = is_alike || seen.unlike.begin ? seen.unlike : cells;
     }
+    return seen;
+}
+
+/* Makes one cell of each row's label, where the header says it is or else where the rows differ. */
+static bool line_up_labels(nd_reader *r, const nd_part *part, const word_facts *seen)
+{
+    size_t before = SIZE_MAX, after = SIZE_MAX;
+    if (part->header.begin && !r->is_streamed && !nd_place_label(r, part->header, &before, &after))
+        return false;
+    /* One more number than the header has names for may be an index. */
+    const nd_token *first = r->grid.cells.at;
+    const bool could_be_indexed =
+        seen->lead > before &&
+        (before ? nd_says(first, "0 1") && nd_is_integer(first + 1) : after == seen->trail);
+    if (before <= seen->lead && after <= seen->trail && !could_be_indexed)
+        return merge_labels(r, before, after);
+    if (!seen->unlike.begin)
+        return true;
+    if (seen->lead < 2 && seen->trail < 2 && (seen->lead + seen->trail < 2 || seen->fewest > 2))
+        return refuse_misfit(r, seen->wordy == 1 ? seen->with_text : seen->unlike);
+    return merge_labels(r, seen->lead, seen->trail);
+}
+
+/* The sign is where the first row has a ':' or '=', if it does. */
+static bool line_up_words(nd_reader *r, const nd_part *part, const char *sign)
+{
+    nd_grid *g = &r->grid;
+    const word_facts seen = survey_words(g);
+    const nd_token *first = g->cells.at;
     /* "pmf = 0.25 0.5", perhaps wrapped, is a list. */
-    const nd_token *sign = nd_find_mark(part->first_line, ":=");
-    if (wordy == 1 && only_labels == g->rows && first.begin->kind == ND_TOKEN_TEXT && sign &&
+    if (seen.wordy == 1 && seen.has_only_labels && first->kind == ND_TOKEN_TEXT && sign &&
         (g->rows > 1 || g->ends[0] > 3 || g->ends[0] == r->hints->outcome_count + 1) &&
-        sign->text < first.begin[1].text && !first.begin[1].is_nested) {
+        sign < first[1].text && !first[1].is_nested) {
         memmove(g->cells.at, g->cells.at + 1, --g->cells.count * sizeof *g->cells.at);
         for (size_t row = 0; row < g->rows; row++)
             g->ends[row]--;
         return true;
     }
-    if (wordy && only_labels == g->rows && !r->wants_rows && nd_is_wide(r))
+    if (seen.wordy && seen.has_only_labels && !r->wants_rows && nd_is_wide(r))
         return true;
-    if (wordy && unlike.begin && lead < 2 && trail < 2 && (lead + trail < 2 || fewest > 2))
-        return refuse_misfit(r, wordy == 1 ? with_text : unlike);
-    if (wordy && unlike.begin && !merge_labels(r, lead, trail))
+    nd_names names;
+    if ((seen.wordy && !line_up_labels(r, part, &seen)) ||
+        !nd_name_columns(r, part, nd_grid_row(g, 0), g->ends[0], &names))
         return false;
-    if (!nd_name_columns(r, part, g->ends[0], &g->names, &named))
-        return false;
+    g->names = names.at;
+    first = g->cells.at;
     /* R's write.table quotes the numbers of the rows. */
-    g->is_indexed |= g->ends[0] > 1 && g->cells.at->is_quoted && nd_says(g->cells.at, "1") &&
-                     !g->cells.at[g->ends[0] - 1].is_quoted;
-    return !wordy || g->names || r->wants_rows || drop_template(r);
+    g->is_indexed |= g->ends[0] > 1 && first->is_quoted && nd_says(first, "1") &&
+                     !first[g->ends[0] - 1].is_quoted;
+    /* uniq -c writes a count in seven columns, a space and the line. */
+    r->has_counts_first = g->ends[0] == 2 && first->length < 7 && nd_is_integer(first) &&
+                          nd_is_integer(first + 1) && nd_column_of(first + 1) == 8 &&
+                          nd_column_of(first) + first->length == 7;
+    return !seen.wordy || g->names || r->wants_rows || drop_template(r);
 }
 
-/* Text between rows parts two tables. Without any, a gap does, unless the rows count on over it. */
-static bool starts_table(const nd_reader *r, const nd_part *part, bool by_gaps)
+static bool read_part(nd_reader *r, nd_part *part)
 {
-    int64_t last = 0, next = 0;
-    if (part->is_wrapped || part->break_line || !by_gaps)
-        return !part->is_wrapped && part->break_line;
-    return !nd_whole_value(nd_grid_row(&r->grid, part->first_row - 1).begin, &last) ||
-           !nd_whole_value(row_of(r, part, 0).begin, &next) || next <= last || next - 1 != last;
+    nd_grid *g = &r->grid;
+    nd_alignment columns = {0};
+    if (!r->delimiter && !nd_find_alignment(r, part, &columns))
+        return false;
+    g->names = columns.names.at;
+    if (g->names)
+        return split_rows(r, part, &columns);
+    nd_span rest = part->lines, line;
+    (void)nd_next_row(&rest, &line);
+    const nd_token *mark = nd_find_mark(line, ":=");
+    const char *sign = mark ? mark->text : NULL;
+    /* A row has no more cells than tokens, so the cells take their place. The header moves away. */
+    r->scratch.count = 0;
+    if (part->header.begin &&
+        (!nd_push_all(r, &r->scratch, part->header) || !nd_keep_scratch(r, &part->header)))
+        return false;
+    g->cells = (nd_tokens){r->tokens.at, 0, r->tokens.capacity};
+    r->tokens = (nd_tokens){0};
+    return split_rows(r, part, &columns) &&
+           (r->delimiter ? line_up_fields(r, part) : line_up_words(r, part, sign));
+}
+
+/* Text between rows parts two tables, and a gap does only in a file with no other sign of one. */
+static size_t join_over_gaps(nd_part *parts, size_t count, bool has_breaks)
+{
+    size_t last = 0;
+    for (size_t i = 1; i < count; i++)
+        has_breaks |= parts[i].break_line > 0;
+    for (size_t i = 1; i < count; i++) {
+        if (parts[i].break_line || !has_breaks) {
+            parts[++last] = parts[i];
+            continue;
+        }
+        parts[last].lines.end = parts[i].lines.end;
+        parts[last].rows += parts[i].rows;
+        parts[last].damage = parts[last].damage.line ? parts[last].damage : parts[i].damage;
+    }
+    return last + 1;
+}
+
+/* Where there are several tables, only a caption that touches the chosen one could be its row. */
+static void keep_asides_near(nd_reader *r, size_t first_line, size_t last_line)
+{
+    const nd_span all = nd_span_of(&r->asides);
+    r->asides.count = 0;
+    for (const nd_token *t = all.begin; t < all.end; t++)
+        if (t->line + 1 >= first_line && t->line <= last_line + 1)
+            r->asides.at[r->asides.count++] = *t;
 }
 
 bool nd_choose_table(nd_reader *r, nd_part *parts, size_t count, bool may_wrap)
 {
-    bool by_gaps = true;
-    for (size_t i = 1, start = 0; i < count; i++) {
-        parts[i].is_wrapped = continues(r, parts + i, parts + start);
-        by_gaps &= !parts[i].break_line;
-        start = parts[i].is_wrapped ? start : i;
-    }
-    const size_t wanted = ND_MAX(r->hints->table, 1);
-    size_t tables = 0, first = 0, last = 0;
-    for (size_t i = 0; i < count; i++) {
-        const bool starts = i == 0 || starts_table(r, parts + i, by_gaps);
-        tables += starts;
-        if (tables > 1 && !r->hints->table)
-            return nd_refuse(r, parts[i].break_line,
+    nd_part *start = parts, *first = parts, *last = parts;
+    size_t tables = 1;
+    count = join_over_gaps(parts, count, r->has_sections);
+    for (nd_part *part = parts + 1; part < parts + count; part++) {
+        if (!continues(r, part, start)) {
+            start = part;
+            tables++;
+        }
+        if (tables > 1 && !r->table)
+            return nd_refuse(r, part->break_line,
                              "this line interrupts the data; if a second table starts here, choose "
                              "one with --table, or else start the line with #");
-        first = starts && tables == wanted ? i : first;
-        last = tables == wanted ? i : last;
+        if (tables == ND_MAX(r->table, 1)) {
+            first = start;
+            last = part;
+        }
     }
-    if (tables < wanted)
-        return nd_refuse(r, 0, "--table %zu is past the last table, which is %zu", wanted, tables);
-    r->asides.count = tables > 1 ? 0 : r->asides.count;
-    if (parts[last].is_wrapped || has_column_range(parts + first))
-        return join_wrapped(r, parts + first, last - first + 1) && nd_lay_out(r, false);
-    keep_rows(&r->grid, parts + first, parts + last);
-    parts[first].first_row = 0;
-    /* uniq -c writes a count in seven columns, a space and the line. */
-    const nd_token *cell = r->grid.cells.at;
-    r->has_counts_first = r->grid.ends[0] == 2 && !r->delimiter && cell->length < 7 &&
-                          nd_is_integer(cell) && nd_is_integer(cell + 1) &&
-                          nd_column_of(cell + 1) == 8 && nd_column_of(cell) + cell->length == 7;
-    return (r->delimiter ? line_up_fields : line_up_words)(r, parts + first) &&
-           nd_lay_out(r, may_wrap);
+    if (!nd_reaches_table(r, tables))
+        return true;
+    if (tables > 1)
+        keep_asides_near(r, first->lines.begin->line, last->lines.end[-1].line);
+    if (last > first || has_column_range(first))
+        return join_wrapped(r, first, (size_t)(last - first) + 1) && nd_lay_out(r, false);
+    return read_part(r, first) && nd_lay_out(r, may_wrap);
 }

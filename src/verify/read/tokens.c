@@ -248,24 +248,3 @@ bool nd_tokenise(nd_reader *r, const char *text, nd_tokens *out)
             return false;
     return true;
 }
-
-/* What a comment says, for one that may be a header or a row. */
-bool nd_tokenise_comment(nd_reader *r, const nd_token *comment, nd_span *out)
-{
-    char *text = nd_reader_copy(r, comment->text, comment->text[1] == '*' ? 1 : comment->length);
-    if (!text)
-        return false;
-    text += strspn(text + 1, "#!%/");
-    *text = '\n';
-    const nd_tokeniser start = {.at = text, .line = comment->line - 1};
-    nd_tokeniser s = start;
-    size_t count = 0;
-    for (nd_token t; nd_next_token(&s, &t);)
-        count++;
-    nd_token *tokens = nd_reader_allocate(r, count + 1, sizeof *tokens);
-    s = start;
-    for (size_t i = 0; tokens && i < count; i++)
-        (void)nd_next_token(&s, tokens + i);
-    *out = (nd_span){tokens, tokens ? tokens + count : NULL};
-    return tokens != NULL;
-}

@@ -131,7 +131,7 @@ static bool next_group(nd_span *rest, outer_group *out)
     if (t == rest->end)
         return false;
     const bool is_call = t > floor && !t->starts_line && t[-1].kind == ND_TOKEN_TEXT &&
-                         (nd_touch(t - 1, t) || t->mark != '(');
+                         (!nd_gap_after(t - 1) || t->mark != '(');
     const nd_token *start = t - is_call;
     *out = (outer_group){.tokens = {start, t}};
     if (start - floor > 1 && nd_is_among(start[-1].mark, ":=") && start[-2].kind == ND_TOKEN_TEXT)
@@ -148,8 +148,7 @@ static bool next_group(nd_span *rest, outer_group *out)
 
 static bool skip_captions(nd_reader *r, nd_span text)
 {
-    for (nd_span line = nd_line_at(text.begin, text.end); line.begin < text.end;
-         line = nd_line_at(line.end, text.end)) {
+    for (nd_span line; nd_next_line(&text, &line);) {
         const nd_token *first = line.begin;
         while (first + 1 < line.end && (first->mark || first->kind == ND_TOKEN_POSITION))
             first++;
@@ -160,7 +159,7 @@ static bool skip_captions(nd_reader *r, nd_span text)
             return nd_refuse(r, first->line,
                              "these numbers could be data, but are outside the brackets; print "
                              "one list or table, or start the line with #");
-        if (!nd_skip_caption(r, line))
+        if (!nd_skip_caption(r, line, false))
             return false;
     }
     return true;
@@ -168,21 +167,20 @@ static bool skip_captions(nd_reader *r, nd_span text)
 
 /* The data are nested if groups hold most numbers and no line has numbers beside its group, or if
  * one group holds most, or is the only list beside a short title. */
-static bool is_nested(nd_span all, size_t *most)
+bool nd_is_nested(nd_span all)
 {
-    size_t outside = 0, inside = 0, lists = 0, rows = 0, beside = 0;
+    size_t most = 0, outside = 0, inside = 0, lists = 0, rows = 0, beside = 0;
     char bracket = 0;
     outer_group group;
     for (nd_span rest = all; next_group(&rest, &group);) {
         inside += group.numbers;
         lists += group.numbers > 1 && !group.is_prose;
-        if (group.numbers > *most) {
-            *most = group.numbers;
+        if (group.numbers > most) {
+            most = group.numbers;
             bracket = group.tokens.end[-1].mark;
         }
     }
-    for (nd_span line = nd_line_at(all.begin, all.end); line.begin < all.end;
-         line = nd_line_at(line.end, all.end)) {
+    for (nd_span rest = all, line; nd_next_line(&rest, &line);) {
         size_t own = 0, nested = 0;
         for (const nd_token *t = line.begin; t < line.end; t++)
             *(t->is_nested ? &nested : &own) += nd_is_numeric(t);
@@ -190,8 +188,8 @@ static bool is_nested(nd_span all, size_t *most)
         rows += own && nd_has_digits(line.begin);
         beside += own && nested;
     }
-    return 2 * *most > inside + outside || (inside > outside && !beside && *most > 1) ||
-           (lists == 1 && !rows && inside + outside - *most <= 6 && bracket != ')' && beside < 2);
+    return 2 * most > inside + outside || (inside > outside && !beside && most > 1) ||
+           (lists == 1 && !rows && inside + outside - most <= 6 && bracket != ')' && beside < 2);
 }
 
 /* Several groups make one list: JSON Lines, a tuple a line, or "x = [...]" above "p = [...]". */
@@ -199,12 +197,11 @@ bool nd_parse_brackets(nd_reader *r, const nd_item **root)
 {
     const nd_span all = nd_span_of(&r->tokens);
     size_t most = 0;
-    *root = NULL;
-    if (!is_nested(all, &most))
-        return true;
+    outer_group group;
+    for (nd_span rest = all; next_group(&rest, &group);)
+        most = ND_MAX(most, group.numbers);
     parser p = {.r = r, .at = all.begin};
     nd_item *list = nd_reader_allocate(r, 1, sizeof *list), *last = NULL;
-    outer_group group;
     for (nd_span rest = all; list && next_group(&rest, &group);) {
         const nd_token *start = group.tokens.begin;
         /* A call such as Binomial(10, 0.3), unless it is the first of several. */
