@@ -53,6 +53,7 @@ int read_options(PyObject *options, void *out)
 {
     call *self = out;
     *self = (call){.ctx = *nd_settings(NULL)};
+    self->ctx.heeds_system = true;
     unsigned threads = 0;
     unsigned long long max_memory = 0;
     unsigned long long max_work = 0;
@@ -74,6 +75,19 @@ void take_gil(call *self)
     PyEval_RestoreThread(self->thread);
 }
 
+/* The library names the command's options only in a clause that Python's users do not need. */
+static void raise_without_flags(PyObject *kind, const char *message)
+{
+    const char *clause = strstr(message, ", as with --");
+    if (!clause) {
+        PyErr_Format(kind, "%s", message);
+        return;
+    }
+    char before[sizeof(ndice_ctx){0}.error] = "";
+    memcpy(before, message, (size_t)(clause - message));
+    PyErr_Format(kind, "%s%s", before, clause + 1 + strcspn(clause + 1, ","));
+}
+
 bool succeeded(call *self, ndice_status status)
 {
     if (self->has_raised || status == NDICE_OK)
@@ -84,7 +98,7 @@ bool succeeded(call *self, ndice_status status)
     else if (status == NDICE_ERROR_CANCELLED || status == NDICE_ERROR_CHECK)
         kind = base_error;
     const char *message = ndice_ctx_error(&self->ctx);
-    PyErr_Format(kind, "%s", *message ? message : ndice_status_text(status));
+    raise_without_flags(kind, *message ? message : ndice_status_text(status));
     return false;
 }
 

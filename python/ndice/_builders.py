@@ -2,26 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from operator import length_hint
 from typing import Any
 
 import numpy as np
 
 from . import _core
-from ._errors import InputTypeError
+from ._errors import InputTypeError, LimitError
 from ._numbers import Number, Ratio, natural, ratio, whole
 from ._options import current
 from ._roll import Roll
+
+_MAX_ITEMS = 2**24
 
 
 def _build(name: str, wholes: tuple[int, ...], ratios: list[Ratio], faces: bytes = b"") -> Roll:
     return Roll._from_handle(_core.build(current(), name, wholes, ratios, faces))
 
 
-def _items(values: Iterable[Number], name: str) -> Iterable[Number]:
+def _items(values: Iterable[Number], name: str) -> Iterator[Number]:
     if isinstance(values, str | bytes) or not np.iterable(values):
         raise InputTypeError(f"{name} must be a collection of numbers, not {type(values).__name__}")
-    return values
+    for index, value in enumerate(values):
+        if index == _MAX_ITEMS or (index == 0 and length_hint(values) > _MAX_ITEMS):
+            raise LimitError(f"{name} has more items than the limit of {_MAX_ITEMS}")
+        yield value
 
 
 def dice(n: Number, sides: Number) -> Roll:

@@ -112,12 +112,17 @@ def ceiling(bound: object, name: str) -> int:
     return ABOVE if pair > 0 else BELOW
 
 
-def as_array(values: object, name: str) -> NDArray[Any]:
-    """An array of integers, of floats up to binary64, or of the objects as they were given."""
+def plain_array(values: object, name: str) -> NDArray[Any]:
+    """As NumPy makes it."""
     try:
-        array = np.asarray(values)
+        return np.asarray(values)
     except ValueError as error:
         raise InputError(f"{name} is not an array: {error}") from None
+
+
+def as_array(values: object, name: str) -> NDArray[Any]:
+    """An array of integers, of floats up to binary64, or of the objects as they were given."""
+    array = plain_array(values, name)
     kind = array.dtype.kind
     if kind not in "biufUO":
         raise InputTypeError(f"{name} must hold real numbers, not {array.dtype}")

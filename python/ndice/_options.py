@@ -54,7 +54,7 @@ def options(
     threads
         The most that one call may use; 1 by default. No result depends on it.
     max_memory
-        In bytes; by default three quarters of what the process may use.
+        In bytes; by default three quarters of what the process may use, and never more than all.
     max_work
         In estimated seconds of one core, rounded up; 4 hours by default. ``math.inf`` lifts it.
     progress

@@ -321,6 +321,8 @@ class Roll:
         first = BELOW if start is None else ceiling(start, "start")
         end = ABOVE if stop is None else ceiling(stop, "stop")
         options = current()
+        if first >= end:
+            return iter(())
         if end == ABOVE and _core.is_endless(options, self._handle):
             least, greatest = self.support()
             if first == BELOW and isinstance(least, float):

@@ -36,6 +36,11 @@ _pack_point = struct.Struct("q").pack
 _unpack_double = struct.Struct("d").unpack
 
 
+def _require_one_result(roll: Handle) -> None:
+    if (width := _core.width(roll)) > 1:
+        raise InputError(f"this roll has {width} results, so it has only counts, total and rows")
+
+
 def value_at(roll: Handle, quantity: int, form: int, at: int, modulus: int = 0) -> Any:
     """The value at an outcome or an infinity."""
     found = _core.values(current(), roll, quantity, form, _pack_point(at), modulus)
@@ -82,6 +87,7 @@ def _values_at(
 
 def values(roll: Handle, quantity: int, form: int, k: object, modulus: int = 0) -> Any:
     """The quantity at each k."""
+    _require_one_result(roll)
     if isinstance(k, int | float | np.integer):
         at = k if type(k) is int else point(k, quantity == PMF)
         if -MAX_OUTCOME <= at <= MAX_OUTCOME:
@@ -113,6 +119,7 @@ def _quantile(roll: Handle, q: object, upper: bool) -> int:
 
 def quantiles(roll: Handle, q: object, upper: bool) -> Any:
     """Integers, but floats if any is infinite or NaN."""
+    _require_one_result(roll)
     array = as_array(q, "q")
     if array.dtype.kind == "O":
         at = np.array([_quantile(roll, each, upper) for each in array.flat], dtype=np.int64)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from . import _core
 from ._errors import InputError, InputTypeError
-from ._numbers import MAX_OUTCOME, Number, Numbers, as_array, exact, points, ratio
+from ._numbers import MAX_OUTCOME, Number, Numbers, as_array, exact, plain_array, points, ratio
 from ._options import current
 from ._roll import Roll
 
@@ -38,7 +39,8 @@ def _setting(value: Number, name: str) -> str:
         raise InputError(f"{name} cannot be negative")
     if isinstance(value, float) and denominator > 1:
         return f"f64({float(value)!r})"
-    return str(numerator) if denominator == 1 else f"{numerator}/{denominator}"
+    # Unlike an int, a Decimal is written at any length.
+    return f"{Decimal(numerator)}/{Decimal(denominator)}".removesuffix("/1")
 
 
 def _elements(array: NDArray[Any], name: str) -> tuple[int, bytes]:
@@ -99,7 +101,7 @@ def assert_matches(
     is_quantile = quantity in ("ppf", "isf")
     if is_quantile and (settings or k is None):
         raise InputError(f"{quantity} needs its chances as k, and takes no tolerance")
-    values = np.asarray(got)
+    values = plain_array(got, "got")
     if values.size == 0:
         raise AssertionError("there are no values to judge")
     arguments = (_OTHER, b"")

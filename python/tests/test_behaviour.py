@@ -49,6 +49,9 @@ D6 = ndice.dice(1, 6)
         (lambda: D6.pmf(1j), "real"),
         (lambda: D6.pmf([None]), "real"),
         (lambda: D6.pmf([[1], [1, 2]]), "array"),
+        (lambda: Roll("(d2,d2)").pmf((1, 1)), "only counts, total and rows$"),
+        (lambda: Roll("d6!-d6!").cdf(0, exact=True), "a rounded one, or cap"),
+        (lambda: Roll("-d6!").rows(stop=-3), "some outcome on$"),
         (lambda: D6.count(1, mod=0), "at least 2"),
         (lambda: D6.count(math.nan), "NaN"),
         (lambda: ndice.options(threads=0).__enter__(), "threads"),
@@ -74,6 +77,7 @@ def test_bad_input(ask, words):
         lambda: ndice.binom(3, Decimal("1e-999999999")),
         lambda: ndice.binom(3, Fraction(1, 1 << 10**8)),
         lambda: D6 + 2**63,
+        lambda: ndice.die(range(10**12)),
     ],
 )
 def test_oversized_jobs(ask):
@@ -90,17 +94,20 @@ def test_python_objects_count_against_the_limit():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_the_interpreter_outlives_a_limit_on_address_space():
-    program = """
+@pytest.mark.parametrize("max_memory", [None, 2**50])
+def test_the_interpreter_outlives_a_limit_on_address_space(max_memory):
+    program = f"""
 import resource, ndice
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + (60 << 20),) * 2)
-try:
-    ndice.dice(7000, 6).counts()
-except ndice.LimitError:
-    print(ndice.dice(2, 6).count(7))
+for ask in (ndice.dice(7000, 6).counts, ndice.dice(10**10, 6).total):
+    try:
+        with ndice.options(max_memory={max_memory}):
+            ask()
+    except ndice.LimitError:
+        print(ndice.dice(2, 6).count(7))
 """
-    assert subprocess.check_output([sys.executable, "-c", program]) == b"6\n"
+    assert subprocess.check_output([sys.executable, "-c", program]) == b"6\n6\n"
 
 
 def is_refused():
@@ -202,6 +209,10 @@ def test_a_roll_is_a_value():
         x + 0.5
     with pytest.warns(UserWarning, match="4d6kh1"):
         Roll("max(4d6)")
+
+
+def test_no_rows_start_at_infinity():
+    assert list(Roll("d6!").rows(math.inf)) == []
 
 
 def test_rows_outlive_their_roll():

@@ -75,6 +75,22 @@ def test_misuse():
         assert_samples([7], X, false_alarm=1)
 
 
+def test_a_ragged_list_and_a_long_tolerance():
+    with pytest.raises(ndice.InputError, match="got"):
+        assert_matches([[0.25], [0.5, 0.25]], "2d2")
+    assert_matches([0.25, 0.5, 0.25], "2d2", rtol=Fraction(1, 10**5000))
+
+
+def test_a_cause_names_no_option_of_the_command():
+    for got, cause in (
+        (PMF.cumsum(), "a cdf"),
+        (np.log(PMF), "logarithms"),
+        (PMF.astype(np.float32).astype(np.float64), "single precision"),
+    ):
+        with pytest.raises(AssertionError, match=f"Likely cause: .*{cause}\n"):
+            assert_matches(got, X)
+
+
 def test_samples(rng):
     rolls = np.random.default_rng(rng.getrandbits(32)).integers(1, 7, (2, 20000))
     assert_samples(rolls.sum(axis=0), X, false_alarm=1e-9)

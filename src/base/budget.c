@@ -64,7 +64,7 @@ static double cgroup_bytes(void)
     return least;
 }
 
-static double default_max_bytes(void)
+static double system_bytes(void)
 {
     const double ram = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
@@ -72,7 +72,7 @@ static double default_max_bytes(void)
     (void)getrlimit(RLIMIT_AS, &space);
     (void)getrlimit(RLIMIT_DATA, &data);
     const double process = fmin((double)space.rlim_cur, (double)data.rlim_cur);
-    return DEFAULT_MEMORY_SHARE * fmin(fmin(ram, cgroup_bytes()), process);
+    return fmin(fmin(ram, cgroup_bytes()), process);
 }
 
 double nd_address_space_left(void)
@@ -86,15 +86,17 @@ double nd_address_space_left(void)
 
 static double max_bytes(ndice_ctx *ctx, double wanted)
 {
-    if (nd_settings(ctx)->max_memory != 0)
-        return fmin((double)ctx->max_memory, ADDRESSABLE_BYTES);
+    const double chosen = fmin((double)nd_settings(ctx)->max_memory, ADDRESSABLE_BYTES);
+    if (!nd_asks_system(ctx))
+        return chosen;
     if (wanted <= ALWAYS_AVAILABLE_BYTES)
-        return ALWAYS_AVAILABLE_BYTES;
+        return chosen != 0 ? chosen : ALWAYS_AVAILABLE_BYTES;
     if (!ctx)
-        return default_max_bytes();
-    if (ctx->default_max_memory == 0)
-        ctx->default_max_memory = default_max_bytes();
-    return ctx->default_max_memory;
+        return DEFAULT_MEMORY_SHARE * system_bytes();
+    if (ctx->system_memory == 0)
+        ctx->system_memory = system_bytes();
+    return chosen != 0 ? fmin(chosen, ctx->system_memory)
+                       : DEFAULT_MEMORY_SHARE * ctx->system_memory;
 }
 
 double nd_max_seconds(const ndice_ctx *ctx)
@@ -149,7 +151,7 @@ ndice_status nd_admit(nd_cost cost, ndice_ctx *ctx)
 
 ndice_status nd_admit_allocation(double bytes, ndice_ctx *ctx)
 {
-    if (bytes < ND_SMALL_STEP_BYTES || nd_settings(ctx)->max_memory != 0)
+    if (bytes < ND_SMALL_STEP_BYTES || !nd_asks_system(ctx))
         return NDICE_OK;
     const double left = nd_address_space_left();
     if (bytes <= left)

@@ -22,7 +22,7 @@ bool nd_is_affordable(nd_cost cost, ndice_ctx *ctx);
 /* What the process may still map under `ulimit -v`; infinite with no such limit. */
 double nd_address_space_left(void);
 
-/* Under the default limit, NDICE_ERROR_LIMIT if that is less than these new bytes. It allows for
+/* If nd_asks_system, NDICE_ERROR_LIMIT if that is less than these new bytes. It allows for
  * what no job knows of, such as other rolls and the host program's own data. */
 ndice_status nd_admit_allocation(double bytes, ndice_ctx *ctx);
 

@@ -69,7 +69,7 @@ ndice_ctx *nd_begin_job(ndice_ctx *ctx, ndice_ctx *fallback)
         *fallback = defaults;
         return fallback;
     }
-    ctx->default_max_memory = 0;
+    ctx->system_memory = 0;
     return ctx;
 }
 

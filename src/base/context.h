@@ -10,15 +10,21 @@ struct ndice_ctx {
     ndice_method method;
     unsigned threads;
     bool check;
+    bool heeds_system; /* even a chosen max_memory yields to what the system has */
     ndice_progress_fn progress;
     void *progress_data;
-    double default_max_memory; /* 0 until this job has had to ask the system */
+    double system_memory; /* 0 until this job has had to ask the system */
     size_t error_offset;
     char error[512];
 };
 
 /* The context, or the defaults for NULL. */
 const ndice_ctx *nd_settings(const ndice_ctx *ctx);
+
+static inline bool nd_asks_system(const ndice_ctx *ctx)
+{
+    return nd_settings(ctx)->max_memory == 0 || ctx->heeds_system;
+}
 
 /* The context for a new job: the caller's, or for NULL the defaults in `fallback`. */
 ndice_ctx *nd_begin_job(ndice_ctx *ctx, ndice_ctx *fallback);

@@ -96,6 +96,6 @@ bool nd_step_fits(nd_progress *progress, nd_cost step)
 {
     return nd_is_affordable(beside_held(progress, step), progress->ctx) &&
            has_time_for(progress, step) &&
-           (step.bytes < ND_SMALL_STEP_BYTES || nd_settings(progress->ctx)->max_memory != 0 ||
+           (step.bytes < ND_SMALL_STEP_BYTES || !nd_asks_system(progress->ctx) ||
             step.bytes <= nd_address_space_left());
 }

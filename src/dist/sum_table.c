@@ -248,7 +248,7 @@ static nd_cost planned_cost(const nd_vertex *vertex, const nd_evaluator *evaluat
     (void)nd_memo_release(&alone.memo);
     /* To ask the system for its memory again would take longer than the plan. */
     if (evaluator->progress->ctx)
-        evaluator->progress->ctx->default_max_memory = settings.default_max_memory;
+        evaluator->progress->ctx->system_memory = settings.system_memory;
     return cost;
 }
 

@@ -10,6 +10,10 @@
     (ND_APPEND((report)->guess, "%s", *(report)->guess ? "; " : ""),                               \
      ND_APPEND((report)->guess, __VA_ARGS__))
 
+/* The command's options mean nothing to a caller with an array. */
+#define ADVISE(report, ...)                                                                        \
+    ((report)->is_array ? (void)0 : (void)ND_APPEND((report)->guess, __VA_ARGS__))
+
 /* The number of such dice that have so many sums, if the expression is just NdS; otherwise 0. */
 static uint64_t dice_for(uint64_t sums, const char *expression, uint64_t *sides)
 {
@@ -126,12 +130,15 @@ static void guess_kind(ndice_report *report, const nd_reading *values)
         const int quantity = quantity_like(&shape, report->chosen->quantity);
         if (quantity < 0)
             continue;
-        if (meaning != report->how.meaning)
-            GUESS(report, "the values look like %s: try --as %s", meanings[meaning],
-                  nd_meaning_name((ndice_meaning)meaning));
-        if (quantity != (int)report->chosen->quantity)
-            GUESS(report, "the values look like %s: try --quantity %s", quantities[quantity],
-                  nd_judged_quantity_name((ndice_quantity)quantity));
+        if (meaning != report->how.meaning) {
+            GUESS(report, "the values look like %s", meanings[meaning]);
+            ADVISE(report, ": try --as %s", nd_meaning_name((ndice_meaning)meaning));
+        }
+        if (quantity != (int)report->chosen->quantity) {
+            GUESS(report, "the values look like %s", quantities[quantity]);
+            ADVISE(report, ": try --quantity %s",
+                   nd_judged_quantity_name((ndice_quantity)quantity));
+        }
         return;
     }
 }
@@ -201,5 +208,7 @@ nd_cause nd_likely_cause(const ndice_report *report)
     const size_t index = nd_report_has_errors(report) && report->other_failures == 0
                              ? ndice_judge_cause(report->judge)
                              : 0;
+    if (index == NDICE_CAUSE_SINGLE_PRECISION && report->is_array)
+        return (nd_cause){causes[index].name, "single precision"};
     return causes[index < ND_LENGTH(causes) ? index : NDICE_CAUSE_NONE];
 }

@@ -128,7 +128,7 @@ static ndice_status complete(nd_chain *chain, nd_evaluator *evaluator)
         evaluator->loops.spent_ns > far_horizon(evaluator).nanoseconds)
         return ND_FAIL_IN(evaluator, loop->offset, NDICE_ERROR_LIMIT,
                           "this loop is played anew for too many values of the names around it; "
-                          "start it from a roll, or set a limit on work, as with --max-work");
+                          "start it from a roll, or lift the limit on work, as with --force");
     bool drifts = false;
     const ndice_status status = explore_within(&drifts, chain, horizon, evaluator);
     evaluator->loops.spent_ns += is_kept(loop) ? 0 : chain->spent_ns;
@@ -143,11 +143,10 @@ static ndice_status complete(nd_chain *chain, nd_evaluator *evaluator)
                           "the states of this loop have no end, or are more than 2^32; bound its "
                           "names in its test, as with abs(x)<100");
     if (!chain->order && !may_stop)
-        return ND_FAIL_IN(
-            evaluator, loop->offset, NDICE_ERROR_LIMIT,
-            "this loop reaches %zu states with no end in sight; bound its names in "
-            "its test, or set a limit on work, as with --max-work, to search that long",
-            chain->state_count);
+        return ND_FAIL_IN(evaluator, loop->offset, NDICE_ERROR_LIMIT,
+                          "this loop reaches %zu states with no end in sight; bound its names in "
+                          "its test, or lift the limit on work, as with --force, to search on",
+                          chain->state_count);
     return nd_find_play_facts(chain, evaluator);
 }
 
