@@ -32,7 +32,9 @@ typedef struct {
     int64_t offset;
     uint64_t stride;
     uint64_t degree;
-    double bits; /* at least log2 of the total */
+    double bits;       /* at least log2 of the total */
+    double first_bits; /* and of the lowest outcome's count */
+    double die_totals; /* the sum of every die's total */
 } nd_sum;
 
 /* What a die's faces are multiplied by. The magnitude can be 2^63. */

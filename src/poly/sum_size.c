@@ -3,6 +3,8 @@
 
 #include "poly/tuning.h"
 
+static const double ROUNDING_MARGIN = 1 + 1e-9;
+
 double nd_log2(const mpz_t positive)
 {
     long exponent = 0;
@@ -28,7 +30,7 @@ static double bits_of_product(const nd_factors *factors, die_measure measure)
         bits += (double)factors->items[i].copies * nd_log2(base);
     }
     mpz_clear(base);
-    return bits * (1 + 1e-9);
+    return bits * ROUNDING_MARGIN;
 }
 
 /* By halves, so that many unlike dice cost a product tree and not a quadratic chain. */
@@ -51,10 +53,22 @@ static void multiply_powers(mpz_t product, const nd_factor *factors, size_t coun
 void nd_sum_measure(nd_sum *sum)
 {
     sum->degree = 0;
-    for (size_t i = 0; i < sum->factors.count; i++)
-        sum->degree += sum->factors.items[i].copies * nd_factor_width(&sum->factors.items[i]);
-    sum->bits =
-        bits_of_product(&sum->factors, nd_die_total) + bits_of_product(&sum->scale, nd_die_total);
+    sum->die_totals = 0;
+    double bits = 0;
+    mpz_t total;
+    mpz_init(total);
+    for (size_t i = 0; i < sum->factors.count; i++) {
+        const nd_factor *factor = &sum->factors.items[i];
+        nd_die_total(total, &factor->die);
+        const double die_bits = nd_log2(total);
+        sum->degree += factor->copies * nd_factor_width(factor);
+        sum->die_totals += (double)factor->copies * exp2(die_bits);
+        bits += (double)factor->copies * die_bits;
+    }
+    mpz_clear(total);
+    sum->bits = bits * ROUNDING_MARGIN + bits_of_product(&sum->scale, nd_die_total);
+    sum->first_bits =
+        bits_of_product(&sum->factors, first_weight) + bits_of_product(&sum->scale, first_weight);
 }
 
 void nd_sum_scale(mpz_t scale, const nd_sum *sum)
@@ -103,17 +117,7 @@ double nd_log2_choose(double a, double b)
  * so the ways that K <= k are at most c[0] C(S + k, k). */
 double nd_sum_bits_up_to(const nd_sum *sum, uint64_t last)
 {
-    double totals = 0;
-    mpz_t total;
-    mpz_init(total);
-    for (size_t i = 0; i < sum->factors.count; i++) {
-        nd_die_total(total, &sum->factors.items[i].die);
-        totals += (double)sum->factors.items[i].copies * exp2(nd_log2(total));
-    }
-    mpz_clear(total);
-    return fmin(sum->bits, bits_of_product(&sum->factors, first_weight) +
-                               bits_of_product(&sum->scale, first_weight) +
-                               nd_log2_choose(totals, (double)last) + 1);
+    return fmin(sum->bits, sum->first_bits + nd_log2_choose(sum->die_totals, (double)last) + 1);
 }
 
 /* The length of a count at u = k / degree is close to 2 sqrt(u (1 - u)) of the total's, for fair
