@@ -3,6 +3,7 @@
  * more bits, and counts decide among the rest. */
 #include "enclose/peak.h"
 #include "plan/stats.h"
+#include "push/named.h"
 
 enum {
     BOUND_BITS = 96, /* neighbours at the peak differ by about 1 / variance */
@@ -226,12 +227,16 @@ static bool suits_bounds(ndice_stats *stats, uint64_t k)
  * chance as small as that. */
 ndice_status nd_stats_mode(int64_t *mode, ndice_stats *stats)
 {
-    const nd_facts *facts = nd_roll_sampling(stats->roll, stats->ctx);
-    ND_TRY(nd_explain(nd_push_finish(&stats->roll->push, NDICE_OK), stats->ctx));
-    if (facts) {
-        *mode = nd_sampling_outcome(&facts->sampling, nd_sampling_mode(&facts->sampling));
-        return nd_is_outcome(*mode)
-                   ? NDICE_OK
+    nd_int128 found = 0;
+    nd_push *push = nd_roll_push(stats->roll, &stats->progress);
+    const ndice_status named =
+        nd_push_finish(push, nd_stats_is_named(stats)
+                                 ? nd_named_mode(&found, push, stats->roll->pushed_root, false)
+                                 : NDICE_ERROR_NO_METHOD);
+    if (named != NDICE_ERROR_NO_METHOD) {
+        *mode = (int64_t)found;
+        return nd_is_outcome(found)
+                   ? nd_explain(named, stats->ctx)
                    : ND_FAIL(stats->ctx, NDICE_ERROR_LIMIT, "this value lies beyond 2^62");
     }
     ND_TRY(nd_stats_survey(stats, NULL));

@@ -148,12 +148,34 @@ static ndice_status sampling_quantile(int64_t *x, ndice_stats *stats, const nd_s
     return NDICE_OK;
 }
 
+/* Whether a few events are cheaper than the table, as those near the middle go. */
+static bool prefers_events(ndice_stats *stats)
+{
+    ndice_roll *roll = stats->roll;
+    if (!nd_stats_is_named(stats))
+        return false;
+    if (roll->evaluation.is_endless || roll->table)
+        return !roll->table;
+    nd_push *push = nd_roll_push(roll, &stats->progress);
+    const nd_hull hull = nd_hull_of(push, roll->pushed_root);
+    const nd_window half = {-ND_INFINITE, (hull.low + hull.high) / 2 - (nd_int128)hull.stride};
+    nd_push_tally tally = {
+        .budget = {nd_price(nd_evaluation_cost(&roll->evaluation)) / USUAL_EVENTS, 0}};
+    const ndice_ctx before = *stats->ctx;
+    const ndice_status status = nd_push_estimate(&tally, push, roll->pushed_root, half,
+                                                 nd_column_precision(NDICE_COLUMN_DOUBLE, 0));
+    push->lacked_memory |= status == NDICE_ERROR_MEMORY;
+    *stats->ctx = before;
+    return status == NDICE_OK;
+}
+
 static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool upper)
 {
     if (mpq_sgn(q) < 0 || mpq_cmp_ui(q, 1, 1) > 0)
         return ND_FAIL(stats->ctx, NDICE_ERROR_INPUT, "a quantile's chance must be from 0 to 1");
     ND_TRY(nd_stats_begin(stats));
     const nd_facts *facts = nd_roll_sampling(stats->roll, stats->ctx);
+    const bool searches = !facts && prefers_events(stats);
     ND_TRY(nd_explain(nd_push_finish(&stats->roll->push, NDICE_OK), stats->ctx));
     search sought = {.query = nd_default_query};
     mpq_init(sought.limit);
@@ -165,7 +187,8 @@ static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool
     sought.query.quantity = upper ? NDICE_QUANTITY_SF : NDICE_QUANTITY_CDF;
     sought.query.columns = UINT32_C(1) << NDICE_COLUMN_SCI;
     ndice_status status = facts ? sampling_quantile(x, stats, &facts->sampling, sought.limit, upper)
-                                : find_quantile(x, stats, &sought);
+                          : searches ? NDICE_ERROR_NO_METHOD
+                                     : find_quantile(x, stats, &sought);
     if (!facts && (status == NDICE_ERROR_NO_METHOD || status == NDICE_ERROR_LIMIT))
         status = nd_stats_search(x, stats, sought.limit, upper, status);
     mpq_clear(sought.limit);

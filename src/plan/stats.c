@@ -6,7 +6,9 @@
 #include <string.h>
 
 #include "plan/joint.h"
+#include "push/event.h"
 #include "push/moments.h"
+#include "push/named.h"
 #include "push/outcomes.h"
 
 enum {
@@ -111,12 +113,26 @@ static nd_push *push_of(ndice_stats *stats)
     return nd_roll_push(stats->roll, &stats->progress);
 }
 
+bool nd_stats_is_named(ndice_stats *stats)
+{
+    ndice_ctx *ctx = stats->ctx;
+    const nd_evaluation *evaluation = &stats->roll->evaluation;
+    if (!nd_is_named(evaluation->evaluator.graph.root) || ctx->check ||
+        !nd_allows(ctx, NDICE_METHOD_ENCLOSE) || evaluation->bound.too_far)
+        return false;
+    const ndice_ctx before = *ctx;
+    const ndice_status status = nd_check_roll(push_of(stats), root_of(stats));
+    stats->roll->push.lacked_memory |= status == NDICE_ERROR_MEMORY;
+    *ctx = before;
+    return status == NDICE_OK;
+}
+
 /* Whether its moments come from its own table, which the roll then keeps for other questions. */
 static bool reads_table(ndice_stats *stats)
 {
     const nd_evaluation *evaluation = &stats->roll->evaluation;
     const nd_kind kind = root_of(stats)->kind;
-    return !evaluation->is_endless && !evaluation->is_sum && !nd_is_sampling(root_of(stats)) &&
+    return !evaluation->is_endless && !evaluation->is_sum && !nd_is_named(root_of(stats)) &&
            nd_allows(stats->ctx, NDICE_METHOD_CONVOLVE) &&
            (stats->roll->table || (kind != ND_PRODUCT && kind != ND_COMPARISON && kind != ND_IF &&
                                    kind != ND_LET && !nd_is_part_of_sum(root_of(stats)) &&

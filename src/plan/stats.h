@@ -32,6 +32,10 @@ ndice_status nd_stats_plan(ndice_rows *rows, ndice_stats *stats, const ndice_que
 ndice_status nd_stats_search(int64_t *x, ndice_stats *stats, const mpq_t limit, bool upper,
                              ndice_status refusal);
 
+/* Whether the roll is a named distribution with no error, and the context allows its own routes. It
+ * leaves no message. */
+bool nd_stats_is_named(ndice_stats *stats);
+
 ndice_status nd_stats_mode(int64_t *mode, ndice_stats *stats);
 
 #endif

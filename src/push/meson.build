@@ -14,6 +14,7 @@ library_sources += files(
   'hull_algebra.c',
   'loop.c',
   'moments.c',
+  'named.c',
   'outcomes.c',
   'push.c',
   'rewrite.c',

@@ -4,6 +4,7 @@
 #include "dist/play/chain.h"
 #include "dist/sum_table.h"
 #include "push/cut.h"
+#include "push/named.h"
 #include "push/rewrite.h"
 #include "push/sampling.h"
 
@@ -18,8 +19,9 @@ typedef struct {
     const nd_vertex *roll;
     mpq_srcptr limit; /* if it is 0, the search is for the least outcome or the greatest */
     bool upper;
-    bool is_strict;   /* an upper tail must be below the limit */
-    bool is_sampling; /* its own rule answers, with bounds that are relative */
+    bool is_strict;           /* an upper tail must be below the limit */
+    bool is_sampling;         /* its own rule answers, with bounds that are relative */
+    nd_rough_moments moments; /* zeros if they are not known */
 } search;
 
 static ndice_status refuse_tie(nd_push *push)
@@ -28,7 +30,12 @@ static ndice_status refuse_tie(nd_push *push)
                    "bounds cannot settle this value, since two chances are equal or very close");
 }
 
-static ndice_status is_reached(bool *reached, const search *sought, nd_int128 x)
+static ndice_status refuse_far(nd_push *push)
+{
+    return ND_FAIL(nd_push_progress(push)->ctx, NDICE_ERROR_LIMIT, "this value lies beyond 2^62");
+}
+
+static ndice_status is_reached(bool *reached, double *tail, const search *sought, nd_int128 x)
 {
     const nd_window lower = {-ND_INFINITE, x};
     const size_t limit_bits = (size_t)ND_MIN(nd_bit_length(mpq_denref(sought->limit)) -
@@ -45,6 +52,7 @@ static ndice_status is_reached(bool *reached, const search *sought, nd_int128 x)
             &chance, sought->push, sought->roll,
             sought->upper ? nd_window_beside(lower, true) : lower);
         order = nd_chance_compare(&chance, sought->limit);
+        *tail = nd_chance_estimate(&chance);
         nd_chance_clear(&chance);
         ND_TRY(i > 0 && status == NDICE_ERROR_NO_METHOD ? refuse_tie(sought->push) : status);
     }
@@ -53,7 +61,26 @@ static ndice_status is_reached(bool *reached, const search *sought, nd_int128 x)
     return NDICE_OK;
 }
 
-/* Goes out from `start` in steps that double, and then halves the stretch that it has found. */
+/* Rounded to a whole number within 2^62 of 0. */
+static nd_int128 nearest_outcome(double x)
+{
+    return llround(fmin(fmax(x, -0x1p62), 0x1p62));
+}
+
+static double guess_at(const search *sought, double tail)
+{
+    return nd_rough_quantile(sought->moments, tail, sought->upper);
+}
+
+static bool ends_on_stride(nd_hull hull)
+{
+    return hull.stride > 0 && nd_is_outcome(hull.low) &&
+           (hull.low - hull.anchor) % hull.stride == 0 &&
+           (!nd_is_finite(hull.high) || (hull.high - hull.low) % hull.stride == 0);
+}
+
+/* Goes out from `start` in steps that double, or by as much as the moments say that it has missed,
+ * and then halves the stretch that it has found. */
 static ndice_status find_first(nd_int128 *x, const search *sought, nd_int128 start)
 {
     const nd_hull hull = nd_hull_of(sought->push, sought->roll);
@@ -61,16 +88,23 @@ static ndice_status find_first(nd_int128 *x, const search *sought, nd_int128 sta
         return nd_refuse_boundless(sought->push->evaluator);
     nd_int128 low = hull.low;
     nd_int128 high = hull.high;
-    nd_int128 next = ND_MAX(ND_MIN(start, high - 1), low);
-    for (nd_int128 reach = 1; low < high; reach = ND_MIN(2 * reach, ND_FARTHEST)) {
+    const nd_int128 stride = ends_on_stride(hull) ? hull.stride : 1;
+    const double goal = guess_at(sought, mpq_get_d(sought->limit));
+    nd_int128 next = start;
+    for (nd_int128 reach = stride; low < high; reach = ND_MIN(2 * reach, ND_FARTHEST)) {
+        next = ND_MAX(ND_MIN(next, NDICE_MAX_OUTCOME), -NDICE_MAX_OUTCOME);
+        next = ND_MAX(ND_MIN(next, high - 1), low);
+        next -= (next - low) % stride;
         if (!nd_is_outcome(next))
-            return ND_FAIL(nd_push_progress(sought->push)->ctx, NDICE_ERROR_LIMIT,
-                           "this value lies beyond 2^62");
+            return refuse_far(sought->push);
         bool reached = false;
-        ND_TRY(is_reached(&reached, sought, next));
-        *(reached ? &high : &low) = reached ? next : next + 1;
+        double tail = 0;
+        ND_TRY(is_reached(&reached, &tail, sought, next));
+        *(reached ? &high : &low) = reached ? next : next + stride;
+        const double miss = fabs(guess_at(sought, tail) - goal);
+        const nd_int128 step = ND_MAX(reach, nearest_outcome(miss));
         const nd_int128 middle = nd_floor_divide(low + high, 2);
-        next = reached ? ND_MAX(next - reach, middle) : ND_MIN(next + reach, middle);
+        next = reached ? ND_MAX(next - step, middle) : ND_MIN(next + step, middle);
     }
     *x = low;
     return NDICE_OK;
@@ -89,9 +123,13 @@ static ndice_status find_quantile(int64_t *x, search sought)
     const ndice_status status = nd_sampling_facts(&facts, sought.push, sought.roll);
     ND_TRY(status == NDICE_ERROR_NO_METHOD ? NDICE_OK : status);
     sought.is_sampling = status == NDICE_OK;
-    if (sought.is_sampling)
-        found = nd_guess_sampling_quantile(&facts->sampling, sought.limit, sought.upper);
+    if (nd_is_named(sought.roll) && hull.low < hull.high) {
+        ND_TRY(nd_named_moments(&sought.moments, sought.push, sought.roll));
+        found = nearest_outcome(guess_at(&sought, mpq_get_d(sought.limit)));
+    }
     ND_TRY(find_first(&found, &sought, found));
+    if (!nd_is_outcome(found))
+        return refuse_far(sought.push);
     *x = (int64_t)found;
     return NDICE_OK;
 }

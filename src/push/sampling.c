@@ -4,19 +4,12 @@
 #include "dist/operations/hypergeom.h"
 #include "push/event.h"
 
-enum {
-    GUESS_HALVINGS = 50
-};
-
-/* Past so many deviations, erfc underflows. */
-static const double FARTHEST_NORMAL = 37;
-
 static bool is_failure(const nd_condition *condition)
 {
     return condition && condition->relation == ND_EQUAL && condition->value == 0;
 }
 
-static const nd_vertex *only_term_with_dice(const nd_vertex *sum)
+const nd_vertex *nd_only_term_with_dice(const nd_vertex *sum)
 {
     const nd_vertex *found = NULL;
     for (size_t i = 0; i < sum->operand_count; i++) {
@@ -32,7 +25,7 @@ static const nd_vertex *only_term_with_dice(const nd_vertex *sum)
 bool nd_is_sampling(const nd_vertex *roll)
 {
     if (roll->kind == ND_SUM) {
-        const nd_vertex *term = only_term_with_dice(roll);
+        const nd_vertex *term = nd_only_term_with_dice(roll);
         return term && nd_is_sampling(term);
     }
     if (roll->kind != ND_ENDLESS)
@@ -65,7 +58,7 @@ static ndice_status find_sampling(nd_sampling *out, nd_push *push, const nd_vert
 {
     *out = (nd_sampling){0};
     if (roll->kind == ND_SUM) {
-        ND_TRY(find_sampling(out, push, only_term_with_dice(roll)));
+        ND_TRY(find_sampling(out, push, nd_only_term_with_dice(roll)));
         return add_fixed_terms(out, push, roll);
     }
     if (roll->kind == ND_HYPERGEOM)
@@ -140,18 +133,4 @@ ndice_status nd_sampling_rule(nd_chance *out, nd_push *push, const nd_vertex *ro
     nd_chance_set_certain(out, is_possible);
     mpz_set_ui(out->total, is_half ? 2 : 1);
     return NDICE_OK;
-}
-
-/* The normal quantile, with Cornish and Fisher's term for skew. */
-int64_t nd_guess_sampling_quantile(const nd_sampling *sampling, const mpq_t limit, bool upper)
-{
-    const double chance = mpq_get_d(limit);
-    double z = 0;
-    for (int i = 0; i < GUESS_HALVINGS; i++)
-        z += ldexp(erfc(-z * M_SQRT1_2) / 2 < chance ? FARTHEST_NORMAL : -FARTHEST_NORMAL, -1 - i);
-    const nd_rough_moments moments = nd_sampling_moments(sampling);
-    const double guess =
-        moments.mean + (upper ? -z : z) * moments.deviation + moments.skew * (z * z - 1) / 6;
-    const uint64_t k = (uint64_t)fmin(fmax(guess + 0.5, 0), 0x1p63);
-    return ND_MIN(nd_sampling_outcome(sampling, k), NDICE_MAX_OUTCOME);
 }

@@ -4,6 +4,9 @@
 
 #include "push/facts.h"
 
+/* NULL if there is none, or more than one. */
+const nd_vertex *nd_only_term_with_dice(const nd_vertex *sum);
+
 /* Whether it has the form of one. Its arguments may still be wrong. */
 bool nd_is_sampling(const nd_vertex *roll);
 
@@ -14,8 +17,5 @@ ndice_status nd_sampling_facts(const nd_facts **out, nd_push *push, const nd_ver
 /* Any event of such a roll, by counts or by bounds. */
 ndice_status nd_sampling_rule(nd_chance *out, nd_push *push, const nd_vertex *roll,
                               nd_window event);
-
-/* An outcome at which the lower or the upper tail is about `limit`. */
-int64_t nd_guess_sampling_quantile(const nd_sampling *sampling, const mpq_t limit, bool upper);
 
 #endif
