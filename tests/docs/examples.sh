@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: examples.sh SHARED_LIBRARY COMPILER [FLAG]...
 # Compiles and runs every c block of the README and the manual. The text block that comes next must
-# be its exact output. An example may use Check.
+# be its exact output.
 set -eu
 library=$(readlink -f "$1")
 shift
@@ -29,9 +29,7 @@ for page in "$NDICE_SOURCE/README.md" "$NDICE_SOURCE"/docs/*.md; do
     extract "$page"
 done
 
-# Check reports as it does by default, whatever the other tests were asked for.
-unset CK_VERBOSITY CK_RUN_CASE CK_RUN_SUITE CK_INCLUDE_TAGS
-flags=$(pkg-config --cflags --libs gmp check)
+flags=$(pkg-config --cflags --libs gmp)
 status=0
 for source in "$scratch"/*.c; do
     example=${source%.c}
