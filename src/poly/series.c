@@ -366,9 +366,12 @@ nd_cost nd_series_cost(const nd_series *series, double bits)
     const double sums = (double)series->sums;
     const double terms = (double)series->terms;
     const double factors = terms * ((double)series->sides + 1);
-    const double root_bits = range_bits(series, terms);
     const double limbs = nd_limbs_for(bits);
     const double kept_limbs = (double)problem_of(series).kept_limbs;
+    const double whole_bits = range_bits(series, terms);
+    const double root_bits = fmin(whole_bits, 2 * GMP_NUMB_BITS * kept_limbs);
+    /* P, Q and T of a left half wait at each level that is cut short. */
+    const double waiting_bytes = 3 * nd_integer_bytes(root_bits) * log2(whole_bits / root_bits);
     double nanoseconds =
         500 + terms * (100 + 70 * sums) + 6 * factors + nd_tree_ns(limbs) +
         3 * sums * nd_product_cost(limbs, fmin(nd_limbs_for(root_bits), kept_limbs)).nanoseconds;
@@ -377,5 +380,5 @@ nd_cost nd_series_cost(const nd_series *series, double bits)
     const double primes = fmin(1.5 * factors, MAX_PRIME);
     return (nd_cost){nanoseconds, 2.5 * sums * nd_integer_bytes(root_bits + bits) +
                                       2 * nd_product_cost(limbs, nd_limbs_for(root_bits)).bytes +
-                                      1.5 * primes};
+                                      1.5 * primes + waiting_bytes};
 }
