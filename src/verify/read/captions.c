@@ -51,6 +51,7 @@ bool nd_skip_caption(nd_reader *r, nd_span line, bool after_rows)
         if (!nd_push(r, &r->asides, t))
             return false;
         r->asides.at[r->asides.count - 1].starts_line = t == line.begin;
+        r->asides.at[r->asides.count - 1].starts_row = false;
     }
     note_type(r, line, after_rows);
     return nd_check_not_elided(r, line);
@@ -121,15 +122,17 @@ bool nd_check_captions(nd_reader *r, const nd_roles *role, size_t first_line,
     for (const nd_token *t = rest.begin; t < rest.end && t->line < first_line; t++)
         titles += t->starts_line;
     for (nd_span line; nd_next_line(&rest, &line); titles -= titles ? 1 : 0) {
-        if (!nd_split_line(r, line, r->delimiter))
+        const bool is_member = line.begin->starts_row;
+        if (!is_member && !nd_split_line(r, line, r->delimiter))
             return false;
-        const nd_token *cells = r->scratch.at;
+        const nd_span row = is_member ? line : nd_span_of(&r->scratch);
+        const nd_token *cells = row.begin;
         int64_t outcome = 0;
-        const bool fills_columns = ND_MAX(role->outcomes, role->values) < r->scratch.count &&
+        const bool fills_columns = ND_MAX(role->outcomes, role->values) < nd_span_length(row) &&
                                    nd_whole_value(cells + role->outcomes, &outcome) &&
                                    nd_can_occur(r, outcome) && nd_is_numeric(cells + role->values);
         const bool is_near = line.begin->line + titles >= first_line;
-        if (line.begin->starts_row) {
+        if (is_member) {
             if (fills_columns && is_missing_outcome(r, cells + role->outcomes, table))
                 return nd_refuse(r, line.begin->line,
                                  "a member beside the table could be its row for %lld; move it "

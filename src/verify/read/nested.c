@@ -193,7 +193,8 @@ static bool is_column(const nd_item *item)
 static bool is_parameter_list(nd_reader *r, const nd_item *member)
 {
     const char *name = is_named(member) ? nd_name_of(r, member->key) : NULL;
-    for (const nd_item *item = unwrap(member)->first; item; item = item->next)
+    for (const nd_item *item = unwrap(member)->first; item && !nd_names_parameter(name);
+         item = item->next)
         if (item->numbers && (item->key || (!nd_is_integer(item->token) && !item->token->is_null)))
             return false;
     return name && !nd_has_known_name(&name, 1);
@@ -242,33 +243,33 @@ static bool pass_scalars(nd_reader *r, const nd_item *member)
            (nd_push(r, &r->asides, member->key) && nd_push(r, &r->asides, member->token));
 }
 
-/* A list or a record beside the table could be one more of its rows. It waits among the asides,
- * with its items in the table's columns. */
+/* The item that a list or a record would have in a column. A short list lacks the index. */
+static const nd_item *item_in_column(const nd_grid *g, const nd_item *row, size_t column)
+{
+    const char *name = nd_column_name(g, column);
+    const nd_token key = {.text = name, .length = name ? (uint32_t)strlen(name) : 0};
+    size_t place = g->is_indexed && row->length < g->width;
+    const nd_item *item = row->first;
+    while (item && !(item->key ? name && nd_same_text(item->key, &key) : place++ == column))
+        item = item->next;
+    return item;
+}
+
+/* A list or a record beside the table could be one more of its rows, so it waits among the asides
+ * as one. */
 static bool set_aside(nd_reader *r, const nd_item *member)
 {
-    const nd_grid *g = &r->grid;
-    const size_t start = r->asides.count;
-    const nd_item *item = unwrap(member)->first;
-    const bool has_keys = item->key != NULL;
     nd_note_skipped(r, member->token->line);
-    if (r->wants_rows || (has_keys && !g->names) ||
-        (is_named(member) && nd_names_parameter(nd_name_of(r, member->key))))
+    if (r->wants_rows || (is_named(member) && nd_names_parameter(nd_name_of(r, member->key))))
         return r->status == NDICE_OK;
-    const size_t first = g->is_indexed && unwrap(member)->length < g->width;
-    for (size_t column = 0; column < g->width; column++) {
-        const char *name = nd_column_name(g, column);
-        const nd_item *own = has_keys ? member->first : column < first ? NULL : item;
-        while (has_keys && own &&
-               !(name && nd_same_text(own->key,
-                                      &(nd_token){.text = name, .length = (uint32_t)strlen(name)})))
-            own = own->next;
-        item = own && !has_keys ? own->next : item;
-        const bool is_number = own && nd_is_numeric(own->token);
-        if (!nd_push(r, &r->asides, is_number ? own->token : &(nd_token){0}))
+    const nd_item *row = unwrap(member);
+    for (size_t column = 0; column < ND_MIN(r->grid.width, (size_t)ND_MAX_COLUMNS); column++) {
+        const nd_item *item = item_in_column(&r->grid, row, column);
+        nd_token cell = item ? *item->token : (nd_token){0};
+        cell.line = member->token->line;
+        cell.starts_line = cell.starts_row = column == 0;
+        if (!nd_push(r, &r->asides, &cell))
             return false;
-        r->asides.at[start + column].line = member->token->line;
-        r->asides.at[start + column].starts_line = r->asides.at[start + column].starts_row =
-            !column;
     }
     return true;
 }
