@@ -36,7 +36,8 @@ typedef struct {
 } conditioning;
 
 enum {
-    MARKINGS = 4 /* of one die: at neither end, at the first, at the second, at both */
+    MARKINGS = 4, /* of one die: at neither end, at the first, at the second, at both */
+    LEAST_RUN = 4 /* that repays a sliding window */
 };
 
 static threshold threshold_for(uint64_t dropped, uint64_t dropped_opposite, uint64_t kept,
@@ -65,9 +66,57 @@ static int64_t wrapping_sum(int64_t a, uint64_t b)
     return (int64_t)((uint64_t)a + b);
 }
 
+/* Whether its rows are many consecutive outcomes, in order and of one weight. */
+static bool is_level_run(const nd_poly *faces)
+{
+    bool is_level = faces->length >= LEAST_RUN;
+    for (size_t j = 1; is_level && j < faces->length; j++)
+        is_level = faces->outcomes[j] == faces->outcomes[j - 1] + 1 &&
+                   mpz_cmp(faces->counts[j], faces->counts[0]) == 0;
+    return is_level;
+}
+
+/* The product with such a run, by a sliding window over the `span` outcomes from `lowest` on. */
+static ndice_status add_windows(nd_tally *out, const nd_poly *a, int64_t lowest, size_t span,
+                                const nd_poly *run, nd_progress *progress)
+{
+    mpz_srcptr *counts = (mpz_srcptr *)nd_allocate(span + run->length, sizeof(mpz_srcptr));
+    if (!counts)
+        return NDICE_ERROR_MEMORY;
+    for (size_t i = 0; i < a->length; i++)
+        counts[nd_distance(lowest, a->outcomes[i])] = a->counts[i];
+    mpz_t window;
+    mpz_init(window);
+    for (size_t k = 0; k + 1 < span + run->length; k++) {
+        if (counts[k])
+            mpz_add(window, window, counts[k]);
+        if (k >= run->length && counts[k - run->length])
+            mpz_sub(window, window, counts[k - run->length]);
+        if (mpz_sgn(window) != 0)
+            nd_tally_add_product(out, wrapping_sum(lowest, (uint64_t)run->outcomes[0] + k), window,
+                                 run->counts[0]);
+    }
+    mpz_clear(window);
+    free((void *)counts);
+    const double row_ns = 2 * (ND_TALLY_NS + nd_product_ns((double)mpz_size(a->counts[0]),
+                                                           (double)mpz_size(run->counts[0])));
+    ND_TRY(nd_progress_add(progress, (double)(span + run->length) * row_ns));
+    return out->failed ? NDICE_ERROR_MEMORY : NDICE_OK;
+}
+
 static ndice_status add_product(nd_tally *out, const nd_poly *a, const nd_poly *b,
                                 nd_progress *progress)
 {
+    if (a->length >= LEAST_RUN && is_level_run(b)) {
+        int64_t lowest = INT64_MAX;
+        int64_t highest = INT64_MIN;
+        for (size_t i = 0; i < a->length; i++) {
+            lowest = ND_MIN(lowest, a->outcomes[i]);
+            highest = ND_MAX(highest, a->outcomes[i]);
+        }
+        if (nd_distance(lowest, highest) < 2 * a->length)
+            return add_windows(out, a, lowest, nd_distance(lowest, highest) + 1, b, progress);
+    }
     for (size_t j = 0; a->length > 0 && j < b->length; j++) {
         for (size_t i = 0; i < a->length; i++)
             nd_tally_add_product(out, wrapping_sum(a->outcomes[i], (uint64_t)b->outcomes[j]),
