@@ -68,13 +68,16 @@ typedef struct nd_name_bound {
 /* One walk over the graph. The times in its bounds are for all the visits together. */
 typedef struct {
     const nd_evaluator *evaluator;
-    int64_t reach; /* 0 stands for each explosion's mean depth */
+    int64_t reach;   /* 0 stands for each explosion's mean depth */
+    double cut_bits; /* if set, each is instead a finite roll, which it leaves with a chance of
+                        2^-this */
     const nd_name_bound *names;
     double visits;        /* to the vertex in hand */
     double memo_bytes[2]; /* for the tables without free names, and for those with */
 
     /* What it finds out about the reach that a question will take. */
     double least_reach;      /* to decide a function that has a greatest outcome */
+    double widest_cut;       /* the greatest span of those finite rolls */
     double endless_products; /* of two endless rolls, whose tail is longer than either's */
 } nd_estimator;
 

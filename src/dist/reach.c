@@ -109,8 +109,29 @@ ndice_status nd_find_table(ndice_dist *out, const nd_vertex *vertex, nd_need nee
     return nd_dist_fold(out, ND_MAX(ND_MAX(last, need.exact_through), nd_dist_lowest(out) - 1) + 1);
 }
 
-/* The remainder is small beyond the range with each explosion at a typical depth, and then the tail
- * of the slowest part. */
+static nd_bound bound_at_reach(const nd_vertex *vertex, double reach, const nd_evaluator *evaluator)
+{
+    reach = fmin(fmax(reach, (double)nd_reach(evaluator)), MOST_REACH);
+    return nd_bound_walk(vertex, &(nd_estimator){.evaluator = evaluator, .reach = (int64_t)reach});
+}
+
+/* The rows end within the range that holds unless some explosion goes very deep. The bits of the
+ * total are at least the number of dice, each of which may. */
+static double most_rows(const nd_vertex *vertex, const nd_bound *bulk, mpq_srcptr remainder,
+                        const nd_evaluator *evaluator)
+{
+    nd_estimator cutting = {.evaluator = evaluator,
+                            .cut_bits = fmax(bits_wanted(remainder), 0) + log2(bulk->bits + 2)};
+    const nd_bound cut = nd_bound_walk(vertex, &cutting);
+    if (cut.too_far)
+        return 0;
+    const double outcomes = (double)(cut.range.high - ND_MIN(cut.range.low, bulk->range.low)) + 1;
+    const double reach = nd_reach_for(bulk->tail, outcomes) + cutting.widest_cut;
+    return fmin(bound_at_reach(vertex, reach, evaluator).rows, outcomes);
+}
+
+/* As a rule the remainder is small beyond the range with each explosion at a typical depth, and
+ * then the tail of the slowest part. */
 nd_bound nd_bound_for_need(const nd_vertex *vertex, nd_need need, const nd_evaluator *evaluator)
 {
     if (!vertex->has_endless)
@@ -128,13 +149,16 @@ nd_bound nd_bound_for_need(const nd_vertex *vertex, nd_need need, const nd_evalu
                         (double)(bulk.range.high - bulk.range.low) + pow(tail / factors, factors));
     }
     const double reach = fmax(typical.least_reach, nd_reach_for(bulk.tail, outcomes));
-    nd_bound bound = nd_bound_walk(
-        vertex, &(nd_estimator){
-                    .evaluator = evaluator,
-                    .reach = (int64_t)fmin(fmax(reach, (double)nd_reach(evaluator)), MOST_REACH)});
+    nd_bound bound = bound_at_reach(vertex, reach, evaluator);
     bound.cost.nanoseconds *= LEAST_GROWTH;
     if (bound.is_unbounded)
         bound.rows = fmin(bound.rows, ceil(outcomes) + 1) + 1;
+    /* A function that has a greatest outcome shows all its rows at a reach far beyond the need. */
+    const nd_bound deep =
+        bound.is_unbounded ? bound : bound_at_reach(vertex, 16 * reach + 1024, evaluator);
+    bound.rows = deep.too_far ? bound.rows : fmax(bound.rows, deep.rows);
+    if (bound.is_unbounded && need.remainder)
+        bound.rows = fmax(bound.rows, most_rows(vertex, &bulk, need.remainder, evaluator) + 1);
     return bound;
 }
 

@@ -1,15 +1,27 @@
 /* Adds vertices, and finds those that are already there. */
 #include "graph/graph.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/budget.h"
 #include "base/integers.h"
 #include "base/memory.h"
 
 enum {
     KEY_WORDS = 6,
-    FIRST_SLOTS = 16
+    FIRST_SLOTS = 16,
+    FIRST_BLOCK_BYTES = 2 << 10,
+    MOST_BLOCK_BYTES = 4 << 20
+};
+
+/* Vertices are packed into blocks, which they never leave. */
+struct nd_vertex_block {
+    struct nd_vertex_block *previous;
+    size_t capacity;
+    size_t used;
+    max_align_t bytes[];
 };
 
 /* With the kind and the operands, what tells two vertices apart. */
@@ -130,30 +142,62 @@ static bool is_equal(const nd_vertex *vertex, const nd_vertex *model, const vert
                                     : own.faces == key->faces);
 }
 
-static nd_vertex **find_slot(nd_vertex **slots, size_t count, const nd_vertex *model)
+static bool admit(nd_graph *graph, size_t bytes)
 {
-    const vertex_key key = key_of(model);
-    size_t slot = hash_of(model, &key) & (count - 1);
-    while (slots[slot] && !is_equal(slots[slot], model, &key))
-        slot = (slot + 1) & (count - 1);
-    return &slots[slot];
+    const nd_cost whole = {0, (double)(graph->bytes + bytes) - ND_SMALL_GRAPH_BYTES};
+    graph->is_too_large |= graph->limits && !nd_is_affordable(whole, graph->limits);
+    return !graph->is_too_large;
 }
 
 static bool make_room(nd_graph *graph)
 {
-    if (2 * (size_t)graph->vertex_count < graph->slot_count)
+    if (4 * (size_t)graph->vertex_count < 3 * graph->slot_count)
         return true;
     const size_t count = ND_MAX(2 * graph->slot_count, FIRST_SLOTS);
-    nd_vertex **slots = (nd_vertex **)nd_allocate(count, sizeof(nd_vertex *));
+    const size_t slot_bytes = sizeof(nd_vertex *) + sizeof(uint32_t);
+    if (!admit(graph, count * slot_bytes))
+        return false;
+    nd_vertex **slots = (nd_vertex **)nd_allocate_limbs(count * slot_bytes / sizeof(mp_limb_t));
     if (!slots)
         return false;
-    for (size_t slot = 0; slot < graph->slot_count; slot++)
-        if (graph->slots[slot])
-            *find_slot(slots, count, graph->slots[slot]) = graph->slots[slot];
+    memset((void *)slots, 0, count * slot_bytes);
+    uint32_t *hashes = (uint32_t *)(slots + count);
+    for (size_t old = 0; old < graph->slot_count; old++) {
+        if (!graph->slots[old])
+            continue;
+        size_t slot = graph->hashes[old] & (count - 1);
+        while (slots[slot])
+            slot = (slot + 1) & (count - 1);
+        slots[slot] = graph->slots[old];
+        hashes[slot] = graph->hashes[old];
+    }
     free((void *)graph->slots);
+    graph->bytes += (count - graph->slot_count) * slot_bytes;
     graph->slots = slots;
+    graph->hashes = hashes;
     graph->slot_count = count;
     return true;
+}
+
+/* The size is a multiple of a vertex's alignment. */
+static void *take_bytes(nd_graph *graph, size_t size)
+{
+    struct nd_vertex_block *block = graph->blocks;
+    if (!block || block->capacity - block->used < size) {
+        const size_t usual = ND_MIN(ND_MAX(graph->bytes / 2, FIRST_BLOCK_BYTES), MOST_BLOCK_BYTES);
+        const size_t limbs = ND_MAX(usual, sizeof *block + size) / sizeof(mp_limb_t);
+        const size_t bytes = limbs * sizeof(mp_limb_t);
+        if (!admit(graph, bytes))
+            return NULL;
+        block = (struct nd_vertex_block *)nd_allocate_limbs(limbs);
+        if (!block)
+            return NULL;
+        *block = (struct nd_vertex_block){graph->blocks, bytes - sizeof *block, 0};
+        graph->blocks = block;
+        graph->bytes += bytes;
+    }
+    block->used += size;
+    return (char *)block->bytes + block->used - size;
 }
 
 /* What a vertex inherits. One that binds a name does so for its last operand. */
@@ -188,8 +232,8 @@ static void derive(nd_vertex *vertex)
     vertex->has_endless = vertex->loop.is_endless;
 }
 
-/* One block holds the vertex, its operands, what it counts, and its keeps. */
-static nd_vertex *copy_of(const nd_vertex *model)
+/* The vertex is followed by its operands, what it counts, and its keeps. */
+static nd_vertex *copy_of(nd_graph *graph, const nd_vertex *model)
 {
     const bool is_keep = model->kind == ND_KEEP;
     const bool is_modifier = is_keep || model->kind == ND_CAPPED || model->kind == ND_ENDLESS;
@@ -197,7 +241,7 @@ static nd_vertex *copy_of(const nd_vertex *model)
                    (is_modifier ? sizeof(nd_condition) : 0);
     for (const nd_keep *step = is_keep ? model->keep.steps : NULL; step; step = step->next)
         bytes += sizeof *step;
-    nd_vertex *vertex = malloc(bytes);
+    nd_vertex *vertex = take_bytes(graph, bytes);
     if (!vertex)
         return NULL;
     const nd_vertex **operands = (const nd_vertex **)(vertex + 1);
@@ -228,18 +272,23 @@ const nd_vertex *nd_graph_add(nd_graph *graph, const nd_vertex *model)
             return NULL;
     if (!make_room(graph))
         return NULL;
-    nd_vertex **slot = find_slot(graph->slots, graph->slot_count, model);
-    if (*slot) {
-        (*slot)->is_shared = true;
-        return *slot;
+    const vertex_key key = key_of(model);
+    const uint32_t hash = (uint32_t)hash_of(model, &key);
+    size_t slot = hash & (graph->slot_count - 1);
+    for (; graph->slots[slot]; slot = (slot + 1) & (graph->slot_count - 1)) {
+        if (graph->hashes[slot] == hash && is_equal(graph->slots[slot], model, &key)) {
+            graph->slots[slot]->is_shared = true;
+            return graph->slots[slot];
+        }
     }
-    nd_vertex *vertex = copy_of(model);
+    nd_vertex *vertex = copy_of(graph, model);
     if (!vertex)
         return NULL;
     vertex->index = graph->vertex_count++;
     vertex->is_shared = false;
     derive(vertex);
-    *slot = vertex;
+    graph->slots[slot] = vertex;
+    graph->hashes[slot] = hash;
     return vertex;
 }
 
@@ -295,8 +344,11 @@ bool nd_graph_mark_endless(nd_graph *graph, bool (*is_endless)(const nd_vertex *
 
 void nd_graph_release(nd_graph *graph)
 {
-    for (size_t slot = 0; slot < graph->slot_count; slot++)
-        free(graph->slots[slot]);
+    while (graph->blocks) {
+        struct nd_vertex_block *block = graph->blocks;
+        graph->blocks = block->previous;
+        free(block);
+    }
     free((void *)graph->slots);
     *graph = (nd_graph){0};
 }

@@ -141,16 +141,32 @@ typedef struct nd_vertex {
 typedef struct {
     const ndice_expr *expr; /* which must outlive the graph */
     const nd_vertex *root;
-    nd_vertex **slots; /* a hash table of the vertices, at most half full */
+    struct nd_vertex_block *blocks;
+    nd_vertex **slots; /* a hash table of the vertices, at most three quarters full */
+    uint32_t *hashes;  /* of the vertex in each slot, in the same allocation */
     size_t slot_count;
+    size_t bytes;
     uint32_t vertex_count;
     bool has_loops;
     nd_names hand_names; /* while lowering: the names in scope that hold dice */
+    ndice_ctx *limits;   /* while lowering: admits each allocation, unless it is NULL */
+    bool is_too_large;   /* for those limits */
 } nd_graph;
 
-/* Fails only for lack of memory. The graph must be released even then. Time O(nodes log nodes). */
+/* Start from {0} or {.limits = ctx}. Fails only for lack of memory, or past the limit on it. The
+ * graph must be released even then. Time O(nodes log nodes). */
 ndice_status nd_graph_from_expr(nd_graph *graph, const ndice_expr *expr);
 void nd_graph_release(nd_graph *graph);
+
+/* So much of a graph belongs to the program, as its other small allocations do. */
+#define ND_SMALL_GRAPH_BYTES 0x1p18
+
+/* What counts against the limit on memory. */
+static inline double nd_graph_bytes(const nd_graph *graph)
+{
+    const double beyond = (double)graph->bytes - ND_SMALL_GRAPH_BYTES;
+    return beyond > 0 ? beyond : 0;
+}
 
 /* The vertex equal to the model, which is added if it is new. The array of operands and the
  * modifiers are copied, and whatever else the model points to must outlive the graph. NULL if

@@ -2,6 +2,7 @@
  * of one roll one vertex: d6!+d6!, pool(2,d6!) and 2d6! are all an ND_ENDLESS of two dice. */
 #include <stdlib.h>
 
+#include "base/context.h"
 #include "base/integers.h"
 #include "base/memory.h"
 #include "graph/loop.h"
@@ -445,7 +446,8 @@ static const nd_vertex *lower(nd_graph *graph, const nd_node *node)
     case ND_NODE_LET:
         if (node->name.keeps_dice)
             return nd_lower_pool_let(graph, node);
-        return lower_as(graph, node, (nd_vertex){ND_LET, .slot = node->name.depth});
+        return nd_graph_reduce_let(
+            graph, lower_as(graph, node, (nd_vertex){ND_LET, .slot = node->name.depth}));
     case ND_NODE_REROLL: {
         const nd_vertex model = {ND_REROLL, node->offset,
                                  .reroll = {node->reroll.condition, node->reroll.once}};
@@ -474,8 +476,13 @@ const nd_vertex *nd_lower(nd_graph *graph, const nd_node *node)
 
 ndice_status nd_graph_from_expr(nd_graph *graph, const ndice_expr *expr)
 {
-    *graph = (nd_graph){.expr = expr};
+    ndice_ctx *ctx = graph->limits;
+    *graph = (nd_graph){.expr = expr, .limits = ctx};
     const nd_vertex *root = lower(graph, expr->root);
     graph->root = root;
-    return root ? NDICE_OK : NDICE_ERROR_MEMORY;
+    graph->limits = NULL;
+    if (graph->is_too_large)
+        return ND_FAIL(ctx, NDICE_ERROR_LIMIT,
+                       "this expression has too many unlike parts for the limit on memory");
+    return root ? NDICE_OK : ND_OUT_OF_MEMORY(ctx);
 }

@@ -16,4 +16,7 @@ const nd_vertex *nd_lower_look(nd_graph *graph, const nd_node *node);
 /* The cards of one ND_NODE_DRAW that the "cs" of its pool counts. */
 const nd_vertex *nd_lower_counted_draw(nd_graph *graph, const nd_node *draw, const nd_node *pool);
 
+/* An equal let, whose endless value is taken modulo a number if its body looks at no more of it. */
+const nd_vertex *nd_graph_reduce_let(nd_graph *graph, const nd_vertex *let);
+
 #endif

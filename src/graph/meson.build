@@ -5,4 +5,5 @@ library_sources += files(
   'loop.c',
   'lower.c',
   'lower_hands.c',
+  'periodic.c',
 )

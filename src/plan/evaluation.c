@@ -11,8 +11,9 @@ ndice_status nd_evaluation_init(nd_evaluation *evaluation, const ndice_expr *exp
     nd_progress progress = {.ctx = ctx};
     *evaluation = (nd_evaluation){.expr = expr, .width = ndice_expr_width(expr)};
     nd_evaluator *evaluator = &evaluation->evaluator;
-    if (nd_graph_from_expr(&evaluator->graph, expr) != NDICE_OK)
-        return ND_OUT_OF_MEMORY(ctx);
+    evaluator->graph.limits = ctx;
+    ND_TRY(nd_graph_from_expr(&evaluator->graph, expr));
+    evaluator->bytes = nd_graph_bytes(&evaluator->graph);
     evaluator->progress = &progress;
     const ndice_status status = nd_survey_loops(ND_GLANCE, evaluator);
     nd_evaluation_describe(evaluation, ctx);

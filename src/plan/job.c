@@ -103,6 +103,8 @@ void nd_job_complete(nd_job *job, ndice_ctx *ctx)
     estimate->cost.bytes += fmin(BASE_BYTES, estimate->cost.bytes);
     const nd_cost alone = nd_cost_plus(estimate->cost, (nd_cost){0, estimate->bytes_kept});
     job->threads = (unsigned)fmax(fmin(ctx->threads, alone.nanoseconds / THREAD_NS), 1);
+    if (isinf(job->thread_bytes))
+        job->threads = 1;
     for (; job->threads > 1; job->threads /= 2) {
         const nd_cost others = {0, (job->threads - 1) * (THREAD_BYTES + job->thread_bytes)};
         const double mapped =

@@ -6,11 +6,14 @@
 #include "plan/source.h"
 #include "plan/text_cost.h"
 #include "push/facts.h"
+#include "push/far.h"
 #include "push/outcomes.h"
 
 enum {
     GUARD_BITS = 24,
     FEW_ROWS = 32,
+    FAR_BITS = 60, /* a chance below 2 to the minus this lies far out */
+    CUTS_HELD = 8, /* the tables of the last ones, their dice, and those dice in sums */
     /* A chance of opposed endless dice that is not above 2 to the minus this may well be 0. */
     MAX_DEPTH_BITS = 8192
 };
@@ -92,7 +95,12 @@ static bool is_beyond_cut(const nd_job *job, nd_push *push, nd_hull outcomes)
         nd_query_shows_any(&job->query, ND_HAS_SIGNIFICANT_DIGITS | ND_IS_BINARY_FLOAT);
     if (!job->query.is_event)
         return outcomes.high > cut.high || (is_relative && count_rows(outcomes) > FEW_ROWS);
-    return is_relative && nd_hull_is_empty(nd_hull_clip(cut, middle_event(job, outcomes)));
+    const nd_window event = middle_event(job, outcomes);
+    const nd_bound bulk =
+        nd_bound_walk(root_of(job), &(nd_estimator){.evaluator = push->evaluator});
+    const bool is_far = !bulk.too_far && bulk.is_unbounded &&
+                        (double)(event.low - bulk.range.high) > FAR_BITS * bulk.tail.per_bit;
+    return is_relative && (is_far || nd_hull_is_empty(nd_hull_clip(cut, event)));
 }
 
 static bool is_cheaper_than_table(const nd_job *job, nd_push *push, nd_progress *progress)
@@ -188,11 +196,9 @@ static nd_cost with_table(nd_push_tally rows, const nd_job *job, nd_push *push)
     return nd_step_fits(nd_push_progress(push), both) ? both : rows.cost;
 }
 
-/* An endless roll's total grows with the distance from its one end to the farthest row. */
-static double exact_total_bits(const nd_job *job, nd_push *push)
+/* For the distance from an endless roll's one end to the farthest row. */
+static double reach_asked(const nd_job *job, nd_push *push)
 {
-    if (!nd_job_is_endless(job))
-        return job->total_bits;
     const nd_hull hull = nd_hull_of(push, root_of(job));
     const nd_event range = {job->query.range.at_least, nd_job_last_outcome(job)};
     const nd_window asked = window_of(job->query.is_event ? job->query.event : range);
@@ -201,9 +207,38 @@ static double exact_total_bits(const nd_job *job, nd_push *push)
                                                     : 0;
     const double distance = fmax(nd_is_finite(asked.low) ? fabs((double)(asked.low - end)) : 0,
                                  nd_is_finite(asked.high) ? fabs((double)(asked.high - end)) : 0);
-    const double reach = nd_reach_for(job->roll->evaluation.bound.tail, distance + 1);
+    return nd_reach_for(job->roll->evaluation.bound.tail, distance + 1);
+}
+
+static double exact_total_bits(const nd_job *job, nd_push *push)
+{
+    if (!nd_job_is_endless(job))
+        return job->total_bits;
+    const double reach = reach_asked(job, push);
     nd_estimator estimator = {.evaluator = push->evaluator, .reach = (int64_t)fmin(reach, 0x1p61)};
     return fmax(job->total_bits, nd_bound_walk(root_of(job), &estimator).bits);
+}
+
+/* An event beyond the cut has bounds of its own, or else takes cuts that double in depth until they
+ * hold it, and one more for its digits. Past the limits, their steps are left to be admitted. */
+static nd_cost far_event_cost(const nd_job *job, nd_push *push, size_t precision)
+{
+    nd_progress *progress = nd_push_progress(push);
+    const ndice_ctx before = *progress->ctx;
+    const nd_window event = window_of(job->query.event);
+    nd_push_tally far = {.budget = {INFINITY, 0}};
+    ndice_status status = nd_cost_rule(&far, nd_far_chance, precision, push, root_of(job), event);
+    if (status != NDICE_OK) {
+        const nd_bound *bound = &job->roll->evaluation.bound;
+        const double deepest = 2 * MAX_DEPTH_BITS * bound->tail.per_bit;
+        const double reach = fmin(2 * reach_asked(job, push), fmin(deepest, 0x1p61));
+        nd_estimator estimator = {.evaluator = push->evaluator, .reach = (int64_t)reach + 1};
+        far.cost = nd_bound_walk(root_of(job), &estimator).cost;
+        far.cost.bytes *= CUTS_HELD;
+    }
+    push->lacked_memory |= status == NDICE_ERROR_MEMORY;
+    *progress->ctx = before;
+    return nd_step_fits(progress, nd_cost_plus(far.cost, far.cost)) ? far.cost : (nd_cost){0, 0};
 }
 
 static ndice_status route(nd_job *job, ndice_ctx *ctx)
@@ -218,6 +253,8 @@ static ndice_status route(nd_job *job, ndice_ctx *ctx)
     nd_push_tally tally = {.budget = {INFINITY, 0}};
     ND_TRY(nd_explain(cost_rows(&tally, job, push, precision), ctx));
     double rows = 1;
+    if (query->is_event && tally.encloses && is_beyond_cut(job, push, listed_outcomes(job, push)))
+        tally.cost = nd_cost_plus(tally.cost, far_event_cost(job, push, precision));
     if (!query->is_event) {
         const nd_hull outcomes = listed_outcomes(job, push);
         tally.cost = with_table(tally, job, push);
@@ -359,6 +396,25 @@ static ndice_status count(mpz_t ways, ndice_row *row)
     return NDICE_OK;
 }
 
+/* Leaves the chance as it was, unless the far tail has bounds of its own. */
+static ndice_status bound_far_tail(bool *is_found, nd_chance *chance, ndice_row *row,
+                                   size_t precision)
+{
+    const ndice_ctx before = *row->progress->ctx;
+    nd_chance far;
+    nd_chance_init(&far, precision);
+    const ndice_status status = nd_far_chance(&far, nd_roll_push(row->job->roll, row->progress),
+                                              root_of(row->job), window_of(row->event));
+    *is_found = status == NDICE_OK;
+    nd_chance_clear(*is_found ? chance : &far);
+    if (*is_found)
+        *chance = far;
+    if (status != NDICE_ERROR_NO_METHOD && status != NDICE_ERROR_LIMIT)
+        return status;
+    *row->progress->ctx = before;
+    return NDICE_OK;
+}
+
 /* The bits of a cut are counted from the point, so a small chance needs more of them. */
 static ndice_status tighten(nd_chance *chance, ndice_row *row, size_t precision, bool is_relative)
 {
@@ -366,6 +422,11 @@ static ndice_status tighten(nd_chance *chance, ndice_row *row, size_t precision,
     if (chance->precision < precision)
         ND_TRY(find_chance(chance, precision, job, row->event, row->progress));
     if (!is_relative || !nd_job_is_endless(job))
+        return NDICE_OK;
+    bool is_found = false;
+    if (!chance->is_exact && nd_chance_estimate(chance) < ldexp(1, -FAR_BITS))
+        ND_TRY(bound_far_tail(&is_found, chance, row, precision));
+    if (is_found)
         return NDICE_OK;
     while (!chance->is_exact && !nd_chance_is_positive(chance) &&
            chance->precision < MAX_DEPTH_BITS)

@@ -175,7 +175,7 @@ static ndice_status quantile(int64_t *x, ndice_stats *stats, const mpq_t q, bool
         return ND_FAIL(stats->ctx, NDICE_ERROR_INPUT, "a quantile's chance must be from 0 to 1");
     ND_TRY(nd_stats_begin(stats));
     const nd_facts *facts = nd_roll_sampling(stats->roll, stats->ctx);
-    const bool searches = !facts && prefers_events(stats);
+    const bool searches = !facts && (prefers_events(stats) || nd_stats_has_pieces(stats));
     ND_TRY(nd_explain(nd_push_finish(&stats->roll->push, NDICE_OK), stats->ctx));
     search sought = {.query = nd_default_query};
     mpq_init(sought.limit);

@@ -10,6 +10,7 @@
 #include "push/moments.h"
 #include "push/named.h"
 #include "push/outcomes.h"
+#include "push/pieces.h"
 
 enum {
     CUMULANTS = 4,
@@ -127,6 +128,20 @@ bool nd_stats_is_named(ndice_stats *stats)
     return status == NDICE_OK;
 }
 
+/* A quantile may take a hundred times the events that the moments do. */
+bool nd_stats_has_pieces(ndice_stats *stats)
+{
+    const nd_evaluation *evaluation = &stats->roll->evaluation;
+    if (nd_is_quick_to_evaluate(stats->roll) || !root_of(stats) || evaluation->is_endless ||
+        evaluation->bound.too_far || stats->roll->table || stats->roll->has_survey ||
+        stats->ctx->check || stats->ctx->method != NDICE_METHOD_AUTO ||
+        nd_hull_of(push_of(stats), root_of(stats)).may_fail)
+        return false;
+    nd_push_tally tally = {.budget = {nd_evaluation_cost(evaluation).nanoseconds / 128, 0}};
+    return nd_cost_pieces(&tally, push_of(stats), root_of(stats), ND_UNROUNDED) == NDICE_OK &&
+           nd_step_fits(&stats->progress, tally.cost);
+}
+
 /* Whether its moments come from its own table, which the roll then keeps for other questions. */
 static bool reads_table(ndice_stats *stats)
 {
@@ -136,7 +151,8 @@ static bool reads_table(ndice_stats *stats)
            nd_allows(stats->ctx, NDICE_METHOD_CONVOLVE) &&
            (stats->roll->table || (kind != ND_PRODUCT && kind != ND_COMPARISON && kind != ND_IF &&
                                    kind != ND_LET && !nd_is_part_of_sum(root_of(stats)) &&
-                                   nd_step_fits(&stats->progress, nd_evaluation_cost(evaluation))));
+                                   nd_step_fits(&stats->progress, nd_evaluation_cost(evaluation)) &&
+                                   !nd_stats_has_pieces(stats)));
 }
 
 static ndice_status find_cumulants(nd_series *out, ndice_stats *stats, size_t bits)
@@ -179,7 +195,10 @@ static ndice_status need_cumulants(ndice_stats *stats, size_t bits)
         status = find_cumulants(&found, stats, bits);
     nd_series_clear(status == NDICE_OK ? &stats->cumulants : &found);
     if (status == NDICE_ERROR_NO_METHOD && bits == ND_UNROUNDED)
-        return ND_FAIL(stats->ctx, status, "no exact moments are known for these endless dice");
+        return ND_FAIL(stats->ctx, status, "%s",
+                       evaluation->is_endless
+                           ? "no exact moments are known for these endless dice"
+                           : "the exact moments are too long to work out; ask for rounded ones");
     ND_TRY(nd_explain(status, stats->ctx));
     stats->cumulants = found;
     stats->cumulant_bits = bits;
@@ -253,6 +272,10 @@ static ndice_status find_mode(int64_t *mode, ndice_stats *stats)
             return NDICE_OK;
         }
     }
+    if (nd_stats_has_pieces(stats))
+        return nd_explain(
+            nd_push_finish(push_of(stats), nd_push_mode(mode, push_of(stats), root_of(stats))),
+            stats->ctx);
     const ndice_status status = nd_stats_mode(mode, stats);
     const nd_evaluation *evaluation = &stats->roll->evaluation;
     if (status == NDICE_ERROR_LIMIT && root_of(stats) && evaluation->has_operations &&

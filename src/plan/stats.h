@@ -38,4 +38,7 @@ bool nd_stats_is_named(ndice_stats *stats);
 
 ndice_status nd_stats_mode(int64_t *mode, ndice_stats *stats);
 
+/* Whether a few events give all the chances of a finite roll, far sooner than its table. */
+bool nd_stats_has_pieces(ndice_stats *stats);
+
 #endif

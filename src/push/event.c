@@ -1,6 +1,7 @@
 /* Chooses between a vertex's table and its rule, and holds the rules that only move the event. */
 #include "push/event.h"
 
+#include "push/far.h"
 #include "push/loop.h"
 #include "push/sampling.h"
 
@@ -120,19 +121,13 @@ static ndice_status by_table(nd_chance *out, nd_push *push, const nd_vertex *rol
                            rows * (ND_CALL_NS + ND_ADD_NS_PER_LIMB * (double)mpz_size(out->total)));
 }
 
-static ndice_status die_rule(nd_chance *out, const nd_vertex *roll, nd_window event)
+static ndice_status die_rule(nd_chance *out, nd_push *push, const nd_vertex *roll, nd_window event)
 {
-    nd_faces_view view;
-    const nd_die *die = nd_faces_of(&view, roll);
-    nd_chance_set_certain(out, false);
-    nd_die_total(out->total, die);
-    for (size_t i = 0; i < die->run_count; i++) {
-        const nd_run *run = &die->runs[i];
-        const nd_window faces = nd_window_meet(event, (nd_window){run->first, run->last});
-        if (faces.low <= faces.high)
-            mpz_addmul_ui(out->ways, run->weight, (uint64_t)(faces.high - faces.low + 1));
-    }
-    return NDICE_OK;
+    out->is_exact = true;
+    ND_TRY(nd_weight_below(out->ways, push, roll, event.high + 1));
+    ND_TRY(nd_weight_below(out->total, push, roll, event.low));
+    mpz_sub(out->ways, out->ways, out->total);
+    return nd_weight_below(out->total, push, roll, ND_INFINITE);
 }
 
 /* The chance of either of two events that do not meet. */
@@ -164,16 +159,20 @@ ndice_status nd_event_chance_against(nd_chance *out, nd_push *push, const nd_ver
 static ndice_status comparison_rule(nd_chance *out, nd_push *push, const nd_vertex *roll,
                                     nd_window event)
 {
+    const nd_hull left = nd_hull_of(push, roll->operands[0]);
     const nd_hull right = nd_hull_of(push, roll->operands[1]);
-    const nd_vertex *difference = roll->operands[0];
-    if (!nd_hull_is_point(right)) {
-        const nd_vertex *terms[] = {difference, nd_negate(push, roll->operands[1])};
-        difference = nd_add_sum(push, terms, 2, roll->offset);
+    const nd_vertex *asked = roll->operands[0];
+    nd_window holds = nd_window_where(roll->relation, nd_hull_is_point(right) ? right.low : 0);
+    if (!nd_hull_is_point(right) && nd_hull_is_point(left)) {
+        asked = roll->operands[1];
+        holds = (nd_window){nd_is_finite(holds.high) ? left.low - holds.high : -ND_INFINITE,
+                            nd_is_finite(holds.low) ? left.low - holds.low : ND_INFINITE};
+    } else if (!nd_hull_is_point(right)) {
+        const nd_vertex *terms[] = {asked, nd_negate(push, roll->operands[1])};
+        asked = nd_add_sum(push, terms, 2, roll->offset);
     }
     const bool is_inside = (event.high >= 1) == (roll->relation != ND_NOT_EQUAL);
-    return (is_inside ? nd_event_chance : nd_event_chance_against)(
-        out, push, difference,
-        nd_window_where(roll->relation, nd_hull_is_point(right) ? right.low : 0));
+    return (is_inside ? nd_event_chance : nd_event_chance_against)(out, push, asked, holds);
 }
 
 static ndice_status abs_rule(nd_chance *out, nd_push *push, const nd_vertex *roll, nd_window event)
@@ -242,6 +241,7 @@ static ndice_status by_rule(nd_chance *out, nd_push *push, const nd_vertex *roll
     case ND_INDEXED_MAX:
     case ND_INDEXED_MIN:
     case ND_DEFERRED:
+        ND_TRY(nd_admit_expansion(push, roll));
         return nd_event_chance(out, push, nd_expand(push, roll), event);
     case ND_DRAW:
         return nd_draw_rule(out, push, roll, event);
@@ -253,7 +253,8 @@ static ndice_status by_rule(nd_chance *out, nd_push *push, const nd_vertex *roll
         return nd_keep_rule(out, push, roll, event);
     case ND_HYPERGEOM:
     case ND_ENDLESS:
-        return nd_sampling_rule(out, push, roll, event);
+        return (nd_is_sampling(roll) ? nd_sampling_rule : nd_one_explosion_rule)(out, push, roll,
+                                                                                 event);
     case ND_POOL_LET:
     case ND_HAND:
     case ND_LOOK:
@@ -285,7 +286,11 @@ ndice_status nd_event_chance(nd_chance *out, nd_push *push, const nd_vertex *rol
     event = (nd_window){part.low == hull.low ? -ND_INFINITE : part.low,
                         part.high == hull.high ? ND_INFINITE : part.high};
     if (roll->kind == ND_DIE)
-        return die_rule(out, roll, event);
+        return die_rule(out, push, roll, event);
+    /* A let makes many of these, which can all share the table of one operand. */
+    if (roll->kind == ND_COMPARISON &&
+        (roll->operands[0]->kind == ND_CONSTANT || roll->operands[1]->kind == ND_CONSTANT))
+        return comparison_rule(out, push, roll, event);
     nd_cost table_cost = nd_table_cost(push, roll, last_needed(event));
     if (nd_is_quick(push, table_cost) && !push->prefers_rules) {
         const ndice_status status = by_table(out, push, roll, event);

@@ -37,6 +37,34 @@ nd_facts *nd_facts_of(nd_push *push, const nd_vertex *vertex)
     return all[vertex->index];
 }
 
+double nd_index_count(nd_push *push, const nd_vertex *indexed)
+{
+    return (double)(nd_hull_of(push, indexed->operands[1]).high -
+                    nd_hull_of(push, indexed->operands[0]).low + 1);
+}
+
+static double vertices_with_name(const nd_vertex *vertex, size_t slot)
+{
+    if (!nd_names_have(&vertex->free_names, slot))
+        return 0;
+    double count = 1;
+    for (size_t i = 0; i < vertex->operand_count; i++)
+        count += vertices_with_name(vertex->operands[i], slot);
+    return count;
+}
+
+ndice_status nd_admit_expansion(nd_push *push, const nd_vertex *vertex)
+{
+    nd_facts *facts = nd_facts_of(push, vertex);
+    if (!facts || facts->is_expanded || !nd_is_indexed(vertex))
+        return facts ? NDICE_OK : NDICE_ERROR_MEMORY;
+    const double vertices =
+        nd_index_count(push, vertex) * vertices_with_name(vertex->operands[2], vertex->slot);
+    ND_TRY(nd_admit_step(nd_push_progress(push), (nd_cost){0, fmax(vertices, 0) * VERTEX_BYTES}));
+    facts->is_expanded = true;
+    return NDICE_OK;
+}
+
 static double table_bytes(const ndice_dist *table)
 {
     return nd_table_bytes((double)table->rows.length, (double)nd_bit_length(table->total));
@@ -64,6 +92,7 @@ void nd_push_release(nd_push *push)
             continue;
         free_table(facts->table);
         free_survey(facts->survey);
+        nd_poly_release(&facts->running);
         nd_series_clear(&facts->cumulants);
         nd_sampling_encloser_free(facts->encloser);
         free(facts);
@@ -186,24 +215,34 @@ ndice_status nd_survey_of(const nd_survey **survey, nd_push *push, const nd_vert
     return NDICE_OK;
 }
 
-const nd_vertex *nd_add_die(nd_push *push, const nd_poly *table, size_t rows, uint32_t offset)
+const nd_vertex *nd_keep_die(nd_push *push, nd_die *faces, uint32_t offset)
 {
-    const double bytes = nd_table_bytes((double)rows, (double)nd_bit_length(table->counts[0]));
-    hold(push, bytes);
+    hold(push,
+         nd_table_bytes((double)faces->run_count, (double)nd_bit_length(faces->runs->weight)));
     nd_die **dice = (nd_die **)nd_grow((void *)push->dice, &push->die_capacity, push->die_count + 1,
                                        sizeof(nd_die *));
     if (!dice)
         return NULL;
     push->dice = dice;
-    nd_die *die = nd_allocate(1, sizeof *die);
+    nd_die *die = malloc(sizeof *die);
     if (!die)
         return NULL;
     dice[push->die_count++] = die;
+    *die = *faces;
+    *faces = (nd_die){0};
+    return nd_graph_add(&push->evaluator->graph, &(nd_vertex){ND_DIE, offset, .die = {0, die}});
+}
+
+const nd_vertex *nd_add_die(nd_push *push, const nd_poly *table, size_t rows, uint32_t offset)
+{
     nd_poly first_rows = *table;
     first_rows.length = rows;
-    if (nd_die_from_poly(die, &first_rows) != NDICE_OK)
-        return NULL;
-    return nd_graph_add(&push->evaluator->graph, &(nd_vertex){ND_DIE, offset, .die = {0, die}});
+    nd_die faces = {0};
+    const nd_vertex *die = nd_die_from_poly(&faces, &first_rows) == NDICE_OK
+                               ? nd_keep_die(push, &faces, offset)
+                               : NULL;
+    nd_die_release(&faces);
+    return die;
 }
 
 const nd_die *nd_faces_of(nd_faces_view *view, const nd_vertex *die)
@@ -215,6 +254,60 @@ const nd_die *nd_faces_of(nd_faces_view *view, const nd_vertex *die)
     mpz_roinit_n(view->run.weight, &one, 1);
     view->die = (nd_die){.runs = &view->run, .run_count = 1};
     return &view->die;
+}
+
+size_t nd_run_reaching(const nd_die *die, nd_int128 face)
+{
+    size_t low = 0;
+    for (size_t high = die->run_count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (die->runs[middle].last < face)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static ndice_status add_up_runs(nd_poly *running, nd_push *push, const nd_die *die)
+{
+    mpz_t sum;
+    mpz_t copy;
+    mpz_inits(sum, copy, NULL);
+    nd_die_total(sum, die);
+    const double bytes = nd_table_bytes((double)die->run_count, (double)nd_bit_length(sum));
+    ndice_status status = nd_admit_step(nd_push_progress(push), (nd_cost){0, bytes});
+    mpz_set_ui(sum, 0);
+    for (size_t i = 0; status == NDICE_OK && i < die->run_count; i++) {
+        const nd_run *run = &die->runs[i];
+        mpz_addmul_ui(sum, run->weight, nd_distance(run->first, run->last) + 1);
+        mpz_set(copy, sum);
+        status = nd_poly_append(running, run->last, copy);
+    }
+    mpz_clears(sum, copy, NULL);
+    if (status == NDICE_OK)
+        hold(push, bytes);
+    else
+        nd_poly_release(running);
+    return status;
+}
+
+ndice_status nd_weight_below(mpz_t weight, nd_push *push, const nd_vertex *die, nd_int128 outcome)
+{
+    nd_faces_view view;
+    const nd_die *faces = nd_faces_of(&view, die);
+    const size_t i = nd_run_reaching(faces, outcome);
+    mpz_set_ui(weight, 0);
+    if (i > 0) {
+        nd_facts *facts = nd_facts_of(push, die);
+        ND_TRY(facts ? NDICE_OK : NDICE_ERROR_MEMORY);
+        if (facts->running.length == 0)
+            ND_TRY(add_up_runs(&facts->running, push, faces));
+        mpz_set(weight, facts->running.counts[i - 1]);
+    }
+    if (i < faces->run_count && outcome > faces->runs[i].first)
+        mpz_addmul_ui(weight, faces->runs[i].weight, (uint64_t)(outcome - faces->runs[i].first));
+    return NDICE_OK;
 }
 
 bool nd_dropped(uint64_t dropped[2], const nd_keep *steps, uint64_t dice)

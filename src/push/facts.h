@@ -15,6 +15,7 @@ typedef struct nd_facts {
     nd_hull hull;
     bool has_hull;
     bool is_checked;    /* for errors */
+    bool is_expanded;   /* or admitted to be */
     bool has_no_table;  /* the evaluator has refused it */
     size_t costed_in;   /* the estimate that has paid for its table, or for its terms */
     nd_cost table_cost; /* 0 until known, as are the next three */
@@ -25,6 +26,7 @@ typedef struct nd_facts {
     const nd_vertex *shrunk;
     ndice_dist *table;
     nd_survey *survey;
+    nd_poly running; /* of a die: by the last face of each run, the weight so far */
     nd_series cumulants;
     nd_sampling sampling; /* of a hypergeom or an nbinom, once it has an encloser */
     nd_sampling_encloser *encloser;
@@ -43,7 +45,13 @@ static inline bool nd_is_closed(const nd_vertex *vertex)
     return nd_names_are_empty(&vertex->free_names);
 }
 
-/* The same, with the costs filled in. For endless dice they are those of the first reach. */
+/* The number of terms of a closed indexed vertex. */
+double nd_index_count(nd_push *push, const nd_vertex *indexed);
+
+/* Before nd_expand: admits the vertices that it will add, and their facts. */
+ndice_status nd_admit_expansion(nd_push *push, const nd_vertex *vertex);
+
+/* The facts, with the costs filled in. For endless dice they are those of the first reach. */
 nd_facts *nd_costs_of(nd_push *push, const nd_vertex *vertex);
 
 /* Of a table that is exact through that outcome; ND_IMPOSSIBLE if the evaluator has none. */
@@ -63,7 +71,9 @@ const ndice_dist *nd_quick_table(nd_push *push, const nd_vertex *vertex);
 /* A vertex without endless dice as a sum, without its scale. */
 ndice_status nd_survey_of(const nd_survey **survey, nd_push *push, const nd_vertex *vertex);
 
-/* A die with the table's first rows. NULL if memory ran out. */
+/* A die that takes over those settled faces, or has the table's first rows. NULL if memory ran out.
+ */
+const nd_vertex *nd_keep_die(nd_push *push, nd_die *faces, uint32_t offset);
 const nd_vertex *nd_add_die(nd_push *push, const nd_poly *table, size_t rows, uint32_t offset);
 
 /* The faces of an ND_DIE, in a view that needs no release. */
@@ -72,6 +82,12 @@ typedef struct {
     nd_run run;
 } nd_faces_view;
 const nd_die *nd_faces_of(nd_faces_view *view, const nd_vertex *die);
+
+/* The first run that has this face or a greater one, or else the number of runs. */
+size_t nd_run_reaching(const nd_die *die, nd_int128 face);
+
+/* The weight of an ND_DIE's faces below an outcome. Time O(log runs), after the first call. */
+ndice_status nd_weight_below(mpz_t weight, nd_push *push, const nd_vertex *die, nd_int128 outcome);
 
 /* The dice that a keep drops from each end, out of so many. False if there are too few. */
 bool nd_dropped(uint64_t dropped[2], const nd_keep *steps, uint64_t dice);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "push/draw.h"
+#include "push/line.h"
 #include "push/loop.h"
 #include "push/rewrite.h"
 
@@ -51,10 +52,15 @@ static nd_hull of_die(const nd_vertex *vertex, nd_window window)
 {
     nd_faces_view view;
     const nd_die *die = nd_faces_of(&view, vertex);
+    const size_t end = ND_MIN(nd_run_reaching(die, window.high) + 1, die->run_count);
     nd_hull hull = ND_NO_OUTCOMES;
-    for (size_t i = 0; i < die->run_count; i++)
+    for (size_t i = nd_run_reaching(die, window.low); i < end; i++) {
         hull = nd_hull_either(hull, met(nd_hull_between(ND_MAX(die->runs[i].first, window.low),
                                                         ND_MIN(die->runs[i].last, window.high))));
+        /* With the stride settled, only the last two runs can matter. */
+        if (hull.stride == 1 && i + 3 < end)
+            i = end - 3;
+    }
     return hull;
 }
 
@@ -540,6 +546,9 @@ static nd_hull find_hull(nd_push *push, const nd_vertex *vertex)
     for (size_t i = 0; i < count; i++)
         operands[i] = nd_hull_of(push, vertex->operands[i]);
     hull = of_kind(push, vertex, operands);
+    const nd_window narrower = nd_window_by_lines(push, vertex);
+    if (narrower.low > hull.low || narrower.high < hull.high)
+        hull = failing_if(hull.may_fail, nd_hull_clip(hull, narrower));
     if (nd_hull_is_empty(hull))
         hull = failing_if(true, nd_hull_at(0));
     for (size_t i = 0; i < count; i++) {

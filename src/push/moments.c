@@ -7,12 +7,17 @@
 #include "push/cut.h"
 #include "push/draw.h"
 #include "push/loop.h"
+#include "push/pieces.h"
 
 enum {
     MAX_ORDER = 96,        /* of the moments that a polynomial in a name may need */
     MAX_BRANCHES = 100000, /* of a let that is taken value by value */
+    TRIAL_BITS = 96,       /* at which rounded events are priced */
     NO_DEGREE = MAX_ORDER + 1
 };
+
+/* Exact chances that take longer than this are so long that their moments are dearer still. */
+static const double DEAR_EVENTS_NS = 2e8;
 
 static ndice_status cumulants_of(nd_series *out, nd_push *push, const nd_vertex *roll, size_t bits);
 
@@ -21,6 +26,7 @@ typedef struct {
     nd_push *push;
     const nd_vertex *roll;
     nd_series *out;
+    size_t bits; /* of accuracy, or ND_UNROUNDED */
     nd_series first;
     nd_series second;
 } step;
@@ -117,8 +123,9 @@ static ndice_status of_plain_dice(step *self)
 }
 
 /* The errors of the terms add up, and a multiplier enlarges them by its fourth power. */
-static ndice_status of_terms(step *self, size_t bits)
+static ndice_status of_terms(step *self)
 {
+    size_t bits = self->bits;
     const nd_vertex *roll = self->roll;
     const size_t count = roll->kind == ND_SUM ? roll->operand_count : 1;
     const int64_t number =
@@ -135,6 +142,37 @@ static ndice_status of_terms(step *self, size_t bits)
     return NDICE_OK;
 }
 
+typedef enum {
+    BY_TABLE,
+    BY_EXACT_EVENTS,
+    BY_ROUNDED_EVENTS
+} moment_route;
+
+/* Moments are rounded only where the table is past the limits. */
+static ndice_status choose_route(moment_route *route, nd_push *push, const nd_vertex *roll)
+{
+    nd_progress *progress = nd_push_progress(push);
+    *route = BY_TABLE;
+    const nd_cost table =
+        roll->has_endless ? (nd_cost){0, 0} : nd_table_cost(push, roll, ND_INFINITE);
+    if (table.nanoseconds < ND_QUICK_NS && !push->prefers_rules)
+        return NDICE_OK;
+    const bool fits = nd_step_fits(progress, table);
+    nd_push_tally exact = {.budget = fits && !push->prefers_rules ? table : (nd_cost){INFINITY, 0}};
+    ndice_status status = nd_cost_pieces(&exact, push, roll, ND_UNROUNDED);
+    if (status == NDICE_OK && nd_step_fits(progress, exact.cost))
+        *route = BY_EXACT_EVENTS;
+    if (status == NDICE_OK && !fits &&
+        (*route == BY_TABLE || exact.cost.nanoseconds > DEAR_EVENTS_NS)) {
+        nd_push_tally rounded = {.budget = {exact.cost.nanoseconds / 4, exact.cost.bytes / 4}};
+        status = nd_cost_pieces(&rounded, push, roll, TRIAL_BITS);
+        if (status == NDICE_OK)
+            *route = BY_ROUNDED_EVENTS;
+    }
+    return status == NDICE_ERROR_LIMIT || status == NDICE_ERROR_NO_METHOD ? NDICE_OK : status;
+}
+
+/* From the roll's own chances, by events or by its table. */
 static ndice_status of_table(step *self)
 {
     const nd_vertex *roll = nd_shrink(self->push, self->roll);
@@ -143,6 +181,17 @@ static ndice_status of_table(step *self)
     const nd_hull hull = nd_hull_of(self->push, roll);
     if (roll->has_endless && (hull.falls || !nd_is_finite(hull.high)))
         return NDICE_ERROR_NO_METHOD;
+    moment_route route = BY_TABLE;
+    ND_TRY(choose_route(&route, self->push, roll));
+    if (route == BY_ROUNDED_EVENTS && self->push->wants_exact_moments)
+        return NDICE_ERROR_NO_METHOD;
+    if (route != BY_TABLE) {
+        for (size_t r = 0; r <= self->out->order; r++)
+            mpq_set_ui(self->first.of[r], 0, 1);
+        ND_TRY(nd_moments_by_pieces(&self->first, self->push, roll,
+                                    route == BY_EXACT_EVENTS ? ND_UNROUNDED : self->bits));
+        return finish(self);
+    }
     const ndice_dist *table = NULL;
     ND_TRY(nd_table_of(&table, self->push, roll, hull.high));
     nd_series_of_rows(&self->first, &table->rows, table->rows.length);
@@ -413,7 +462,7 @@ static ndice_status of_reroll(step *self)
     return finish(self);
 }
 
-static ndice_status of_kind(step *self, size_t bits)
+static ndice_status of_kind(step *self)
 {
     const nd_vertex *roll = self->roll;
     const nd_hull hull = nd_hull_of(self->push, roll);
@@ -436,12 +485,13 @@ static ndice_status of_kind(step *self, size_t bits)
     case ND_SUM:
     case ND_MULTIPLE:
     case ND_COPIES:
-        return of_terms(self, bits);
+        return of_terms(self);
     case ND_INDEXED:
     case ND_INDEXED_MAX:
     case ND_INDEXED_MIN:
     case ND_DEFERRED:
-        return cumulants_of(self->out, self->push, nd_expand(self->push, roll), bits);
+        ND_TRY(nd_admit_expansion(self->push, roll));
+        return cumulants_of(self->out, self->push, nd_expand(self->push, roll), self->bits);
     case ND_HYPERGEOM:
         return of_hypergeom(self);
     case ND_DRAW:
@@ -499,13 +549,13 @@ static ndice_status cumulants_of(nd_series *out, nd_push *push, const nd_vertex 
         copy_series(out, &facts->cumulants);
         return NDICE_OK;
     }
-    step self = {.push = push, .roll = roll, .out = out};
+    step self = {.push = push, .roll = roll, .out = out, .bits = bits};
     ndice_status status = nd_series_init(&self.first, out->order);
     if (status == NDICE_OK)
         status = nd_series_init(&self.second, out->order);
     if (status == NDICE_OK) {
         copy_series(out, &self.first);
-        status = of_kind(&self, bits);
+        status = of_kind(&self);
     }
     if (status == NDICE_OK && roll->is_shared && bits == ND_UNROUNDED) {
         copy_series(&self.first, out);
@@ -527,5 +577,6 @@ static ndice_status cumulants_of(nd_series *out, nd_push *push, const nd_vertex 
 ndice_status nd_push_cumulants(nd_series *out, nd_push *push, const nd_vertex *roll, size_t bits)
 {
     ND_TRY(nd_check_roll(push, roll));
+    push->wants_exact_moments = bits == ND_UNROUNDED;
     return cumulants_of(out, push, roll, bits);
 }

@@ -1,7 +1,7 @@
 /* The cumulants of a roll: the mean, the variance, and those behind skewness and kurtosis.
  *
  * Sums, products, mixtures and explosions have them from those of their operands. Only other
- * operations are worked out as tables.
+ * operations are worked out, by a few events or as tables.
  */
 #ifndef ND_PUSH_MOMENTS_H
 #define ND_PUSH_MOMENTS_H
@@ -10,7 +10,8 @@
 #include "push/series.h"
 
 /* Up to the order of `out`. With ND_UNROUNDED, NDICE_ERROR_NO_METHOD if they depend on the tail of
- * endless dice. Otherwise the order is at most 4, and each is within 2^-bits of the truth. */
+ * endless dice, or on chances that only bounds can give quickly. Otherwise the order is at most 4,
+ * and each is within 2^-bits of the truth. */
 ndice_status nd_push_cumulants(nd_series *out, nd_push *push, const nd_vertex *roll, size_t bits);
 
 /* Those of a settled sum, into a series of zeros. */

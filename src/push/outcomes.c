@@ -5,6 +5,7 @@
 #include "dist/sum_table.h"
 #include "push/cut.h"
 #include "push/named.h"
+#include "push/pieces.h"
 #include "push/rewrite.h"
 #include "push/sampling.h"
 
@@ -231,7 +232,7 @@ static ndice_status mode_by_cut(int64_t *mode, nd_push *push, const nd_vertex *r
             most = table->rows.counts[row];
     mpz_t least;
     mpz_init(least);
-    mpz_cdiv_q_2exp(least, table->total, bits - 1);
+    mpz_fdiv_q_2exp(least, table->total, bits - 1);
     mpz_sub(least, most, least);
     const ndice_status status = likeliest_of(mode, push, roll, &table->rows, least);
     mpz_clear(least);
@@ -291,10 +292,12 @@ static ndice_status mode_of_few(int64_t *mode, nd_push *push, const nd_vertex *r
 
 ndice_status nd_push_mode(int64_t *mode, nd_push *push, const nd_vertex *roll)
 {
-    if (!roll->has_endless)
-        return mode_of_few(mode, push, roll);
-    const nd_vertex *cut = NULL;
     ND_TRY(nd_check_roll(push, roll));
+    if (!roll->has_endless) {
+        const ndice_status status = mode_of_few(mode, push, roll);
+        return status == NDICE_ERROR_NO_METHOD ? nd_mode_by_pieces(mode, push, roll) : status;
+    }
+    const nd_vertex *cut = NULL;
     ND_TRY(nd_cut(&cut, push, roll, FIRST_BITS));
     ndice_status status = mode_by_cut(mode, push, roll, FIRST_BITS);
     if (status == NDICE_ERROR_NO_METHOD)

@@ -20,7 +20,8 @@ typedef struct {
 struct nd_push {
     nd_evaluator *evaluator;
     bool prefers_rules; /* even to a quick table, so that tests can reach them with small dice */
-    struct nd_facts **facts; /* by the index of the vertex */
+    bool wants_exact_moments; /* the question does, so one that bounds suit is turned down */
+    struct nd_facts **facts;  /* by the index of the vertex */
     size_t fact_count;
     nd_die **dice; /* those of the vertices that it added */
     size_t die_count;

@@ -1,8 +1,8 @@
 /* Small tables of huge rolls, from one event for each row; and the totals that go with events. */
 #include "dist/operations/hypergeom.h"
 #include "push/draw.h"
-#include "push/event.h"
 #include "push/loop.h"
+#include "push/pieces.h"
 
 enum {
     MAX_ROWS = 2048
@@ -41,19 +41,23 @@ static ndice_status cost_rows(nd_chance *out, nd_push *push, const nd_vertex *ro
     return find_rows(NULL, out, push, roll);
 }
 
-/* The roll itself if its rows are many or dear. */
+/* The roll itself if its rows are dear, or are many and do not come in level runs. */
 static const nd_vertex *as_die(nd_push *push, const nd_vertex *roll, double table_ns)
 {
     const nd_hull hull = nd_hull_of(push, roll);
-    if (hull.high - hull.low >= (nd_int128)MAX_ROWS * ND_MAX(hull.stride, 1))
+    const bool has_many = hull.high - hull.low >= (nd_int128)MAX_ROWS * ND_MAX(hull.stride, 1);
+    if (has_many && (roll->has_endless || hull.may_fail))
         return roll;
     nd_push_tally *outer = push->tally;
     const size_t steps = push->steps;
     push->tally = NULL;
     nd_push_tally tally = {.budget = {fmin(MAX_SHRINKING_NS, table_ns), 0}};
     const nd_vertex *die = roll;
-    if (nd_check_roll(push, roll) == NDICE_OK &&
-        nd_cost_rule(&tally, cost_rows, ND_UNROUNDED, push, roll, ND_EVERYWHERE) == NDICE_OK) {
+    if (has_many) {
+        die = nd_die_by_pieces(push, roll, tally.budget.nanoseconds);
+    } else if (nd_check_roll(push, roll) == NDICE_OK &&
+               nd_cost_rule(&tally, cost_rows, ND_UNROUNDED, push, roll, ND_EVERYWHERE) ==
+                   NDICE_OK) {
         ndice_dist table;
         nd_dist_init(&table);
         nd_chance chance;

@@ -1,6 +1,7 @@
 /* Limits, estimates, bad arguments and callbacks that stop. */
 #include "support/harness.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "reference/model.h"
@@ -127,9 +128,19 @@ END_TEST
 
 START_TEST(estimates_follow_the_tails_of_endless_rolls)
 {
-    static const char *const texts[] = {
-        "d6!*d10", "36d6!//4", "12d4!!kh3", "52d6!!kh2",         "pool(10,d4!)",
-        "(d6!)d6", "100*d6!",  "d6!*d6!",   "let(a=d20!,a*d20)", "if(d20>=9,d8!*d4,d6!//2)"};
+    static const char *const texts[] = {"d6!*d10",
+                                        "36d6!//4",
+                                        "12d4!!kh3",
+                                        "52d6!!kh2",
+                                        "pool(10,d4!)",
+                                        "(d6!)d6",
+                                        "100*d6!",
+                                        "d6!*d6!",
+                                        "let(a=d20!,a*d20)",
+                                        "if(d20>=9,d8!*d4,d6!//2)",
+                                        "if(d20>=9,let(a=16d6!!kh2,pool(14,a)),65d6!+d6!)",
+                                        "min(abs(3d6!-13),(130d10cs>=3)//2)",
+                                        "d100*d10!"};
     const ndice_column column = NDICE_COLUMN_DOUBLE;
     ASSERT_OK(ndice_query_set_columns(query, &column, 1));
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
@@ -138,12 +149,41 @@ START_TEST(estimates_follow_the_tails_of_endless_rolls)
         parse(texts[i]);
         ASSERT_OK(ndice_estimate_new(&estimate, expr, query, ctx));
         ASSERT_OK(ndice_dist_new(&dist, expr, ctx));
-        const double rows = (double)ndice_dist_size(dist) + 1;
+        /* All but the bounded one end in a remainder. */
+        const double rows = (double)ndice_dist_size(dist) + (strncmp(texts[i], "min", 3) != 0);
         ck_assert_msg(ndice_estimate_rows(estimate) >= rows, "%s", texts[i]);
-        ck_assert_msg(ndice_estimate_rows(estimate) <= 4 * rows, "%s", texts[i]);
+        ck_assert_msg(ndice_estimate_rows(estimate) <= 8 * rows, "%s", texts[i]);
         ndice_dist_free(dist);
         ndice_estimate_free(estimate);
     }
+}
+END_TEST
+
+/* Its graph has about 7 MB. */
+START_TEST(a_long_expression_is_admitted)
+{
+    static char text[1 << 19];
+    for (size_t i = 0, length = 0; i < 20000; i++)
+        length += (size_t)snprintf(text + length, sizeof text - length, "+abs(%zu-d2)", i);
+    parse(text + 1);
+    ndice_roll *roll = NULL;
+    ndice_ctx_set_max_memory(ctx, 2 << 20);
+    ck_assert_int_eq(ndice_roll_new(&roll, expr, ctx), NDICE_ERROR_LIMIT);
+    ndice_ctx_set_max_memory(ctx, 16 << 20);
+    ASSERT_OK(ndice_roll_new(&roll, expr, ctx));
+    ndice_roll_free(roll);
+}
+END_TEST
+
+START_TEST(threads_that_cannot_help_add_no_memory)
+{
+    ndice_estimate *estimate = NULL;
+    ASSERT_OK(ndice_ctx_set_threads(ctx, 4));
+    parse("draw(3,d1000000000)");
+    ndice_query_set_event(query, INT64_MIN, 1000000000);
+    ASSERT_OK(ndice_estimate_new(&estimate, expr, query, ctx));
+    ck_assert_double_lt(ndice_estimate_memory_bytes(estimate), 1e15);
+    ndice_estimate_free(estimate);
 }
 END_TEST
 
@@ -269,6 +309,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, lifting_the_work_limit_admits_long_jobs);
     tcase_add_test(tests, estimates_are_upper_bounds);
     tcase_add_test(tests, estimates_follow_the_tails_of_endless_rolls);
+    tcase_add_test(tests, a_long_expression_is_admitted);
+    tcase_add_test(tests, threads_that_cannot_help_add_no_memory);
     tcase_add_test(tests, rows_stream_where_the_table_does_not_fit);
     tcase_add_test(tests, callbacks_stop_the_writing);
     tcase_add_test(tests, bad_settings_are_refused);

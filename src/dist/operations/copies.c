@@ -28,9 +28,13 @@ ndice_status nd_open_copies(ndice_dist *out, nd_dice_count count, int64_t lowest
 static nd_bound copies_bound(const nd_vertex *vertex, nd_estimator *estimator)
 {
     const nd_bound count = nd_bound_table(vertex->operands[1], estimator);
-    const nd_bound die = nd_bound_term(vertex->operands[0], estimator);
+    nd_bound die = nd_bound_term(vertex->operands[0], estimator);
     nd_bound sum = nd_bound_copies(die, count.range);
     nd_bound_include(&sum, &count);
+    /* Copies of a name all lie far out together. */
+    if (!vertex->operands[0]->has_endless)
+        die.tail = nd_tail_times(die.tail, fmax((double)count.range.high, 1),
+                                 fmax((double)count.range.low, 1));
     sum.tail = nd_tail_of_copies(&die, &count);
     sum.is_tight &= count.is_tight && count.range.low >= 0;
     sum.is_partial |= count.is_partial;

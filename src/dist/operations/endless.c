@@ -28,11 +28,38 @@ static nd_cost series_cost(double levels, double end, double exploding_faces, do
         nd_multiply_cost(series, stops, fmin(series.rows * stops.rows, end + stops.span)));
 }
 
+/* Above their mean, n dice explode k times or more with a chance of at most
+ * (n + k)^(n+k) / (n^n k^k) (1 - p)^n p^k, by Chernoff's bound. */
+static double most_explosions(double n, double p, double bits)
+{
+    const double mean = n * p / (1 - p);
+    for (int64_t excess = 1; p < 1 && excess < NDICE_MAX_OUTCOME; excess += excess / 20 + 1) {
+        const double k = floor(mean) + (double)excess;
+        if (n * (log1p(k / n) + log1p(-p)) + k * (log1p(n / k) + log(p)) <= -M_LN2 * bits)
+            return fmin(k, 0x1p62);
+    }
+    return 0x1p62;
+}
+
+static nd_bound cut_bound(const nd_split_bound *die, const nd_bound *count, nd_estimator *estimator)
+{
+    const double explosions = most_explosions(fmax((double)count->range.high, 1),
+                                              die->exploding_share, estimator->cut_bits);
+    const double beyond = fmin(explosions * (double)ND_MAX(die->exploding.high, 1), 0x1p62);
+    nd_bound cut = {.range = nd_range_plus(nd_bound_copies(die->roll, count->range).range,
+                                           nd_range_between(0, (nd_int128)beyond)),
+                    .rows = INFINITY};
+    estimator->widest_cut = fmax(estimator->widest_cut, nd_range_span(cut.range));
+    return nd_bound_finish(cut, (nd_cost){0, 0}, estimator);
+}
+
 /* A roll goes on with chance p, and then by its mean exploding face: mean / log2(1/p) for a bit. */
 static nd_bound endless_bound(const nd_vertex *vertex, nd_estimator *estimator)
 {
     const nd_split_bound die = nd_bound_split(vertex, estimator);
     const nd_bound count = nd_bound_table(vertex->operands[1], estimator);
+    if (estimator->cut_bits > 0)
+        return cut_bound(&die, &count, estimator);
     const double dice = fmax((double)count.range.high, 1);
     const nd_int128 least = ND_MAX(die.exploding.low, 1);
     const double share = die.exploding_share;
