@@ -8,6 +8,7 @@
 
 /* The work that a question in doubt may do before it is judged. */
 static const double DOUBT_NS = 1.5e8;
+static const double PROLONGED_DOUBT_NS = 6e8;
 
 /* A bound on memory is up to about so many times the truth. Within that, the steps decide. */
 static const double MEMORY_SLACK = 3;
@@ -31,12 +32,20 @@ ndice_status nd_begin_question(const nd_vertex *vertex, const nd_bound *bound, b
         evaluator->doubted = vertex;
         evaluator->wants_table = wants_table;
         evaluator->doubt_ends_at = nd_work_done(progress) + DOUBT_NS;
+        evaluator->is_doubt_prolonged = false;
         evaluator->measured = nd_allocate((size_t)vertex->index + 1, sizeof *evaluator->measured);
         if (!evaluator->measured)
             return NDICE_ERROR_MEMORY;
         evaluator->measured_count = (size_t)vertex->index + 1;
     }
     return NDICE_OK;
+}
+
+void nd_prolong_doubt(nd_evaluator *evaluator)
+{
+    if (!evaluator->is_doubt_prolonged)
+        evaluator->doubt_ends_at += PROLONGED_DOUBT_NS - DOUBT_NS;
+    evaluator->is_doubt_prolonged = true;
 }
 
 void nd_end_question(nd_evaluator *evaluator)

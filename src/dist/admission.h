@@ -15,6 +15,10 @@ ndice_status nd_begin_question(const nd_vertex *vertex, const nd_bound *bound, b
                                nd_evaluator *evaluator);
 void nd_end_question(nd_evaluator *evaluator);
 
+/* For work whose bound is only a forecast, which may be far too high: the moment is four times as
+ * long. */
+void nd_prolong_doubt(nd_evaluator *evaluator);
+
 /* Before a step allocates. To make room, it forgets what is remembered. It counts nothing. */
 ndice_status nd_admit_work(nd_cost step, nd_evaluator *evaluator);
 

@@ -44,6 +44,7 @@ typedef struct {
     const nd_vertex *doubted;
     bool wants_table;
     double doubt_ends_at;
+    bool is_doubt_prolonged;
     struct nd_measured *measured; /* by the index of the vertex */
     size_t measured_count;
 } nd_evaluator;

@@ -48,10 +48,11 @@ static inline int64_t nd_reach(const nd_evaluator *evaluator)
 ndice_status nd_evaluate_closed(const ndice_dist **table, const nd_vertex *vertex, const char *what,
                                 nd_evaluator *evaluator);
 
+#define ND_CAPPING_ADVICE "as with explode(d6,20) for d6!, or min(A,100) for any endless A"
+
 /* It depends on the remainder at every reach. */
 #define ND_FAIL_ENDLESS(evaluator, vertex, what)                                                   \
     ND_FAIL_IN(evaluator, (vertex)->offset, NDICE_ERROR_NO_METHOD,                                 \
-               "there is no exact answer at hand for %s; cap the explosion, as in explode(d6,20)", \
-               what)
+               "there is no exact answer at hand for %s; cap it, " ND_CAPPING_ADVICE, what)
 
 #endif

@@ -92,7 +92,7 @@ ndice_status nd_look_at(const nd_node *name, nd_parser *p)
     return ND_FAIL_AT_OFFSET(p, name->offset,
                              "the name '%.*s' holds a number, so it has no dice to look at; only a "
                              "let of dice, a pool, a list or a draw keeps them, as in "
-                             "let(p=4d6, p[1])",
+                             "let(p=4d6, p[1]) or let(p=pool(4,explode(d6,2)), p[1])",
                              ND_QUOTE_LENGTH, name->name.text);
 }
 

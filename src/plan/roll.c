@@ -123,11 +123,10 @@ static nd_patience patience_for(const ndice_query *query)
     return is_bounded ? ND_BOUNDED : ND_THOROUGH;
 }
 
-ndice_status nd_roll_survey_loops(ndice_roll *roll, const ndice_query *query, nd_progress *progress)
+static ndice_status survey_loops(ndice_roll *roll, nd_patience patience, nd_progress *progress)
 {
     nd_evaluator *evaluator = &roll->evaluation.evaluator;
     const nd_vertex *root = evaluator->graph.root;
-    const nd_patience patience = patience_for(query);
     if (!evaluator->graph.has_loops || evaluator->loops.is_settled ||
         evaluator->loops.patience >= patience)
         return NDICE_OK;
@@ -137,6 +136,21 @@ ndice_status nd_roll_survey_loops(ndice_roll *roll, const ndice_query *query, nd
     nd_evaluation_describe(&roll->evaluation, progress->ctx);
     roll->pushed_root = root->has_given ? NULL : root;
     return nd_explain(status, progress->ctx);
+}
+
+ndice_status nd_roll_survey_loops(ndice_roll *roll, const ndice_query *query, nd_progress *progress)
+{
+    nd_evaluator *evaluator = &roll->evaluation.evaluator;
+    ND_TRY(survey_loops(roll, patience_for(query), progress));
+    if (!evaluator->loops.boundless || evaluator->loops.patience == ND_THOROUGH)
+        return NDICE_OK;
+    nd_default_remainder storage;
+    evaluator->progress = progress;
+    const nd_bound bound =
+        nd_bound_for_need(evaluator->graph.root, nd_query_need(query, &storage), evaluator);
+    return nd_merits_thorough_survey(bound.cost, evaluator)
+               ? survey_loops(roll, ND_THOROUGH, progress)
+               : NDICE_OK;
 }
 
 static double dice_bytes(const nd_sum *sum)

@@ -151,9 +151,8 @@ ndice_status nd_row_load(ndice_row *row, nd_entry entry)
     row->event = nd_entry_event(&entry, job);
     row->has_own_count = false;
     if (splits_remainder(row->event, job))
-        return ND_FAIL(
-            row->progress->ctx, NDICE_ERROR_NO_VALUE,
-            "this lies in the remainder of an endless explosion, beyond the range asked for");
+        return ND_FAIL(row->progress->ctx, NDICE_ERROR_NO_VALUE,
+                       "this lies in the remainder of an endless roll, beyond the range asked for");
     ND_TRY(nd_explain(job->source->classify(row), row->progress->ctx));
     if (row->certainty == ND_UNCERTAIN && !job->works_by_bounds && !nd_job_holds_residues(job)) {
         mpz_t count;
@@ -185,7 +184,7 @@ static ndice_status restore_scale(mpz_t out, const mpz_t unscaled, ndice_row *ro
     const nd_sum *scale = &row->job->unused_scale;
     if (nd_job_is_endless(row->job))
         return ND_FAIL(row->progress->ctx, NDICE_ERROR_NO_VALUE,
-                       "an endless explosion has chances, but no count or total");
+                       "an endless roll has chances, but no count or total");
     mpz_set_ui(out, 0);
     if (mpz_sgn(unscaled) != 0 && row->job->source->whole_total) {
         ND_TRY(nd_explain(row->job->source->whole_total(out, row), row->progress->ctx));

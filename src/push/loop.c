@@ -44,6 +44,23 @@ nd_hull nd_part_hull(nd_push *push, const nd_vertex *part, nd_hull state)
     return hull_of_range(nd_part_range(part, &push->evaluator->loops));
 }
 
+/* The table of a finite loop has every row, but an event needs only those up to its last end. */
+static ndice_status by_first_rows(nd_chance *out, nd_push *push, const nd_chain *chain,
+                                  nd_window event, int64_t steps)
+{
+    ndice_dist first;
+    nd_dist_init(&first);
+    const ndice_status status = nd_play_lengths(&first, chain, steps + 1, push->evaluator);
+    if (status == NDICE_OK) {
+        nd_chance_set_certain(out, false);
+        mpz_set(out->total, first.total);
+        nd_poly_count_between(out->ways, &first.rows, (int64_t)ND_MAX(event.low, 0),
+                              (int64_t)ND_MIN(event.high, INT64_MAX));
+    }
+    nd_dist_clear(&first);
+    return status;
+}
+
 /* P(T > low - 1) - P(T > high). The hull has left an end infinite if it cuts nothing off. */
 ndice_status nd_steps_rule(nd_chance *out, nd_push *push, const nd_vertex *roll, nd_window event)
 {
@@ -51,6 +68,13 @@ ndice_status nd_steps_rule(nd_chance *out, nd_push *push, const nd_vertex *roll,
     ND_TRY(nd_borrow_chain(&chain, roll, push->evaluator));
     const bool has_high = nd_is_finite(event.high);
     nd_cost cost = nd_squaring_cost(chain, (uint64_t)(has_high ? event.high : event.low));
+    if (!chain->facts.is_endless) {
+        const int64_t steps = (int64_t)(has_high ? event.high : event.low - 1);
+        const nd_cost playing = nd_first_lengths_cost(chain, (double)steps);
+        if (playing.nanoseconds < cost.nanoseconds)
+            return push->tally ? nd_put_off(out, push, playing)
+                               : by_first_rows(out, push, chain, event, steps);
+    }
     if (!nd_is_possible(cost))
         return NDICE_ERROR_NO_METHOD;
     cost.nanoseconds *= has_high + nd_is_finite(event.low);

@@ -68,7 +68,7 @@ static ndice_status explain(ndice_status status, nd_push *push, const nd_vertex 
         return nd_refuse_boundless(push->evaluator);
     return ND_FAIL_IN(push->evaluator, roll->offset, status,
                       "no exact chance is known for these endless dice; ask for a rounded one, as "
-                      "with --show decimal, or cap the explosions, as in explode(d6,20)");
+                      "with --show decimal, or cap them, " ND_CAPPING_ADVICE);
 }
 
 ndice_status nd_push_estimate(nd_push_tally *tally, nd_push *push, const nd_vertex *roll,

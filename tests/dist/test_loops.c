@@ -439,6 +439,10 @@ static const struct {
     {"let(n=d3,steps(x=0,x<2,x+n%3))", NDICE_ERROR_INPUT, "reach x=0,"},
     {"steps(x=2,1,6//x-d3)", NDICE_ERROR_INPUT, "divisor can be 0"},
     {"while(x=0,x<1,x+dF,x)", NDICE_ERROR_LIMIT, "have no end"},
+    {"while(x=0,x>=0,max(x+d{-1,1},-1),x)", NDICE_ERROR_LIMIT, "have no end"},
+    {"while(a=0,b=0,max(a,b)<4 or abs(a-b)<2,if(d5<=3,(a+1,b),(a,b+1)),a>b)", NDICE_ERROR_LIMIT,
+     "have no end"},
+    {"while(x=1,x*x>0,let(p=(min(x,3))d6,x+p[1]-2),x)", NDICE_ERROR_LIMIT, "have no end"},
     {"while(x=1,x>0,x*d{0,2},x)", NDICE_ERROR_LIMIT, "2^62"},
     {"steps(x=0,1,x+1)", NDICE_ERROR_NO_METHOD, "up to a bound"},
     {"steps(x=0,x<9,x+d6!)", NDICE_ERROR_NO_METHOD, "explode("},
@@ -465,7 +469,7 @@ static bool stop(double share, void *data)
 /* No drift shows that these states have no end. */
 START_TEST(a_search_obeys_the_limits)
 {
-    const subject s = open_subject("while(x=0,x>=0,max(x+d{-1,1},-1),x)");
+    const subject s = open_subject("while(x=0,x>=0,x+d{-1,1}*(1+x//1000),x)");
     ndice_ctx_set_progress(s.ctx, stop, NULL);
     expect_refusal(s, NDICE_ERROR_CANCELLED, "cancelled");
     ndice_ctx_set_progress(s.ctx, NULL, NULL);
@@ -474,6 +478,58 @@ START_TEST(a_search_obeys_the_limits)
     ndice_ctx_set_max_memory(s.ctx, 0);
     s.ctx->max_work = 0.02;
     expect_refusal(s, NDICE_ERROR_LIMIT, "no end in sight");
+    close_subject(s);
+}
+END_TEST
+
+/* Each passes the first stage of the search, and seems to drift there. */
+static const char *const LONG_BUT_FINITE[] = {
+    "while(x=0,x!=5000,x+d{0,1},x)",
+    "while(x=0,x-5000,x+1,x)",
+    "while(x=0,y=0,y<1,(min(x+1,5000),x==5000),x)",
+    "while(x=0,x//5000==0,x+1,x)",
+    "while(x=1,x>0,(x+1)%5000,5000)",
+    "while(x=0,abs(x-2500)<=2500,x+1,x-1)",
+    "while(x=0,x>=0,let(y=x*x,if(y==25000000,-1,x+1)),5000)",
+    "while(x=0,y=1,y,(x+1,d{(x<4999):1}),x)",
+};
+
+START_TEST(finite_chains_do_not_drift)
+{
+    const subject s = open_subject(LONG_BUT_FINITE[_i]);
+    mpq_t one;
+    mpq_init(one);
+    mpq_set_ui(one, 1, 1);
+    expect_chance(s, 5000, 5000, one);
+    mpq_clear(one);
+    close_subject(s);
+}
+END_TEST
+
+START_TEST(a_bounded_question_finds_a_far_trap)
+{
+    const subject s = open_subject("steps(x=0,x<120000,if(x==119990,x,x+d2))");
+    mpq_t chance;
+    mpq_init(chance);
+    ck_assert_int_eq(find_chance(chance, s, 0, 5), NDICE_ERROR_INPUT);
+    ck_assert_ptr_nonnull(strstr(ndice_ctx_error(s.ctx), "x=119990"));
+    mpq_clear(chance);
+    close_subject(s);
+}
+END_TEST
+
+/* Its whole table would take gigabytes. */
+START_TEST(early_events_of_a_long_game_need_no_table)
+{
+    const subject s = open_subject("steps(x=0,x<100000,if(d2==1,100000,x+1))");
+    ndice_ctx_set_max_memory(s.ctx, 1 << 28);
+    mpq_t chance;
+    mpq_init(chance);
+    mpq_set_ui(chance, 3, 16);
+    expect_chance(s, 3, 4, chance);
+    mpq_set_ui(chance, 1, 512);
+    expect_chance(s, 10, INT64_MAX, chance);
+    mpq_clear(chance);
     close_subject(s);
 }
 END_TEST
@@ -488,4 +544,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, components_pass_their_chances_on);
     tcase_add_loop_test(tests, refusals_give_their_cause, 0, LENGTH(REFUSALS));
     tcase_add_test(tests, a_search_obeys_the_limits);
+    tcase_add_loop_test(tests, finite_chains_do_not_drift, 0, LENGTH(LONG_BUT_FINITE));
+    tcase_add_test(tests, a_bounded_question_finds_a_far_trap);
+    tcase_add_test(tests, early_events_of_a_long_game_need_no_table);
 }

@@ -117,8 +117,9 @@ ndice_status nd_find_components(nd_chain *chain, nd_evaluator *evaluator);
 
 /* ---- drift.c ---- */
 
-/* Whether the states that were last explored show that there are more than 2^32. */
-ndice_status nd_find_drift(bool *drifts, const nd_chain *chain, const nd_evaluator *evaluator);
+/* Whether the states that were last found show that there are more than so many, at most 2^32. */
+ndice_status nd_find_drift(bool *drifts, const nd_chain *chain, double states,
+                           nd_evaluator *evaluator);
 
 /* ---- facts.c ---- */
 
@@ -135,6 +136,10 @@ void nd_return_chain(nd_chain *chain, nd_evaluator *evaluator);
 /* Surveys the loops below the root, and marks in the graph which are endless. A loop's own errors
  * are left for when it is reached. A glance fails only for lack of memory. */
 ndice_status nd_survey_loops(nd_patience patience, nd_evaluator *evaluator);
+
+/* Whether a question that costs so much on a boundless loop should look for an end to its states
+ * first. The cost supposes that they go on growing as the first ones do. */
+bool nd_merits_thorough_survey(nd_cost cost, const nd_evaluator *evaluator);
 
 /* NDICE_ERROR_NO_METHOD, for a question that needs all the states of a boundless loop. */
 ndice_status nd_refuse_boundless(nd_evaluator *evaluator);
@@ -160,6 +165,9 @@ ndice_status nd_play_lengths(ndice_dist *out, const nd_chain *chain, int64_t unk
 
 /* Of the rows within `reach` of the least, for an endless one. */
 nd_cost nd_lengths_cost(double *bits, const nd_play_facts *facts, double reach);
+
+/* Of the rows up to so many steps, for a chain whose states are all explored. */
+nd_cost nd_first_lengths_cost(const nd_chain *chain, double steps);
 
 /* ---- squaring.c ---- */
 

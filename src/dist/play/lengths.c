@@ -166,3 +166,24 @@ nd_cost nd_lengths_cost(double *bits, const nd_play_facts *facts, double reach)
                          reach * nd_product_ns(limbs, limbs),
                      nd_table_bytes(2 * states + reach + 2 * ND_PRODUCT_PEAK, *bits)};
 }
+
+nd_cost nd_first_lengths_cost(const nd_chain *chain, double steps)
+{
+    size_t near = 0; /* the states that are fewer steps from the start */
+    for (size_t far = chain->state_count; near < far;) {
+        const size_t middle = near + (far - near) / 2;
+        if (chain->states[middle].depth < steps)
+            near = middle + 1;
+        else
+            far = middle;
+    }
+    nd_play_facts facts = chain->facts;
+    const double states = facts.states;
+    facts.edges *= (double)near / states;
+    facts.states = fmin(states, (double)near + facts.edges);
+    facts.bits = nd_log2(chain->start.total);
+    facts.range.high = 0;
+    double bits = 0;
+    return nd_cost_plus(nd_lengths_cost(&bits, &facts, steps),
+                        (nd_cost){2 * states * ND_CALL_NS, 2 * states * ND_ROW_BYTES});
+}

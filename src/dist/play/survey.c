@@ -9,14 +9,37 @@ static const double GLANCE_SECONDS = 0.02;
 static const size_t FIRST_STAGE_STATES = 1024;
 
 /* No test can tell whether states have an end, so these decide. A limit on work that the user has
- * set replaces the second. */
+ * set replaces the last. */
 static const nd_horizon NEAR = {INFINITY, INFINITY, INFINITY, 2e7};
+static const nd_horizon MIDDLE = {INFINITY, 1 << 22, 0x1p28, 5e8};
 static const nd_horizon FAR = {INFINITY, 1 << 22, 0x1p30, 2e10};
 
 static nd_horizon far_horizon(const nd_evaluator *evaluator)
 {
     const double seconds = nd_settings(evaluator->progress->ctx)->max_work;
     return seconds == 0 ? FAR : (nd_horizon){INFINITY, INFINITY, INFINITY, 1e9 * seconds};
+}
+
+static double most_states(const nd_evaluator *evaluator)
+{
+    return fmin(far_horizon(evaluator).states, 0x1p32);
+}
+
+/* It leaves most of the limits to the question itself. */
+static nd_horizon middle_horizon(const nd_evaluator *evaluator)
+{
+    ndice_ctx *ctx = evaluator->progress->ctx;
+    nd_horizon horizon = MIDDLE;
+    horizon.nanoseconds = fmin(horizon.nanoseconds, 1e9 * nd_max_seconds(ctx) / 4);
+    while (horizon.bytes > 1 && !nd_is_affordable((nd_cost){0, 4 * horizon.bytes}, ctx))
+        horizon.bytes /= 2;
+    return horizon;
+}
+
+bool nd_merits_thorough_survey(nd_cost cost, const nd_evaluator *evaluator)
+{
+    return cost.nanoseconds > far_horizon(evaluator).nanoseconds ||
+           !nd_is_affordable(cost, evaluator->progress->ctx);
 }
 
 /* Only a survey that has met a loop with no end gives the evaluator another reason to stop. */
@@ -27,9 +50,11 @@ static nd_horizon horizon_for(const nd_vertex *loop, const nd_evaluator *evaluat
     const bool is_boundless = record && record->facts.is_boundless;
     if (!loops->is_surveying && record && !is_boundless && !record->facts.is_unknown)
         return ND_NO_HORIZON;
-    return loop->kind == ND_STEPS && (is_boundless || loops->patience < ND_THOROUGH)
-               ? NEAR
-               : far_horizon(evaluator);
+    if (loop->kind != ND_STEPS || (!is_boundless && loops->patience == ND_THOROUGH))
+        return far_horizon(evaluator);
+    return !is_boundless && loops->is_surveying && loops->patience == ND_BOUNDED
+               ? middle_horizon(evaluator)
+               : NEAR;
 }
 
 /* Makes an array of pointers long enough for the index. */
@@ -111,7 +136,7 @@ static ndice_status explore_within(bool *drifts, nd_chain *chain, nd_horizon hor
         ND_TRY(nd_explore(chain, stage, evaluator));
         if (nd_is_explored(chain))
             return NDICE_OK;
-        ND_TRY(nd_find_drift(drifts, chain, evaluator));
+        ND_TRY(nd_find_drift(drifts, chain, most_states(evaluator), evaluator));
         if (*drifts || (double)chain->state_count <= stage.states || stage.states == horizon.states)
             return NDICE_OK;
     }
@@ -140,8 +165,11 @@ static ndice_status complete(nd_chain *chain, nd_evaluator *evaluator)
         ND_TRY(nd_find_components(chain, evaluator));
     if (drifts && !may_stop)
         return ND_FAIL_IN(evaluator, loop->offset, NDICE_ERROR_LIMIT,
-                          "the states of this loop have no end, or are more than 2^32; bound its "
-                          "names in its test, as with abs(x)<100");
+                          "the states of this loop have no end, or are more than 2^%.0f; bound its "
+                          "names in its test, as with abs(x)<100%s",
+                          log2(most_states(evaluator)),
+                          most_states(evaluator) < 0x1p32 ? ", or lift the limit, as with --force"
+                                                          : "");
     if (!chain->order && !may_stop)
         return ND_FAIL_IN(evaluator, loop->offset, NDICE_ERROR_LIMIT,
                           "this loop reaches %zu states with no end in sight; bound its names in "

@@ -91,6 +91,16 @@ static double variety_of_look(const nd_vertex *look, survey *pools)
     return kind == ND_LOOK_STRAIGHT ? longest * longest / 4 + 1 : dice + 1;
 }
 
+/* A comparison of one die, or of the count of one face with a number. */
+static bool settles_at_once(const nd_vertex *comparison, const survey *pools)
+{
+    const nd_vertex *left = comparison->operands[0];
+    return left->kind == ND_LOOK &&
+           (left->look.kind == ND_LOOK_RANK ||
+            (left->look.kind == ND_LOOK_COUNT && left->look.relation == ND_EQUAL &&
+             !nd_names_meet(&comparison->operands[1]->free_names, &pools->names)));
+}
+
 /* About how many different terms a vertex leaves. Parts of a sum or of a maximum merge, so theirs
  * add. Those of other functions multiply, but a comparison or a condition mostly settles. */
 static double variety_of(const nd_vertex *vertex, survey *pools)
@@ -115,12 +125,9 @@ static double variety_of(const nd_vertex *vertex, survey *pools)
     if (kind == ND_LOOK)
         return product * variety_of_look(vertex, pools);
     if (kind == ND_COMPARISON || kind == ND_INDEXED || kind == ND_SUM)
-        pools->last = kind == ND_SUM && vertex->operand_count == 2 ? pools->last : last;
+        pools->last = kind == ND_SUM && sum == product ? pools->last : last;
     if (kind == ND_COMPARISON)
-        return vertex->operands[0]->kind == ND_LOOK &&
-                       vertex->operands[0]->look.kind == ND_LOOK_RANK
-                   ? 2
-                   : sum;
+        return settles_at_once(vertex, pools) ? 2 : sum;
     if (kind == ND_INDEXED)
         return fmin(pools->dice, sum > 2 ? pools->faces : INFINITY) * (sum - 1) + 1;
     return kind == ND_SUM || kind == ND_GREATEST || kind == ND_LEAST || kind == ND_IF ? sum

@@ -580,6 +580,7 @@ static ndice_status start(walk *self)
 static ndice_status run(walk *self)
 {
     ND_TRY(start(self));
+    nd_prolong_doubt(self->evaluator);
     bool is_done = false;
     if (self->job->may_recur)
         ND_TRY(nd_replay_walk(&is_done, &self->recording, self->job, &self->from->terms,
