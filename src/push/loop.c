@@ -71,7 +71,7 @@ ndice_status nd_steps_rule(nd_chance *out, nd_push *push, const nd_vertex *roll,
     if (!chain->facts.is_endless) {
         const int64_t steps = (int64_t)(has_high ? event.high : event.low - 1);
         const nd_cost playing = nd_first_lengths_cost(chain, (double)steps);
-        if (playing.nanoseconds < cost.nanoseconds)
+        if (!nd_is_possible(cost) || playing.nanoseconds < cost.nanoseconds)
             return push->tally ? nd_put_off(out, push, playing)
                                : by_first_rows(out, push, chain, event, steps);
     }

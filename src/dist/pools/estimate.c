@@ -10,6 +10,7 @@ static const double STATE_BYTES = 500;
 
 static const double STEP_NS = 500;
 static const double NARROW_ROWS = 1e5;
+static const double FEW_ROLLS = 1e6;
 
 size_t nd_pools_walked_together(const nd_vertex *let)
 {
@@ -252,10 +253,11 @@ nd_bound nd_bound_pool_let(const nd_vertex *let, nd_estimator *estimator)
     estimator->visits = visits;
 
     rolls.cost = nd_cost_plus(rolls.terms_cost, (nd_cost){visits * walking.nanoseconds, 0});
-    /* A narrow range bounds the rows better than a forecast does. */
+    /* A narrow range or a small pool bounds the rows better than a forecast does. */
     const double outcomes = branch.range.overflowed ? INFINITY : nd_range_span(branch.range) + 1;
-    const double branches =
-        outcomes <= NARROW_ROWS ? fmax(classes, fmin(outcomes, rolls.rows)) : classes;
+    const double branches = outcomes <= NARROW_ROWS || rolls.rows <= FEW_ROLLS
+                                ? fmax(classes, fmin(outcomes, rolls.rows))
+                                : classes;
     rolls.rows = 0;
     nd_bound result = nd_bound_mixture(&rolls, &branch, branches, estimator);
     result.terms_cost.bytes += walking.bytes;

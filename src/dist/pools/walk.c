@@ -15,10 +15,12 @@ enum {
     TERM_WORDS = 2,         /* a state is its term, and then the dice left in each group */
     MOST_SETTLED = 1 << 16, /* classes that wait to be merged with later ones */
     WORK_TO_REPORT = 1 << 11,
-    SHALLOW = 4 /* dice read, below which the direction does not matter */
+    CACHED_STATES = 1 << 16, /* beyond these, each move misses the processor's cache */
+    SHALLOW = 4              /* dice read, below which the direction does not matter */
 };
 
 static const double PAIR_NS = 4;
+static const double MISS_NS = 200;
 static const double FIRST_TERM_BYTES = 1 << 16;
 
 /* Dice on a face, after those of an earlier step. Step 0 is the start. */
@@ -132,6 +134,8 @@ static ndice_status report(walk *self)
     const double limbs = nd_limbs_for(self->job->bits / 2);
     double work = (double)self->moves * (ND_MOVE_NS / 2 + nd_product_ns(limbs, limbs / 2) +
                                          (double)self->job->group_count);
+    if (ND_MAX(self->to->keys.count, self->from->keys.count) > CACHED_STATES)
+        work += (double)self->moves * MISS_NS;
     self->moves = 0;
     for (size_t i = 0; i < ND_LENGTH(self->layers); i++) {
         nd_term_store *terms = &self->layers[i].terms;
