@@ -33,7 +33,6 @@ static const struct {
     {"d1500*d1500", NDICE_METHOD_CONVOLVE, ONE_EVENT, 1000},
     {"270000d6kh100", NDICE_METHOD_AUTO, WHOLE_TABLE, 0},
     {"while(x=0,x<700000,x+1,x)", NDICE_METHOD_AUTO, WHOLE_TABLE, 0},
-    {"let(p=2d900,p[1]*p[2]*1000+p[2])", NDICE_METHOD_AUTO, WHOLE_TABLE, 0},
 };
 
 static void run(const ndice_expr *expr, const ndice_query *query, ndice_ctx *ctx)

@@ -21,6 +21,7 @@ enum {
 
 static const double PAIR_NS = 4;
 static const double MISS_NS = 200;
+static const double NEW_BYTE_NS = 0.75; /* to fault in and fill what is admitted */
 static const double FIRST_TERM_BYTES = 1 << 16;
 
 /* Dice on a face, after those of an earlier step. Step 0 is the start. */
@@ -124,9 +125,10 @@ static ndice_status admit(walk *self, double more_bytes)
     if (bytes <= self->bytes)
         return NDICE_OK;
     ND_TRY(nd_admit_work((nd_cost){0, bytes - self->bytes}, self->evaluator));
-    self->evaluator->bytes += bytes - self->bytes;
+    const double more = bytes - self->bytes;
+    self->evaluator->bytes += more;
     self->bytes = bytes;
-    return NDICE_OK;
+    return nd_count_work(NEW_BYTE_NS * more, self->evaluator);
 }
 
 static ndice_status report(walk *self)
