@@ -155,6 +155,7 @@ static const example readable[] = {
     {"2 0.25\n3 0.5\n4 0.25\n3 rows\n", TABLE, NULL},
     {"{\"dice\": [2.0, 2.0], \"rows\": [[2.0, 0.25], [3.0, 0.5], [4.0, 0.25]]}", TABLE, NULL},
     {"{\"x\": [2, 3, 4], \"p\": [0.25, 0.5, 0.25], \"note\": {\"by\": \"me\", 7}}", TABLE, NULL},
+    {"   t     q  note\n0  2  0.25     -\n1  3   0.5     -\n2  4  0.25     -\n", TABLE, NULL},
     /* A caption may name an outcome that the table lacks. */
     {"n = 2, p = 0.5\n3 0.5\nmode = 4, sd = 0.7\n", "3:0.5", NULL},
     {"binom(4, 0.5)\nx,p\n3,0.25\nfound 2 values in 0.1 s\n", "3:0.25", NULL},

@@ -129,11 +129,12 @@ static bool is_table(const nd_reader *r, const column_facts *facts, nd_names nam
     size_t numeric = 0;
     for (size_t i = 0; i < names.count; i++) {
         const column_facts *own = facts + i;
-        if (!own->has_more_than_marks ||
-            (nd_has_known_name(names.at + i, 1) ? own->hides_numbers
-                                                : own->has_gap && !own->has_text))
+        /* Marks alone are a rule, or else dashes for labels, or asterisks for values. */
+        const bool could_be_data = own->hides_numbers || !own->has_more_than_marks;
+        if ((!own->has_more_than_marks && !nd_count_kind(own->name, ND_TOKEN_TEXT)) ||
+            (nd_has_known_name(names.at + i, 1) ? could_be_data : own->has_gap && !own->has_text))
             return false;
-        hides_numbers |= own->hides_numbers;
+        hides_numbers |= could_be_data;
         if (own->has_text || own->name.begin == own->name.end)
             continue;
         numeric++;
