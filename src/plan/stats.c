@@ -159,9 +159,15 @@ static ndice_status find_cumulants(nd_series *out, ndice_stats *stats, size_t bi
 {
     const ndice_status pushes = nd_roll_prepare_push(stats->roll, &stats->progress);
     ND_TRY(pushes == NDICE_ERROR_NO_METHOD ? NDICE_OK : pushes);
-    if (pushes == NDICE_OK && !reads_table(stats))
-        return nd_push_finish(push_of(stats),
-                              nd_push_cumulants(out, push_of(stats), root_of(stats), bits));
+    if (pushes == NDICE_OK && !reads_table(stats)) {
+        const nd_evaluation *evaluation = &stats->roll->evaluation;
+        nd_push *push = push_of(stats);
+        const nd_vertex *root = root_of(stats);
+        const bool is_plain =
+            root && root->kind == ND_SUM && !evaluation->has_operations && !evaluation->is_endless;
+        return nd_push_finish(push, is_plain ? nd_plain_cumulants(out, push, root)
+                                             : nd_push_cumulants(out, push, root, bits));
+    }
     ND_TRY(nd_stats_survey(stats, NULL));
     if (!stats->job.kept)
         return nd_sum_cumulants(out, push_of(stats), &stats->roll->survey.sum);

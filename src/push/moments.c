@@ -112,12 +112,12 @@ ndice_status nd_sum_cumulants(nd_series *out, nd_push *push, const nd_sum *sum)
     return status;
 }
 
-static ndice_status of_plain_dice(step *self)
+ndice_status nd_plain_cumulants(nd_series *out, nd_push *push, const nd_vertex *roll)
 {
     nd_sum sum = {0};
-    ndice_status status = nd_find_sum(&sum, self->roll, self->push->evaluator);
+    ndice_status status = nd_find_sum(&sum, roll, push->evaluator);
     if (status == NDICE_OK)
-        status = add_factors(self, &sum);
+        status = nd_sum_cumulants(out, push, &sum);
     nd_sum_release(&sum);
     return status;
 }
@@ -472,7 +472,7 @@ static ndice_status of_kind(step *self)
     }
     const nd_facts *facts = nd_costs_of(self->push, roll);
     if (facts && !facts->has_operations && !roll->has_endless)
-        return of_plain_dice(self);
+        return nd_plain_cumulants(self->out, self->push, roll);
     if (roll->kind == ND_LET && !self->push->prefers_rules && nd_quick_table(self->push, roll))
         return of_table(self);
     switch (roll->kind) {
@@ -481,7 +481,7 @@ static ndice_status of_kind(step *self)
     case ND_DIE:
     case ND_SIDES:
     case ND_FACES:
-        return of_plain_dice(self);
+        return nd_plain_cumulants(self->out, self->push, roll);
     case ND_SUM:
     case ND_MULTIPLE:
     case ND_COPIES:

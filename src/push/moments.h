@@ -17,4 +17,7 @@ ndice_status nd_push_cumulants(nd_series *out, nd_push *push, const nd_vertex *r
 /* Those of a settled sum, into a series of zeros. */
 ndice_status nd_sum_cumulants(nd_series *out, nd_push *push, const nd_sum *sum);
 
+/* The same for a roll that is known to be a finite sum of dice, without first pricing its table. */
+ndice_status nd_plain_cumulants(nd_series *out, nd_push *push, const nd_vertex *roll);
+
 #endif
