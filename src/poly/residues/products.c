@@ -78,8 +78,8 @@ nd_words nd_residues_by_sliding(nd_ring *ring, const nd_residue_job *job)
     if (counts.at)
         counts.at[0] = 1;
     uint64_t degree = 0;
-    for (const nd_factor *factor = factors->items; factor < factors->items + factors->count;
-         factor++) {
+    for (size_t index = 0; index < factors->count; index++) {
+        const nd_factor *factor = &factors->items[index];
         const uint64_t width = nd_factor_width(factor);
         const uint64_t reach = ND_MIN(degree + factor->copies * width, last);
         const double passes = width == factor->step ? 1 : 3;
