@@ -131,7 +131,7 @@ static ndice_status count(nd_poly *out, nd_survey *survey, int64_t m, nd_evaluat
     const nd_cost plain = nd_cost_plus(nd_cost_plus(whole.cost, folding), nd_total_cost(sum->bits));
     if (!nd_is_cheaper(plain, squaring, progress->ctx)) {
         ND_TRY(nd_admit_work(squaring, evaluator));
-        return nd_cyclic_sum(out, sum, m, progress);
+        return nd_cyclic_sum(out, sum, (nd_cyclic_ring){.m = m}, progress);
     }
     ND_TRY(nd_admit_work(plain, evaluator));
     ND_TRY(nd_build_table(out, survey, &whole, progress));

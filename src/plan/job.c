@@ -7,8 +7,9 @@
 #include "plan/whole_table.h"
 
 /* The first that suits a job takes it. */
-static const nd_source *const sources[] = {&nd_zero_source, &nd_sampling_source, &nd_pushed_source,
-                                           &nd_table_source, &nd_sum_source};
+static const nd_source *const sources[] = {&nd_zero_source,   &nd_sampling_source,
+                                           &nd_cyclic_source, &nd_pushed_source,
+                                           &nd_table_source,  &nd_sum_source};
 
 /* The program itself, its libraries, its small allocations, and the rest of a last huge page. */
 static const double BASE_BYTES = 8 << 20;

@@ -1,6 +1,7 @@
 library_sources += files(
   'columns.c',
   'cursor.c',
+  'cyclic_residues.c',
   'estimate.c',
   'evaluation.c',
   'job.c',

@@ -38,6 +38,7 @@ void ndice_roll_free(ndice_roll *roll)
     ndice_roll_free(roll->checked);
     nd_table_release(roll->table);
     nd_table_release(roll->published);
+    nd_table_release(roll->residues);
     nd_survey_release(&roll->survey);
     nd_push_release(&roll->push);
     nd_evaluation_release(&roll->evaluation);
@@ -66,7 +67,7 @@ static double own_bytes(const ndice_roll *roll)
     if (!roll)
         return 0;
     return nd_evaluation_bytes(&roll->evaluation) + roll->push.bytes + roll->survey_bytes +
-           (roll->table ? roll->table->bytes : 0) +
+           (roll->table ? roll->table->bytes : 0) + (roll->residues ? roll->residues->bytes : 0) +
            (roll->published && roll->published != roll->table ? roll->published->bytes : 0);
 }
 

@@ -14,8 +14,10 @@ struct ndice_roll {
     bool has_survey;
     nd_survey survey; /* of a sum; it never changes once it stands, so jobs borrow it */
     double survey_bytes;
-    nd_table *table;      /* the farthest so far, or NULL */
-    nd_table *published;  /* the one that ndice_roll_dist has handed out, or NULL */
+    nd_table *table;     /* the farthest so far, or NULL */
+    nd_table *published; /* the one that ndice_roll_dist has handed out, or NULL */
+    nd_table *residues;  /* see cyclic_residues.h; or NULL */
+    uint64_t residues_modulus;
     double spent_ns;      /* on a sum's questions, which its table would have saved */
     double table_ns;      /* what that table would cost, once it has been priced */
     ndice_roll *checked;  /* for checked questions, which may trust nothing unchecked; or NULL */

@@ -53,6 +53,7 @@ struct nd_source {
 
 extern const nd_source nd_zero_source;     /* an event that bounds alone rule out */
 extern const nd_source nd_sampling_source; /* one hypergeom or nbinom */
+extern const nd_source nd_cyclic_source;   /* the residues of A%m, read as a table is */
 extern const nd_source nd_pushed_source;   /* each row by itself, from events of its operands */
 extern const nd_source nd_table_source;    /* a finished table, read as it is */
 extern const nd_source nd_sum_source;      /* a sum of dice, by the cheapest of its routes */

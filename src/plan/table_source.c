@@ -1,5 +1,6 @@
 /* Answers from the roll's finished table: that of anything but a sum, or that of a sum which has
  * been asked enough to repay building it. */
+#include "plan/cyclic_residues.h"
 #include "plan/source.h"
 #include "plan/text_cost.h"
 
@@ -139,3 +140,29 @@ const nd_source nd_table_source = {.suits = suits,
                                    .read = read_count,
                                    .classify = classify,
                                    .total = total};
+
+static bool suits_cyclic(const nd_job *job, ndice_ctx *ctx)
+{
+    return job->query.modulus != 0 && nd_has_cyclic_residues(job->roll, ctx);
+}
+
+static ndice_status prepare_cyclic(nd_job *job, nd_need need, nd_progress *progress)
+{
+    (void)need;
+    ND_TRY(nd_need_cyclic_residues(job->roll, job->query.modulus, progress));
+    job->kept = job->roll->residues;
+    const ndice_dist *dist = &job->kept->dist;
+    job->ends = (nd_event){nd_dist_lowest(dist), nd_dist_highest(dist)};
+    job->total_bits = nd_log2(dist->total);
+    return NDICE_OK;
+}
+
+const nd_source nd_cyclic_source = {.suits = suits_cyclic,
+                                    .prepare = prepare_cyclic,
+                                    .route = route,
+                                    .open = open_reader,
+                                    .close = close_reader,
+                                    .peek = peek,
+                                    .read = read_count,
+                                    .classify = classify,
+                                    .total = total};

@@ -1,10 +1,12 @@
 /* Sums and explosions modulo t^m - 1. */
 #include "poly/cyclic.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "poly/multiply.h"
+#include "poly/residues/residues.h"
 
 /* The squarings before the last add up to as much again, and so do the products by the base. */
 static const double PRODUCTS_PER_POWER = 3;
@@ -38,13 +40,18 @@ ndice_status nd_cyclic_fold(nd_poly *poly, int64_t m, nd_progress *progress)
 }
 
 /* The factor may be the product. */
-static ndice_status multiply_by(nd_poly *product, const nd_poly *factor, int64_t m,
+static ndice_status multiply_by(nd_poly *product, const nd_poly *factor, nd_cyclic_ring ring,
                                 nd_progress *progress)
 {
+    assert(ring.m >= 1);
     nd_poly wide = {0};
     const ndice_status status = nd_multiply(&wide, product, factor, progress);
     nd_poly_replace(product, &wide);
-    return status == NDICE_OK ? nd_cyclic_fold(product, m, progress) : status;
+    ND_TRY(status == NDICE_OK ? nd_cyclic_fold(product, ring.m, progress) : status);
+    for (size_t row = 0; ring.modulus != 0 && row < product->length; row++)
+        if (mpz_fdiv_r_ui(product->counts[row], product->counts[row], ring.modulus) == 0)
+            mpz_set_ui(product->counts[row], ring.modulus);
+    return NDICE_OK;
 }
 
 /* What one step of the die's faces adds, modulo m. */
@@ -78,17 +85,17 @@ static ndice_status fold_die(nd_poly *out, const nd_die *die, uint64_t step, int
     return finish(out, &tally, status);
 }
 
-static ndice_status like_dice(nd_poly *out, const nd_factor *factor, uint64_t step, int64_t m,
-                              nd_progress *progress)
+static ndice_status like_dice(nd_poly *out, const nd_factor *factor, uint64_t step,
+                              nd_cyclic_ring ring, nd_progress *progress)
 {
     nd_poly die = {0};
-    ndice_status status = fold_die(out, &factor->die, step, m, progress);
+    ndice_status status = fold_die(out, &factor->die, step, ring.m, progress);
     if (status == NDICE_OK && factor->copies > 1)
-        status = fold_die(&die, &factor->die, step, m, progress);
+        status = fold_die(&die, &factor->die, step, ring.m, progress);
     for (int bit = 62 - __builtin_clzl(factor->copies); status == NDICE_OK && bit >= 0; bit--) {
-        status = multiply_by(out, out, m, progress);
+        status = multiply_by(out, out, ring, progress);
         if (status == NDICE_OK && (factor->copies >> bit & 1) != 0)
-            status = multiply_by(out, &die, m, progress);
+            status = multiply_by(out, &die, ring, progress);
     }
     nd_poly_release(&die);
     return status;
@@ -96,34 +103,41 @@ static ndice_status like_dice(nd_poly *out, const nd_factor *factor, uint64_t st
 
 /* A balanced product of one or more factors. */
 static ndice_status multiply_factors(nd_poly *out, const nd_sum *sum, size_t first, size_t count,
-                                     int64_t m, nd_progress *progress)
+                                     nd_cyclic_ring ring, nd_progress *progress)
 {
     const nd_factor *factor = &sum->factors.items[first];
     if (count == 1)
-        return like_dice(out, factor, step_of(factor, sum, m), m, progress);
+        return like_dice(out, factor, step_of(factor, sum, ring.m), ring, progress);
     nd_poly others = {0};
-    ndice_status status = multiply_factors(out, sum, first, count / 2, m, progress);
+    ndice_status status = multiply_factors(out, sum, first, count / 2, ring, progress);
     if (status == NDICE_OK)
-        status = multiply_factors(&others, sum, first + count / 2, count - count / 2, m, progress);
+        status =
+            multiply_factors(&others, sum, first + count / 2, count - count / 2, ring, progress);
     if (status == NDICE_OK)
-        status = multiply_by(out, &others, m, progress);
+        status = multiply_by(out, &others, ring, progress);
     nd_poly_release(&others);
     return status;
 }
 
-ndice_status nd_cyclic_sum(nd_poly *out, const nd_sum *sum, int64_t m, nd_progress *progress)
+ndice_status nd_cyclic_sum(nd_poly *out, const nd_sum *sum, nd_cyclic_ring ring,
+                           nd_progress *progress)
 {
     nd_poly start = {0};
     mpz_t scale;
     mpz_init(scale);
-    nd_sum_scale(scale, sum);
-    ndice_status status = nd_poly_append(&start, (int64_t)nd_floor_modulo(sum->offset, m), scale);
+    if (ring.modulus == 0)
+        nd_sum_scale(scale, sum);
+    else
+        mpz_set_ui(scale,
+                   ring.modulus + nd_total_residue(&(nd_sum){.scale = sum->scale}, ring.modulus));
+    ndice_status status =
+        nd_poly_append(&start, (int64_t)nd_floor_modulo(sum->offset, ring.m), scale);
     if (sum->factors.count == 0)
         nd_poly_replace(out, &start);
     else if (status == NDICE_OK)
-        status = multiply_factors(out, sum, 0, sum->factors.count, m, progress);
+        status = multiply_factors(out, sum, 0, sum->factors.count, ring, progress);
     if (status == NDICE_OK && start.length > 0)
-        status = multiply_by(out, &start, m, progress);
+        status = multiply_by(out, &start, ring, progress);
     nd_poly_release(&start);
     mpz_clear(scale);
     return status;
@@ -246,7 +260,8 @@ ndice_status nd_cyclic_explosion(nd_poly *out, const nd_poly *stopping, const nd
     for (int64_t i = 0; i < 2 * period; i++)
         mpz_clear(terms[i]);
     free(terms);
-    return status == NDICE_OK ? multiply_by(out, stopping, m, progress) : status;
+    return status == NDICE_OK ? multiply_by(out, stopping, (nd_cyclic_ring){.m = m}, progress)
+                              : status;
 }
 
 /* No coefficient of the recurrence passes the sum of the magnitudes in (1 + A)^period. */

@@ -5,8 +5,15 @@
 #include "base/progress.h"
 #include "poly/sum.h"
 
+typedef struct {
+    int64_t m;
+    uint64_t
+        modulus; /* if not 0, counts are only congruent to the true ones, but 0 only if those are */
+} nd_cyclic_ring;
+
 /* For 1 <= m <= 2^62, by repeated squaring. Time that of a few products of m counts. */
-ndice_status nd_cyclic_sum(nd_poly *out, const nd_sum *sum, int64_t m, nd_progress *progress);
+ndice_status nd_cyclic_sum(nd_poly *out, const nd_sum *sum, nd_cyclic_ring ring,
+                           nd_progress *progress);
 
 /* Upper bounds on such a job. */
 typedef struct {

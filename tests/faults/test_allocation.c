@@ -286,6 +286,7 @@ static const job jobs[] = {
     {"900d6+d8", .run = rows, .column = NDICE_COLUMN_COUNT, ALL_ROWS, .modulus = 4 * 998244353UL},
     {"3000d6", .run = event, .method = NDICE_METHOD_CONVOLVE, .column = NDICE_COLUMN_COUNT,
      .from = 3500, .to = 4000, .modulus = 1000003},
+    {"(1e12d6+2d4kh)%5", .run = rows, .column = NDICE_COLUMN_COUNT, ALL_ROWS, .modulus = 10007},
     {"(20d6+d3!+(d2)d4!>=3)%d{-2,5}", .run = whole_table},
     {"2d2", .run = judging},
     {"d6>=d4", .run = building},

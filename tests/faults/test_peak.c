@@ -8,6 +8,7 @@
 typedef enum {
     WHOLE_TABLE,
     FIRST_ROWS,
+    FIRST_RESIDUES,
     ONE_EVENT
 } job_kind;
 
@@ -33,6 +34,9 @@ static const struct {
     {"d1500*d1500", NDICE_METHOD_CONVOLVE, ONE_EVENT, 1000},
     {"270000d6kh100", NDICE_METHOD_AUTO, WHOLE_TABLE, 0},
     {"while(x=0,x<700000,x+1,x)", NDICE_METHOD_AUTO, WHOLE_TABLE, 0},
+    {"draw(10,d150000)", NDICE_METHOD_AUTO, WHOLE_TABLE, 0},
+    {"hypergeom(44000,22000,22000)", NDICE_METHOD_AUTO, WHOLE_TABLE, 0},
+    {"1000000d6", NDICE_METHOD_AUTO, FIRST_RESIDUES, 0},
 };
 
 static void run(const ndice_expr *expr, const ndice_query *query, ndice_ctx *ctx)
@@ -53,6 +57,8 @@ START_TEST(the_estimate_brackets_the_peak)
     ndice_query *query = jobs[_i].kind == WHOLE_TABLE ? NULL : ndice_query_new();
     if (jobs[_i].kind == ONE_EVENT)
         ndice_query_set_event(query, INT64_MIN, jobs[_i].at_most);
+    if (jobs[_i].kind == FIRST_RESIDUES)
+        ASSERT_OK(ndice_query_set_modulus(query, 998244353));
     ndice_expr *expr = NULL;
     ndice_estimate *estimate = NULL;
     ASSERT_OK(ndice_ctx_set_method(ctx, jobs[_i].method));

@@ -65,6 +65,47 @@ START_TEST(sums_match_convolution)
 }
 END_TEST
 
+/* Negative divisors, weights that share a factor, and remainders that cannot occur. */
+static const char *const large[] = {"(9000d6+5)%(-61)", "(9000d{0:6,4:3,10:9}-7)%150",
+                                    "(7000d{1,2,2}-2*5000d4+3d6kh2)%(-40)"};
+
+START_TEST(residues_match_exact_counts)
+{
+    static const uint64_t moduli[] = {2, 81, 1000000007, INT64_MAX};
+    ndice_dist *exact = table_of("%s+%" PRId64, large[_i], 0);
+    ndice_expr *expr = NULL;
+    ndice_roll *roll = NULL;
+    ndice_query *query = ndice_query_new();
+    mpz_t got, count;
+    mpz_inits(got, count, NULL);
+    ASSERT_OK(ndice_expr_parse(&expr, large[_i], NULL));
+    ASSERT_OK(ndice_roll_new(&roll, expr, NULL));
+    for (size_t i = 0; i < ND_LENGTH(moduli); i++) {
+        ndice_rows *rows = NULL;
+        ndice_row *row = NULL;
+        ASSERT_OK(ndice_query_set_modulus(query, moduli[i]));
+        ASSERT_OK(ndice_roll_rows(&rows, roll, query, NULL));
+        for (size_t left = ndice_dist_size(exact); left > 0; left--) {
+            ASSERT_OK(ndice_rows_next(&row, rows));
+            ASSERT_OK(ndice_dist_count(count, exact, ndice_row_outcome(row)));
+            ASSERT_OK(ndice_row_count(got, row));
+            ck_assert(mpz_sgn(count) > 0 && mpz_cmp_ui(got, mpz_fdiv_ui(count, moduli[i])) == 0);
+        }
+        ASSERT_OK(ndice_dist_total(count, exact));
+        ASSERT_OK(ndice_row_total(got, row));
+        ck_assert(mpz_cmp_ui(got, mpz_fdiv_ui(count, moduli[i])) == 0);
+        ASSERT_OK(ndice_rows_next(&row, rows));
+        ck_assert_ptr_null(row);
+        ndice_rows_free(rows);
+    }
+    mpz_clears(got, count, NULL);
+    ndice_query_free(query);
+    ndice_roll_free(roll);
+    ndice_expr_free(expr);
+    ndice_dist_free(exact);
+}
+END_TEST
+
 /* Each with its explosions capped, which changes less than 2^-50 of any chance. */
 static const char *const endless[][2] = {
     {"d6!", "explode(d6,60)"},
@@ -103,5 +144,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, sums_match_convolution);
+    tcase_add_loop_test(tests, residues_match_exact_counts, 0, ND_LENGTH(large));
     tcase_add_loop_test(tests, endless_sums_are_the_limit_of_capped_ones, 0, ND_LENGTH(endless));
 }
