@@ -62,8 +62,8 @@ static ndice_status begin(nd_job *job, ndice_roll *roll, const ndice_query *quer
                        roll->evaluation.evaluator.graph.has_loops
                            ? "an endless roll, such as steps with no greatest value, has chances, "
                              "but no count or total"
-                           : "an endless explosion has chances, but no count or total; cap it, as "
-                             "in explode(d6,20)");
+                           : "nbinom and endless explosions have chances, but no count or total; "
+                             "an explosion can be capped, as in explode(d6,20)");
     if (roll->evaluation.has_operations && !nd_allows(ctx, NDICE_METHOD_CONVOLVE))
         return ND_FAIL(ctx, NDICE_ERROR_NO_METHOD, "the method %s is for sums of plain dice only",
                        ndice_method_name(ctx->method));
