@@ -149,8 +149,7 @@ START_TEST(estimates_follow_the_tails_of_endless_rolls)
         parse(texts[i]);
         ASSERT_OK(ndice_estimate_new(&estimate, expr, query, ctx));
         ASSERT_OK(ndice_dist_new(&dist, expr, ctx));
-        /* All but the bounded one end in a remainder. */
-        const double rows = (double)ndice_dist_size(dist) + (strncmp(texts[i], "min", 3) != 0);
+        const double rows = (double)ndice_dist_size(dist) + ndice_dist_has_remainder(dist);
         ck_assert_msg(ndice_estimate_rows(estimate) >= rows, "%s", texts[i]);
         ck_assert_msg(ndice_estimate_rows(estimate) <= 8 * rows, "%s", texts[i]);
         ndice_dist_free(dist);
