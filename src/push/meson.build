@@ -2,6 +2,7 @@ library_sources += files(
   'chance.c',
   'check.c',
   'cut.c',
+  'dear.c',
   'draw.c',
   'event.c',
   'event_mixture.c',

@@ -5,6 +5,7 @@
 #include "dist/operations/hypergeom.h"
 #include "dist/sum_table.h"
 #include "push/cut.h"
+#include "push/dear.h"
 #include "push/draw.h"
 #include "push/loop.h"
 #include "push/pieces.h"
@@ -12,12 +13,8 @@
 enum {
     MAX_ORDER = 96,        /* of the moments that a polynomial in a name may need */
     MAX_BRANCHES = 100000, /* of a let that is taken value by value */
-    TRIAL_BITS = 96,       /* at which rounded events are priced */
     NO_DEGREE = MAX_ORDER + 1
 };
-
-/* Exact chances that take longer than this are so long that their moments are dearer still. */
-static const double DEAR_EVENTS_NS = 2e8;
 
 static ndice_status cumulants_of(nd_series *out, nd_push *push, const nd_vertex *roll, size_t bits);
 
@@ -142,36 +139,6 @@ static ndice_status of_terms(step *self)
     return NDICE_OK;
 }
 
-typedef enum {
-    BY_TABLE,
-    BY_EXACT_EVENTS,
-    BY_ROUNDED_EVENTS
-} moment_route;
-
-/* Moments are rounded only where the table is past the limits. */
-static ndice_status choose_route(moment_route *route, nd_push *push, const nd_vertex *roll)
-{
-    nd_progress *progress = nd_push_progress(push);
-    *route = BY_TABLE;
-    const nd_cost table =
-        roll->has_endless ? (nd_cost){0, 0} : nd_table_cost(push, roll, ND_INFINITE);
-    if (table.nanoseconds < ND_QUICK_NS && !push->prefers_rules)
-        return NDICE_OK;
-    const bool fits = nd_step_fits(progress, table);
-    nd_push_tally exact = {.budget = fits && !push->prefers_rules ? table : (nd_cost){INFINITY, 0}};
-    ndice_status status = nd_cost_pieces(&exact, push, roll, ND_UNROUNDED);
-    if (status == NDICE_OK && nd_step_fits(progress, exact.cost))
-        *route = BY_EXACT_EVENTS;
-    if (status == NDICE_OK && !fits &&
-        (*route == BY_TABLE || exact.cost.nanoseconds > DEAR_EVENTS_NS)) {
-        nd_push_tally rounded = {.budget = {exact.cost.nanoseconds / 4, exact.cost.bytes / 4}};
-        status = nd_cost_pieces(&rounded, push, roll, TRIAL_BITS);
-        if (status == NDICE_OK)
-            *route = BY_ROUNDED_EVENTS;
-    }
-    return status == NDICE_ERROR_LIMIT || status == NDICE_ERROR_NO_METHOD ? NDICE_OK : status;
-}
-
 /* From the roll's own chances, by events or by its table. */
 static ndice_status of_table(step *self)
 {
@@ -181,15 +148,12 @@ static ndice_status of_table(step *self)
     const nd_hull hull = nd_hull_of(self->push, roll);
     if (roll->has_endless && (hull.falls || !nd_is_finite(hull.high)))
         return NDICE_ERROR_NO_METHOD;
-    moment_route route = BY_TABLE;
-    ND_TRY(choose_route(&route, self->push, roll));
-    if (route == BY_ROUNDED_EVENTS && self->push->wants_exact_moments)
-        return NDICE_ERROR_NO_METHOD;
-    if (route != BY_TABLE) {
+    nd_moment_route route = ND_BY_TABLE;
+    ND_TRY(nd_choose_moment_route(&route, self->push, roll));
+    if (route != ND_BY_TABLE) {
         for (size_t r = 0; r <= self->out->order; r++)
             mpq_set_ui(self->first.of[r], 0, 1);
-        ND_TRY(nd_moments_by_pieces(&self->first, self->push, roll,
-                                    route == BY_EXACT_EVENTS ? ND_UNROUNDED : self->bits));
+        ND_TRY(nd_moments_by_pieces(&self->first, self->push, roll));
         return finish(self);
     }
     const ndice_dist *table = NULL;
@@ -475,6 +439,13 @@ static ndice_status of_kind(step *self)
         return nd_plain_cumulants(self->out, self->push, roll);
     if (roll->kind == ND_LET && !self->push->prefers_rules && nd_quick_table(self->push, roll))
         return of_table(self);
+    const nd_vertex *rounded = roll;
+    if (!nd_is_part_of_sum(roll) && (self->bits != ND_UNROUNDED || self->push->wants_exact_moments))
+        ND_TRY(nd_round_dear_parts(&rounded, self->push, roll, self->bits));
+    if (rounded != roll)
+        return self->push->wants_exact_moments
+                   ? NDICE_ERROR_NO_METHOD
+                   : cumulants_of(self->out, self->push, rounded, ND_UNROUNDED);
     switch (roll->kind) {
     case ND_CONSTANT:
     case ND_NAME:

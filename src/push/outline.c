@@ -7,7 +7,6 @@
 #include "push/rewrite.h"
 
 enum {
-    FEW_OUTCOMES = 64, /* are all taken as knots */
     MOST_KNOTS = 4096, /* before equal ones are merged */
     MOST_TERMS = 1024,
     MOST_PERIOD = 1024
@@ -231,7 +230,7 @@ ndice_status nd_outline_of(nd_outline *out, nd_push *push, const nd_vertex *roll
     if (roll->has_endless || !nd_is_outcome(hull.low) || !nd_is_outcome(hull.high))
         return NDICE_ERROR_NO_METHOD;
     /* Tests reach the other cases with small dice. */
-    if ((hull.high - hull.low) / stride >= (push->prefers_rules ? 2 : FEW_OUTCOMES)) {
+    if ((hull.high - hull.low) / stride >= (push->prefers_rules ? 2 : ND_FEW_OUTCOMES)) {
         ND_TRY(of_kind(out, push, roll, hull));
         return tidy(out);
     }

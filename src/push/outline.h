@@ -4,6 +4,10 @@
 
 #include "push/facts.h"
 
+enum {
+    ND_FEW_OUTCOMES = 64 /* are all taken as knots */
+};
+
 /* Strictly between two neighbouring knots, and within a residue class modulo the period, the chance
  * of x is a polynomial in x. Beyond the outer knots it is 0. */
 typedef struct {

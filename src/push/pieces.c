@@ -8,8 +8,7 @@
 
 enum {
     MOST_EVENTS = 1 << 14,
-    /* For the constant in a cumulant's error, and for the number of chances. */
-    SPARE_BITS = 9 + 6,
+    SPARE_BITS = 7, /* each of 2^6 chances may lose two units of its last place */
     GUARD_BITS = 24
 };
 
@@ -210,19 +209,11 @@ static ndice_status add_moments(walk *self, piece *part)
     return status;
 }
 
-/* To move a chance of e among outcomes that span B moves each cumulant by less than 2^8 B^4 e. */
-ndice_status nd_moments_by_pieces(nd_series *sums, nd_push *push, const nd_vertex *roll,
-                                  size_t bits)
+ndice_status nd_moments_by_pieces(nd_series *sums, nd_push *push, const nd_vertex *roll)
 {
-    const nd_hull hull = nd_hull_of(push, roll);
-    const size_t span_bits = (size_t)ceil(log2((double)(hull.high - hull.low + 1)));
-    walk self = {.push = push,
-                 .roll = roll,
-                 .places = bits + SPARE_BITS + 1 + 4 * span_bits,
-                 .take = add_moments,
-                 .data = sums,
-                 .spare_terms = sums->order};
-    return run(&self, bits == ND_UNROUNDED ? ND_UNROUNDED : self.places + GUARD_BITS);
+    walk self = {
+        .push = push, .roll = roll, .take = add_moments, .data = sums, .spare_terms = sums->order};
+    return run(&self, ND_UNROUNDED);
 }
 
 typedef struct {
@@ -346,6 +337,36 @@ static ndice_status add_run(walk *self, piece *part)
                : NDICE_ERROR_MEMORY;
 }
 
+/* `die` is set only on success. */
+static ndice_status build_die(const nd_vertex **die, nd_push *push, const nd_vertex *roll,
+                              size_t places)
+{
+    level_die faces = {0};
+    mpz_init_set_ui(faces.total, 1);
+    walk self = {.push = push,
+                 .roll = roll,
+                 .places = places,
+                 .take = add_run,
+                 .data = &faces,
+                 .spare_terms = 1};
+    ndice_status status = run(&self, places > 0 ? places + GUARD_BITS : ND_UNROUNDED);
+    if (status == NDICE_OK) {
+        const nd_vertex *built =
+            nd_die_settle(&faces.die) ? nd_keep_die(push, &faces.die, roll->offset) : NULL;
+        status = built ? NDICE_OK : NDICE_ERROR_MEMORY;
+        *die = built ? built : *die;
+    }
+    nd_die_release(&faces.die);
+    mpz_clear(faces.total);
+    return status;
+}
+
+ndice_status nd_rounded_die(const nd_vertex **die, nd_push *push, const nd_vertex *roll,
+                            size_t bits)
+{
+    return build_die(die, push, roll, bits + SPARE_BITS);
+}
+
 const nd_vertex *nd_die_by_pieces(nd_push *push, const nd_vertex *roll, double budget_ns)
 {
     nd_outline outline;
@@ -356,18 +377,8 @@ const nd_vertex *nd_die_by_pieces(nd_push *push, const nd_vertex *roll, double b
         status = is_level ? nd_cost_pieces(&(nd_push_tally){.budget = {budget_ns, 0}}, push, roll,
                                            ND_UNROUNDED)
                           : NDICE_ERROR_NO_METHOD;
-    level_die faces = {0};
-    mpz_init_set_ui(faces.total, 1);
+    const nd_vertex *die = roll;
     if (status == NDICE_OK)
-        status = run(
-            &(walk){.push = push, .roll = roll, .take = add_run, .data = &faces, .spare_terms = 1},
-            ND_UNROUNDED);
-    if (status == NDICE_OK && !nd_die_settle(&faces.die))
-        status = NDICE_ERROR_MEMORY;
-    const nd_vertex *die = status == NDICE_OK ? nd_keep_die(push, &faces.die, roll->offset)
-                           : status == NDICE_ERROR_MEMORY ? NULL
-                                                          : roll;
-    nd_die_release(&faces.die);
-    mpz_clear(faces.total);
-    return die;
+        status = build_die(&die, push, roll, 0);
+    return status == NDICE_ERROR_MEMORY ? NULL : die;
 }

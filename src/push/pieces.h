@@ -9,10 +9,8 @@
 ndice_status nd_cost_pieces(nd_push_tally *tally, nd_push *push, const nd_vertex *roll,
                             size_t precision);
 
-/* Adds the roll's moments to `sums`. Unless `bits` is ND_UNROUNDED, it needs a roll of few
- * outcomes, and normalised they give four cumulants that are within 2^-bits of the truth. */
-ndice_status nd_moments_by_pieces(nd_series *sums, nd_push *push, const nd_vertex *roll,
-                                  size_t bits);
+/* Adds the roll's moments to `sums`. */
+ndice_status nd_moments_by_pieces(nd_series *sums, nd_push *push, const nd_vertex *roll);
 
 /* The least of the likeliest outcomes. */
 ndice_status nd_mode_by_pieces(int64_t *mode, nd_push *push, const nd_vertex *roll);
@@ -20,5 +18,10 @@ ndice_status nd_mode_by_pieces(int64_t *mode, nd_push *push, const nd_vertex *ro
 /* A die with the roll's chances, if those are level between the knots and the events fit the
  * budget; or else the roll. NULL if memory ran out. */
 const nd_vertex *nd_die_by_pieces(nd_push *push, const nd_vertex *roll, double budget_ns);
+
+/* For a roll of few outcomes: a die that can be coupled with it so that they differ with a chance
+ * below 2^-bits. Each of its faces is one of the roll's outcomes. */
+ndice_status nd_rounded_die(const nd_vertex **die, nd_push *push, const nd_vertex *roll,
+                            size_t bits);
 
 #endif

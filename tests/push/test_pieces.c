@@ -106,7 +106,7 @@ static void compare_with_table(pushed *roll, const ndice_dist *table)
     nd_series found = {0}, truth = {0};
     ASSERT_OK(nd_series_init(&found, 4));
     ASSERT_OK(nd_series_init(&truth, 4));
-    HOLDS(roll, nd_moments_by_pieces(&found, &roll->push, roll->root, ND_UNROUNDED) == NDICE_OK);
+    HOLDS(roll, nd_moments_by_pieces(&found, &roll->push, roll->root) == NDICE_OK);
     nd_series_of_rows(&truth, &table->rows, table->rows.length);
     nd_series_normalise(&truth);
     for (size_t r = 0; r <= 4; r++)
