@@ -89,7 +89,7 @@ static ndice_status attempt_until_enough(ndice_dist *out, const nd_vertex *verte
         const double reach = next_reach(status == NDICE_OK ? out : NULL, *need, evaluator);
         if (reach > MOST_REACH)
             return ND_FAIL_IN(evaluator, vertex->offset, NDICE_ERROR_LIMIT,
-                              "the explosion would have to be followed beyond 2^61");
+                              "the endless roll would have to be followed beyond 2^61");
         evaluator->reach = (int64_t)reach;
         nd_dist_clear(out);
         nd_dist_init(out);

@@ -110,7 +110,7 @@ static ndice_status find_quantile(int64_t *x, ndice_stats *stats, search *sought
     *x = upper ? stats->job.ends.at_most : stats->job.ends.at_least;
     if (at_end && upper && nd_job_has_remainder(&stats->job))
         return ND_FAIL(stats->ctx, NDICE_ERROR_NO_VALUE,
-                       "an endless explosion has no greatest outcome");
+                       "an endless roll has no greatest outcome");
     if (at_end)
         return NDICE_OK;
     if (stats->job.kept)
