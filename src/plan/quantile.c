@@ -109,8 +109,7 @@ static ndice_status find_quantile(int64_t *x, ndice_stats *stats, search *sought
     const nd_sum *sum = &stats->job.survey.sum;
     *x = upper ? stats->job.ends.at_most : stats->job.ends.at_least;
     if (at_end && upper && nd_job_has_remainder(&stats->job))
-        return ND_FAIL(stats->ctx, NDICE_ERROR_NO_VALUE,
-                       "an endless roll has no greatest outcome");
+        return ND_FAIL(stats->ctx, NDICE_ERROR_NO_VALUE, "an endless roll has no greatest outcome");
     if (at_end)
         return NDICE_OK;
     if (stats->job.kept)
