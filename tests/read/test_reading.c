@@ -159,6 +159,15 @@ static const example readable[] = {
     /* A caption may name an outcome that the table lacks. */
     {"n = 2, p = 0.5\n3 0.5\nmode = 4, sd = 0.7\n", "3:0.5", NULL},
     {"binom(4, 0.5)\nx,p\n3,0.25\nfound 2 values in 0.1 s\n", "3:0.25", NULL},
+    {"3 dice\n2 => 0.25\n4 => 0.25\n", "2:0.25 4:0.25", NULL},
+    {"x,p\n2,0.25\n4,0.25\n3 rows\n", "2:0.25 4:0.25", NULL},
+    {"Binomial(4, 0.3)\n{\"x\": 2, \"p\": 0.25}\n{\"x\": 3, \"p\": 0.5}\n", "2:0.25 3:0.5", NULL},
+    /* A title with a word for each column is no header. */
+    {"pmf of 2d2:\nsum 2: 0.25\nsum 3: 0.5\nsum 4: 0.25\n", TABLE, NULL},
+    {"Roll 2 dice\n2 3 4\n0.25 0.5 0.25\n", TABLE, NULL},
+    {"# x p\n2 3 4\n0.25 0.5 0.25\n", TABLE, NULL},
+    {"#x,p\n,x,p\n0,2,0.25\n1,3,0.5\n2,4,0.25\n", TABLE, NULL},
+    {"0.25 0.5 0.25\nTotal,,1\n", LIST, NULL},
     /* Outcomes that are wrong stay wrong. */
     {"x,p\n0,1\n2,0.25\n", "0:1 2:0.25", NULL},
     {"0 0.25\n1 0.5\n2 0.25\n", "0:0.25 1:0.5 2:0.25", NULL},
@@ -219,6 +228,14 @@ static const example refused[] = {
     {"2,3,4,5\n-,0.5,0.25,0\n", "line ", NULL},
     {"x 2 3 4 5\np oops 0.5 0.25 0\n", "line ", NULL},
     {"1/2 damage 2 0.25\nx2 3 0.5\nx2 4 0.25\n", "'1/2' could be a value or part of a label", NULL},
+    {"2: error\n# note\n3: 0.5\n4: 0.25\n", "line 1: this could be a damaged row", NULL},
+    {"2 0.25 tier 1\n3 0.5 tier 1\n4 oops tier 2\n", "line 3: ", NULL},
+    {"10+ hit 2 \"oops\"\n7-9 partial 3 0.5\n6- miss 4 0.25\n", "line 1: ", NULL},
+    {"- 2 oops\n- 3 0.5\nx 4 0.25\n", "line 1: ", NULL},
+    {"min 2 0.25\nmid 3 0.5\nmax 4\n", "line 3: ", NULL},
+    {"kind x p\n#1 2 0.25\n#1 3\n#2 4 0.25\n", "line 3: ", NULL},
+    {"[(2, ), (3, 0.5)]", "line 1: ", NULL},
+    {"x p\n0\n1 0.5\n2 0.25\n", "line 3: this row has", NULL},
     {"2: error\n3: 0.5\n4: 0.25\n", "line 1: this could be a damaged row", NULL},
     {"sum=2 p=0.25\nsum=3 p=0.5\nsum=4 p=\n", "line 3: this could be a damaged row", NULL},
     {"{2: 0.25, 3: 0.5}\nrest: {4: 0.9}\n", "line 2: this could be a damaged row", NULL},
@@ -299,6 +316,10 @@ static const char *const second_tables[] = {
     "1\t0.5\n2\t0.5\n\n| x | p |\n|---|---|\n| 2 | 0.25 |\n| 3 | 0.5 |\n| 4 | 0.25 |\n",
     "x,p\n1,0.5\n2,0.5\n\n{\"2\": 0.25, \"3\": 0.5, \"4\": 0.25}\n",
     "[[[1, 0.5], [2, 0.5]], [[2, 0.25], [3, 0.5], [4, 0.25]]]",
+    "{\"t\": [1, 2, 3, 4], \"q\": [0.25, 0.25, 0.25, 0.25]}\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n",
+    "[[1, 0.5, \"a\"], [2, 0.5, \"b\"]]\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n",
+    "x,p\n1,0.5\n2,0.5\n\n{'t': {0: 2, 1: 3, 2: 4}, 'q': {0: 0.25, 1: 0.5, 2: 0.25}}\n",
+    "1,0.5,\"a\nb\"\n3,0.5,c\n\n2,0.25,a\n3,0.5,b\n4,0.25,c\n",
 };
 
 static void assert_table(const char *file, nd_read_hints hints)
@@ -325,6 +346,50 @@ START_TEST(picks_a_table)
     ck_assert_msg(!summarise(text, file, strlen(file), NULL), "%s", text);
     ck_assert_int_eq(nd_read_values(&got, file, strlen(file), &(nd_read_hints){.table = 4}, NULL),
                      NDICE_ERROR_INPUT);
+    nd_reading_release(&got);
+}
+END_TEST
+
+static const char *const doubtful_tables[] = {
+    "$x\n[1] 2 3 4\n\n$p\n[1] 0.25 0.5 0.25\n",
+    "[[1]]\n[1] 0.25\n\n[[2]]\n[1] 0.5\n\n[[3]]\n[1] 0.25\n",
+    "    1    2    3\np 0.1  0.2  0.2\n\n    4    5    6\np 0.2  0.2  0.1\n",
+    "pmf = [0.5 0.5]\n\nx;p\n2;0.25\n3;0.5\n4;0.25\n",
+};
+
+START_TEST(refuses_doubtful_tables)
+{
+    const char *file = doubtful_tables[_i / 2];
+    nd_read_hints hints = hints_2d2;
+    hints.table = 1 + (size_t)_i % 2;
+    nd_reading got;
+    ck_assert_int_eq(nd_read_values(&got, file, strlen(file), &hints, NULL), NDICE_ERROR_INPUT);
+    nd_reading_release(&got);
+}
+END_TEST
+
+/* With a number of values, the file is read. */
+static const struct {
+    const char *file;
+    size_t count;
+} endless_lists[] = {
+    {"0.5\n0\n0.25\noops\n", 0},
+    {"0.5\n0\n0.25\n-\n", 0},
+    {"0.5 0 0.25 oops\n", 0},
+    {"0.5, 0, 0.25, oops\n", 0},
+    {"0.5\n0\n0.25\nDone.\n", 3},
+    {"0.5\n0\n0.25\n\nbye\n", 3},
+    {"0.5\n0\n0.25\nthe rest is small\n", 3},
+};
+
+START_TEST(an_endless_list_cannot_end_in_a_word)
+{
+    const char *file = endless_lists[_i].file;
+    const nd_read_hints hints = {.lowest = 1, .highest = INT64_MAX, .outcome_count = UINT64_MAX};
+    nd_reading got;
+    const ndice_status status = nd_read_values(&got, file, strlen(file), &hints, NULL);
+    ck_assert_int_eq(status, endless_lists[_i].count ? NDICE_OK : NDICE_ERROR_INPUT);
+    ck_assert(status != NDICE_OK || got.count == endless_lists[_i].count);
     nd_reading_release(&got);
 }
 END_TEST
@@ -474,6 +539,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, reads, 0, COUNT(readable));
     tcase_add_loop_test(tests, refuses, 0, COUNT(refused));
     tcase_add_loop_test(tests, picks_a_table, 0, COUNT(second_tables));
+    tcase_add_loop_test(tests, refuses_doubtful_tables, 0, 2 * COUNT(doubtful_tables));
+    tcase_add_loop_test(tests, an_endless_list_cannot_end_in_a_word, 0, COUNT(endless_lists));
     tcase_add_test(tests, picks_the_outcomes);
     tcase_add_test(tests, a_scalar_holds_for_every_case);
     tcase_add_test(tests, reads_npy_integers);

@@ -35,11 +35,12 @@ static void note_type(nd_reader *r, nd_span line, bool after_rows)
 bool nd_skip_caption(nd_reader *r, nd_span line, bool after_rows)
 {
     size_t run = 0, inexact = 0;
-    const size_t most_inexact = nd_count_kind(line, ND_TOKEN_TEXT) ? 3 : 1;
+    const bool could_be_table = r->table && nd_find_mark(line, "[{");
+    const size_t most_inexact = nd_count_kind(line, ND_TOKEN_TEXT) && !could_be_table ? 3 : 1;
     const bool has_digits = nd_count_digits(line) > 0;
     for (const nd_token *t = line.begin; t < line.end; t++) {
         if (t->kind == ND_TOKEN_TEXT)
-            run = inexact = 0;
+            run = inexact = could_be_table ? inexact : 0;
         run += nd_has_digits(t);
         inexact += nd_has_digits(t) && !nd_is_integer(t);
         if ((inexact > most_inexact || run > 8) && !nd_says(line.begin, "total sum"))
@@ -70,8 +71,17 @@ static bool is_missing_outcome(const nd_reader *r, const nd_token *t, const nd_r
                     compare_to_outcome);
 }
 
-/* An outcome that the table lacks makes a row if the line starts as rows do, or ends in a value.
- * "n = 10, p = 0.3" does neither. */
+/* Whether a missing outcome would extend the table's outcomes as one unbroken run. */
+static bool adjoins(const nd_token *t, const nd_reading *table)
+{
+    const int64_t low = table->values->outcome, high = table->values[table->count - 1].outcome;
+    int64_t outcome = 0;
+    return nd_whole_value(t, &outcome) && (outcome < low || outcome > high) &&
+           nd_distance(ND_MIN(outcome, low), ND_MAX(outcome, high)) == table->count;
+}
+
+/* An outcome that the table lacks makes a row if the line starts with it or as rows do, or ends in
+ * a value. "n = 10, p = 0.3" and "3 dice" do neither. */
 static bool gives_missing_outcome(const nd_reader *r, nd_span line, const nd_roles *role,
                                   const nd_reading *table)
 {
@@ -81,12 +91,15 @@ static bool gives_missing_outcome(const nd_reader *r, nd_span line, const nd_rol
     const bool ends_in_value =
         nd_is_numeric(last) && (!nd_is_integer(last) || nd_says(last, "0 1"));
     const bool has_label = r->label.length && nd_same_text(line.begin, &r->label);
-    const bool has_index = role->index == 0 && nd_is_integer(line.begin);
+    const bool follows_label =
+        r->has_labels || r->label.mark || role->outcomes > (role->index == 0);
+    const bool has_index = (role->index == 0 || r->has_labels) && nd_is_integer(line.begin);
     for (const nd_token *t = line.begin; t < line.end; t++) {
+        const bool is_placed =
+            has_label || has_index || t == line.begin ||
+            (follows_label && t + 1 >= last && t[-1].mark != '=' && adjoins(t, table));
         if (is_missing_outcome(r, t, table) &&
-            (has_label || (has_index && t > line.begin) ||
-             (t == line.begin && t + 1 < line.end &&
-              (t[1].mark || last == t + 1 || nd_gap_after(t) > 1)) ||
+            ((is_placed && !nd_counts_things(t, line)) ||
              (ends_in_value && t < last && !nd_names_summary(word))))
             return true;
         word = t->mark ? word : t;
@@ -107,8 +120,11 @@ static bool lacks_only_value(const nd_reader *r, nd_span line, const nd_roles *r
         (count < width && nd_names_summary(line.begin)))
         return false;
     size_t before = 0, after = 0;
-    for (const nd_token *t = line.begin; t + 1 < line.end; t++)
+    for (const nd_token *t = line.begin; t + 1 < line.end; t++) {
+        if (t->text == outcome->text && nd_counts_things(t, line))
+            return false;
         *(t->text < outcome->text ? &before : &after) += nd_gap_after(t) > 0;
+    }
     return r->delimiter || (before < role->outcomes + 3 && role->outcomes + after < width);
 }
 
@@ -131,7 +147,10 @@ bool nd_check_captions(nd_reader *r, const nd_roles *role, size_t first_line,
         const bool fills_columns = ND_MAX(role->outcomes, role->values) < nd_span_length(row) &&
                                    nd_whole_value(cells + role->outcomes, &outcome) &&
                                    nd_can_occur(r, outcome) && nd_is_numeric(cells + role->values);
-        const bool is_near = line.begin->line + titles >= first_line;
+        const bool is_call = titles && line.begin->kind == ND_TOKEN_TEXT && nd_is_call(line) &&
+                             !nd_same_text(line.begin, &r->label);
+        const bool is_near =
+            line.begin->line + titles + r->comments_above >= first_line && !is_call;
         if (is_member) {
             if (fills_columns && is_missing_outcome(r, cells + role->outcomes, table))
                 return nd_refuse(r, line.begin->line,

@@ -24,6 +24,24 @@ bool nd_next_row(nd_span *rest, nd_span *line)
     return false;
 }
 
+/* The token before may be a string with line breaks. */
+bool nd_follows_blank(const nd_token *t)
+{
+    size_t line = t[-1].line;
+    for (size_t i = 0; i < t[-1].length; i++)
+        line += t[-1].text[i] == '\n';
+    return t->line > line + 1;
+}
+
+/* "Binomial(10, 0.3)" */
+bool nd_is_call(nd_span line)
+{
+    const nd_token *t = line.begin;
+    while (t < line.end && (t->is_nested || !nd_is_numeric(t)))
+        t++;
+    return t == line.end && t[-1].mark == ')';
+}
+
 size_t nd_count_digits(nd_span tokens)
 {
     size_t count = 0;
@@ -183,7 +201,7 @@ static bool weigh_delimiter(nd_reader *r, nd_span rest, char delimiter, size_t *
         rows += cells > 1 || cells >= numbers || (has_header && !inexact);
         *weight += cells;
     }
-    if (2 * rows < lines || (!has_header && (lines == 1 || (is_labelled && wordy <= 2))))
+    if (2 * rows < lines || (!has_header && (rows == 1 || (is_labelled && wordy <= 2))))
         *weight = 0;
     return true;
 }

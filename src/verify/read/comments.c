@@ -79,16 +79,22 @@ static bool survey_lines(nd_reader *r, survey *seen)
     return true;
 }
 
-static bool is_like_a_row(nd_span inside, const nd_token *comment, const survey *seen)
+static bool is_like_a_row(nd_span inside, const nd_token *comment, const survey *seen,
+                          bool has_sections)
 {
     const size_t digits = nd_count_digits(inside), separators = count_separators(inside);
     const bool is_attached = nd_gap_after(inside.begin) == 0;
+    const bool is_one_of_many = digits > 1 && is_numbered(comment) && seen->numbered > digits + 2;
+    if (is_one_of_many && has_sections)
+        return true;
     if (digits < 2 || (seen->labelled && separators != seen->separators))
         return false;
     if (seen->labelled < 2 &&
         (!is_numbered(comment) || seen->bare > 2 ||
          (seen->labelled ? seen->digits > digits : seen->numbered <= seen->outside)))
         return false;
+    if (is_one_of_many)
+        return true;
     if (separators > 1)
         return is_attached || nd_count_kind(inside, ND_TOKEN_TEXT);
     return is_attached && has_pair(inside) && nd_span_length(inside) > 3 + separators &&
@@ -118,7 +124,8 @@ bool nd_open_labelled_rows(nd_reader *r)
             continue;
         if (!nd_tokenise_comment(r, t))
             break;
-        if (r->scratch.count < 3 || !is_like_a_row(nd_span_of(&r->scratch), t, &seen) ||
+        if (r->scratch.count < 3 ||
+            !is_like_a_row(nd_span_of(&r->scratch), t, &seen, r->table > 0) ||
             (!opened.count && is_above_header((nd_span){t + 1, all.end}, &seen)))
             continue;
         nd_token *marker = r->scratch.at, *label = marker + (nd_gap_after(marker) == 0);

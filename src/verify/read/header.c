@@ -81,9 +81,12 @@ static bool read_names(nd_reader *r, nd_span line, nd_span row, size_t width, nd
             return false;
         if (attempt > 1)
             add_missing_index(names, line, width);
-        const bool is_prose =
+        bool is_prose =
             names->count < nd_span_length(line) &&
             (width == 1 ? !by_one_space : by_one_space && nd_count_kind(line, ND_TOKEN_NUMBER));
+        for (const nd_token *t = line.begin + 1; by_one_space && t + 1 < line.end; t++)
+            is_prose |= nd_counts_things(t, line) ||
+                        (!t->is_quoted && !t->is_nested && nd_says(t, "of for the"));
         if (names->count == width && !is_prose)
             return true;
     }
@@ -120,6 +123,9 @@ bool nd_name_columns(nd_reader *r, const nd_part *part, nd_span row, size_t widt
         const nd_span words = {part->comment.begin + 1, part->comment.end};
         if (!read_names(r, words, row, width, &other))
             return false;
+        if (!r->wants_rows &&
+            (other.count < width || (width > 2 && part->rows == 2 && !**other.at)))
+            other.count = 0;
         if (other.count && !**other.at && !words.begin->mark)
             *other.at = "#"; /* "#  Chance" is a whole header */
         *names = nd_is_header_comment(r, other) ? other : *names;

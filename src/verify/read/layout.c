@@ -30,15 +30,23 @@ static nd_span wide_row(const nd_grid *g, const wide_table *wide, size_t row)
     return cells;
 }
 
-/* pandas and R head the columns of a frame with integers: ",0" or "3 4 5" over longer rows. */
-static bool has_integer_header(const nd_grid *g)
+/* pandas and R head the columns of a frame with integers: ",0" or "3 4 5" over longer rows. A short
+ * header that is not indented is a row that has lost its value. */
+static bool has_integer_header(const nd_reader *r)
 {
+    const nd_grid *g = &r->grid;
     nd_span first = nd_grid_row(g, 0);
     first.begin += first.begin->kind == ND_TOKEN_EMPTY;
     for (const nd_token *t = first.begin; t < first.end; t++)
         if (!nd_is_integer(t))
             return false;
-    return g->rows > 1 && nd_span_length(first) + 1 == nd_span_length(nd_grid_row(g, 1));
+    if (g->rows < 2 || nd_span_length(first) + 1 != nd_span_length(nd_grid_row(g, 1)))
+        return false;
+    const nd_token *name = first.begin, *below = first.end;
+    if (g->ends[0] > (r->delimiter ? 1U : 2U) || name == below || !nd_is_integer(below))
+        return true;
+    return !name->is_nested && !name->is_stored && !below->is_stored &&
+           (nd_same_text(name, below) || (name->text[-1] == ' ' && name->text[-2] == ' '));
 }
 
 /* Whether the rows fall into blocks of this period, each with the first block's labels. */
@@ -90,8 +98,8 @@ static bool hides_outcome(const nd_reader *r, const wide_table *wide, size_t row
     int64_t outcome = 0;
     label.kind = label.is_in_label ? ND_TOKEN_NUMBER : label.kind;
     return wide->period > 1 && !wide->has_header && !r->grid.is_indexed && !label.is_row_label &&
-           rest.ascends && nd_whole_value(&label, &outcome) && nd_can_occur(r, outcome) &&
-           outcome < rest.first;
+           rest.ascends && nd_whole_value(&label, &outcome) && outcome < rest.first &&
+           (nd_can_occur(r, outcome) || outcome + 1 == rest.first);
 }
 
 static bool reads_as_wide(nd_reader *r, const wide_table *wide)
@@ -135,7 +143,7 @@ static bool find_wide(nd_reader *r, wide_table *wide)
     const nd_grid *g = &r->grid;
     if (g->is_keyed || has_known_names(g))
         return false;
-    wide->has_header = has_integer_header(g);
+    wide->has_header = has_integer_header(r);
     wide->is_labelled =
         wide->has_header || g->is_indexed || is_label(nd_grid_row(g, g->rows - 1).begin);
     for (wide->period = 1U + wide->has_header; wide->period <= ND_MIN(g->rows, MOST_WIDE_ROWS);
@@ -239,7 +247,7 @@ bool nd_lay_out(nd_reader *r, bool may_wrap)
         return r->status == NDICE_OK;
     if (!r->wants_rows && find_wide(r, &wide))
         return turn_upright(r, &wide);
-    if (!g->is_keyed && has_integer_header(g) && !has_known_names(g))
+    if (!g->is_keyed && has_integer_header(r) && !has_known_names(g))
         drop_numbered_header(g);
     g->is_indexed = (g->is_indexed || g->cells.at->is_row_label) && g->ends[0] > 1;
     size_t ragged = 1;

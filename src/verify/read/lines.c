@@ -120,15 +120,6 @@ static bool is_total(const walk *w, const line_facts *line)
     return false;
 }
 
-/* "Binomial(10, 0.3)" */
-static bool is_call(const line_facts *line)
-{
-    const nd_token *t = line->tokens.begin;
-    while (t < line->tokens.end && (t->is_nested || !nd_is_numeric(t)))
-        t++;
-    return t == line->tokens.end && t[-1].mark == ')';
-}
-
 static bool is_row(const walk *w, const line_facts *line)
 {
     const line_facts *model = &w->model;
@@ -143,7 +134,7 @@ static bool is_row(const walk *w, const line_facts *line)
 
     if (!line->digits)
         return is_alike && (has_same_label || w->after_row);
-    if (w->after_row ? is_total(w, line) : is_call(line) && !is_call(model))
+    if (w->after_row ? is_total(w, line) : nd_is_call(line->tokens) && !nd_is_call(model->tokens))
         return false;
     if (is_delimited && w->labelled > 1 && line->width == model->width && !is_summary(line))
         return true;
@@ -156,7 +147,7 @@ static bool is_row(const walk *w, const line_facts *line)
                (w->after_row && line->cells == 2 && model->digits > 1 &&
                 line->tokens.begin->kind == ND_TOKEN_NUMBER &&
                 nd_count_kind(line->tokens, ND_TOKEN_TEXT) == 1 &&
-                !nd_says(&line->last_text, "rows values outcomes"));
+                !nd_counts_things(line->tokens.begin, line->tokens));
     if (nd_has_digits(&model->first) && is_summary(line))
         return line->has_pair && ((is_as_wide && w->r->wants_rows) || w->labelled > 3);
     if (nd_has_digits(&model->first))
@@ -285,7 +276,7 @@ static bool take_row(walk *w, const line_facts *line)
     const nd_token *first = line->tokens.begin;
     int64_t last = 0, next = 0;
     const bool is_parted =
-        r->table && w->count && (w->after_gap || first->line > first[-1].line + 1) &&
+        r->table && w->count && (w->after_gap || nd_follows_blank(first)) &&
         !(nd_whole_value(&w->last.first, &last) && nd_whole_value(&line->first, &next) &&
           next > last && next - 1 == last);
     if (w->stars)
@@ -325,6 +316,12 @@ static bool is_bare(nd_span line)
     return nd_count_digits(line) > 1 && !nd_count_kind(line, ND_TOKEN_TEXT);
 }
 
+static bool are_entries(const line_facts *a, const line_facts *b)
+{
+    return a->has_inexact && b->has_inexact && !nd_is_call(a->tokens) &&
+           ((a->has_pair && b->has_pair) || (a->digits > 1 && a->pattern == b->pattern));
+}
+
 static bool take_line(walk *w, nd_span tokens)
 {
     nd_reader *r = w->r;
@@ -345,9 +342,11 @@ static bool take_line(walk *w, nd_span tokens)
     if (!is_title && !is_above_header(w, &line, &is_title))
         return false;
     const bool is_data = !is_title || tokens.begin->starts_row;
-    /* A title has words. Lines of bare numbers that are no rows are a table in another notation. */
-    if (!is_data && !w->after_row && w->previous.tokens.begin && is_bare(tokens) &&
-        is_bare(w->previous.tokens))
+    /* Lines of bare numbers that are no rows are a table in another notation, and so are lines that
+     * each hold an outcome and a value. */
+    if (!w->after_row && w->previous.tokens.begin &&
+        ((!is_data && is_bare(tokens) && is_bare(w->previous.tokens)) ||
+         (r->table && are_entries(&w->previous, &line))))
         return nd_refuse_stray(r, w->previous.tokens.begin->line);
     w->previous = line;
     w->stars = is_data ? w->stars : NULL;
@@ -362,7 +361,8 @@ bool nd_read_lines(nd_reader *r)
     nd_span rest = nd_span_of(&r->tokens);
     bool is_read = nd_choose_delimiter(r, rest, &r->delimiter) && choose_model(&w);
     r->has_labels = w.labelled > 0;
-    if (w.model.first.kind == ND_TOKEN_TEXT)
+    if (w.model.first.kind == ND_TOKEN_TEXT ||
+        (w.model.digits && !r->delimiter && w.model.tokens.begin->mark))
         r->label = *w.model.tokens.begin;
     for (nd_span line; is_read && nd_next_line(&rest, &line);)
         is_read = take_line(&w, line);

@@ -61,6 +61,13 @@ bool nd_names_labels(const char *name)
                               "description desc category kind verdict tier band group");
 }
 
+/* The 3 of "3 dice" or "3 rows" is no outcome. */
+bool nd_counts_things(const nd_token *t, nd_span line)
+{
+    return t + 1 < line.end && nd_is_integer(t) && !t[1].is_quoted && nd_gap_after(t) == 1 &&
+           nd_says(t + 1, "dice sides rows values values... outcomes entries");
+}
+
 bool nd_names_summary(const nd_token *word)
 {
     return nd_says(word, "total totals sum all mean average avg expected variance var sd std stdev "

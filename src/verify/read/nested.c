@@ -350,14 +350,50 @@ static bool read_group(nd_reader *r, const nd_item *group)
                                                                         : read_children(r, group);
 }
 
+/* Whether the item is a whole number above the last, which it then becomes. */
+static bool ascends(const nd_item *item, int64_t *last)
+{
+    const int64_t before = *last;
+    return item && nd_whole_value(item->token, last) && *last > before;
+}
+
+/* Lists of one length are one table if the outcomes run along one of them, or down them all. */
+static bool is_one_table(const nd_item *parent)
+{
+    const nd_item *model = NULL;
+    size_t lists = 0;
+    bool has_outcomes = false;
+    for (const nd_item *child = parent->first; child; child = child->next) {
+        if (!is_column(child))
+            continue;
+        const nd_item *item = unwrap(child)->first;
+        for (int64_t last = INT64_MIN; ascends(item, &last);)
+            item = item->next;
+        has_outcomes |= !item && unwrap(child)->length > 1;
+        model = model ? model : unwrap(child);
+        if (unwrap(child)->length != model->length)
+            return false;
+        lists++;
+    }
+    for (size_t place = 0; lists > 1 && !parent->first->key && place < 4 && !has_outcomes;
+         place++) {
+        const nd_item *row = parent->first;
+        row = row->numbers ? row : row->next;
+        for (int64_t last = INT64_MIN;
+             row && ascends(item_in_column(&(nd_grid){0}, unwrap(row), place), &last);)
+            row = row->next;
+        has_outcomes = !row;
+    }
+    return lists > 1 && has_outcomes;
+}
+
 /* A child is a table of its own unless it is a row, or a column beside the outcomes. */
-static bool is_table(const nd_item *child, const nd_item *parent)
+static bool is_table(const nd_item *child)
 {
     const nd_item *first = is_column(child) ? unwrap(child)->first : NULL;
     int64_t outcome = 0;
-    return first && !member_named(parent, "x xs k sum outcome outcomes support index") &&
-           (first->key || is_group(first) || unwrap(child)->length > 2 || child->key ||
-            (nd_has_digits(first->token) && !nd_whole_value(first->token, &outcome)));
+    return first && (first->key || is_group(first) || unwrap(child)->length > 2 || child->key ||
+                     (nd_has_digits(first->token) && !nd_whole_value(first->token, &outcome)));
 }
 
 bool nd_read_nested(nd_reader *r, const nd_item *root)
@@ -366,8 +402,11 @@ bool nd_read_nested(nd_reader *r, const nd_item *root)
     for (const nd_item *parent = root; r->table && tables == 1;) {
         const nd_item *only = NULL;
         tables = 0;
+        if (is_one_table(parent) ||
+            member_named(parent, "x xs k sum outcome outcomes support index"))
+            break;
         for (const nd_item *child = parent->first; child; child = child->next) {
-            only = is_table(child, parent) ? child : only;
+            only = is_table(child) ? child : only;
             if (only == child && ++tables == r->table && (tables > 1 || child->next))
                 root = child;
         }

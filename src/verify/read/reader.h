@@ -78,10 +78,12 @@ typedef struct {
     nd_token label;   /* the word that a typical row starts with, if any */
     size_t table;     /* which of the tables still to come is wanted, from 1; or 0 */
     nd_grid grid;
-    char delimiter;    /* 0 for spaces */
-    bool has_labels;   /* rows start with text before two numbers */
-    bool has_sections; /* in several notations */
+    char delimiter;     /* 0 for spaces */
+    bool has_labels;    /* rows start with text before two numbers */
+    bool has_sections;  /* in several notations */
+    nd_token last_word; /* a lone word where one more value would stand, if its line is not 0 */
     bool has_decimal_commas, is_binary32, has_counts_first;
+    size_t comments_above;         /* the lines of them that touch the first row */
     size_t skipped, first_skipped; /* lines or members that hold numbers but are not data */
 } nd_reader;
 
@@ -150,6 +152,7 @@ bool nd_names_counts(const char *name);
 bool nd_names_percent(const char *name);
 bool nd_names_index(const char *name);
 bool nd_names_labels(const char *name);
+bool nd_counts_things(const nd_token *t, nd_span line);
 bool nd_names_summary(const nd_token *word);
 bool nd_names_parameter(const char *name);
 bool nd_has_known_name(const char *const *names, size_t count);
@@ -158,6 +161,8 @@ char *nd_name_of(nd_reader *r, const nd_token *t);
 /* cells.c */
 bool nd_next_line(nd_span *rest, nd_span *line); /* false, and an empty line, at the end */
 bool nd_next_row(nd_span *rest, nd_span *line);  /* skips other lines, and a last comment */
+bool nd_follows_blank(const nd_token *t);
+bool nd_is_call(nd_span line);
 size_t nd_count_kind(nd_span tokens, nd_token_kind kind);
 size_t nd_count_digits(nd_span tokens);
 const nd_token *nd_find_mark(nd_span tokens, const char *marks);

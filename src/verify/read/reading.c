@@ -135,6 +135,10 @@ static bool take_table(nd_reader *r, nd_reading *out)
         return false;
     const size_t first_line = r->grid.cells.at->line;
     out->has_outcomes = role.outcomes != ND_NO_COLUMN;
+    /* A list that may stop anywhere has no length to show that its last value is damaged. */
+    if (!out->has_outcomes && r->last_word.line && r->hints->highest == INT64_MAX)
+        return nd_refuse(r, r->last_word.line,
+                         "this word could be a damaged value; mend it, or start the line with #");
     if (!take_values(r, &role, out) ||
         (out->has_outcomes && !nd_check_captions(r, &role, first_line, out)))
         return false;

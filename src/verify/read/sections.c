@@ -27,8 +27,7 @@ static size_t next_paragraph(nd_span *rest, nd_span *paragraph)
     for (nd_span ahead = *rest, line; nd_next_line(&ahead, &line); *rest = ahead) {
         const bool has_digits = nd_count_digits(line) > 0;
         if (rows && !line.begin->is_nested &&
-            (line.begin->line > line.begin[-1].line + 1 ||
-             (!has_digits && nd_count_kind(line, ND_TOKEN_TEXT))))
+            (nd_follows_blank(line.begin) || (!has_digits && nd_count_kind(line, ND_TOKEN_TEXT))))
             break;
         rows += has_digits;
         paragraph->end = line.end;

@@ -337,7 +337,8 @@ static bool read_part(nd_reader *r, nd_part *part)
 {
     nd_grid *g = &r->grid;
     nd_alignment columns = {0};
-    if (!r->delimiter && !nd_find_alignment(r, part, &columns))
+    const bool has_title = part->header.begin && part->header.end[-1].mark == ':';
+    if (!r->delimiter && !has_title && !nd_find_alignment(r, part, &columns))
         return false;
     g->names = columns.names.at;
     if (g->names)
@@ -375,6 +376,35 @@ static size_t join_over_gaps(nd_part *parts, size_t count, bool has_breaks)
     return last + 1;
 }
 
+/* Whether the numbers are whole, and each above the last. */
+static bool ascend(nd_span tokens, int64_t *last)
+{
+    for (const nd_token *t = tokens.begin; t < tokens.end; t++) {
+        const int64_t before = *last;
+        if (nd_has_digits(t) && (!nd_whole_value(t, last) || *last <= before))
+            return false;
+    }
+    return true;
+}
+
+/* One number or bare outcomes are only a piece of a table, and so is a block whose heading counts
+ * on from that of the block before. Delimited tables do not wrap. */
+static bool is_piece(const nd_reader *r, const nd_part *part, const nd_part *first)
+{
+    int64_t last = INT64_MIN;
+    const nd_token *name = part->header.begin;
+    const bool is_lone = nd_count_digits(part->lines) < 2;
+    if (is_lone || r->delimiter)
+        return is_lone;
+    if ((name && !strncmp(name->text, "[,", 2) && strncmp(name->text, "[,1]", 4) != 0) ||
+        (nd_count_kind(part->header, ND_TOKEN_TEXT) < 2 && ascend(part->lines, &last)))
+        return true;
+    last = INT64_MIN;
+    nd_span rest = part->lines, before = part[part > first ? -1 : 0].lines, top, above;
+    return part > first && nd_next_row(&rest, &top) && nd_next_row(&before, &above) &&
+           nd_count_digits(above) > 2 && ascend(above, &last) && ascend(top, &last);
+}
+
 /* Where there are several tables, only a caption that touches the chosen one could be its row. */
 static void keep_asides_near(nd_reader *r, size_t first_line, size_t last_line)
 {
@@ -385,6 +415,21 @@ static void keep_asides_near(nd_reader *r, size_t first_line, size_t last_line)
             r->asides.at[r->asides.count++] = *t;
 }
 
+/* A footer has more than one word, stands apart, or says that the work is done. */
+static void note_last_word(nd_reader *r, const nd_part *part)
+{
+    const nd_token *end = nd_span_of(&r->tokens).end, *t = part->lines.end - 1;
+    t -= t->kind == ND_TOKEN_COMMENT;
+    if (t->kind != ND_TOKEN_TEXT ||
+        (part->rows > 1 && nd_count_kind(part->lines, ND_TOKEN_TEXT) > 1))
+        t = part->lines.end;
+    if (t < end && (t->kind == ND_TOKEN_TEXT || nd_is_among(t->mark, "-?")) &&
+        !nd_follows_blank(t) &&
+        (t + 1 == end || t[1].starts_line || t[1].kind == ND_TOKEN_COMMENT) &&
+        !nd_says(t, "done done. end finished ok"))
+        r->last_word = *t;
+}
+
 bool nd_choose_table(nd_reader *r, nd_part *parts, size_t count, bool may_wrap)
 {
     nd_part *start = parts, *first = parts, *last = parts;
@@ -392,6 +437,11 @@ bool nd_choose_table(nd_reader *r, nd_part *parts, size_t count, bool may_wrap)
     count = join_over_gaps(parts, count, r->has_sections);
     for (nd_part *part = parts + 1; part < parts + count; part++) {
         if (!continues(r, part, start)) {
+            if (tables <= r->table &&
+                (is_piece(r, part, parts) || (start + 1 == part && is_piece(r, start, parts))))
+                return nd_refuse(r, part->lines.begin->line,
+                                 "this could start a table or continue one; put the table in a "
+                                 "file of its own");
             start = part;
             tables++;
         }
@@ -408,6 +458,10 @@ bool nd_choose_table(nd_reader *r, nd_part *parts, size_t count, bool may_wrap)
         return true;
     if (tables > 1)
         keep_asides_near(r, first->lines.begin->line, last->lines.end[-1].line);
+    note_last_word(r, last);
+    for (const nd_token *t = first->lines.begin;
+         t > r->tokens.at && t[-1].starts_line && t[-1].kind == ND_TOKEN_COMMENT; t--)
+        r->comments_above++;
     if (last > first || has_column_range(first))
         return join_wrapped(r, first, (size_t)(last - first) + 1) && nd_lay_out(r, false);
     return read_part(r, first) && nd_lay_out(r, may_wrap);

@@ -209,7 +209,7 @@ bool nd_parse_brackets(nd_reader *r, const nd_item **root)
                               rest.begin < all.end && !nd_same_text(start, rest.begin) &&
                               !nd_find_mark((nd_span){start + 2, group.tokens.end}, "[{(");
         const bool is_data =
-            group.numbers == most ||
+            (group.numbers == most && !(is_title && rest.begin->mark == '{')) ||
             (group.numbers && !group.is_prose && !is_title && start->starts_line) ||
             (group.numbers > 1 && !group.is_prose && 2 * group.numbers > most &&
              group.tokens.end[-1].mark != ')');
