@@ -68,7 +68,7 @@ ndice_status nd_take_cheaper(nd_chance *out, nd_rule *rule, nd_rule *other, nd_c
     if (!facts)
         return NDICE_ERROR_MEMORY;
     /* What the other way works out is kept, so many events repay it. */
-    if (has_other && facts->ruled_ns > 0 &&
+    if (has_other && facts->ruled_ns > 0 && push->bytes < ND_SPARE_TABLES_BYTES &&
         nd_is_affordable(nd_cost_plus(other_cost, (nd_cost){0, push->bytes}),
                          nd_push_progress(push)->ctx))
         tally.budget.nanoseconds -= facts->ruled_ns;

@@ -10,7 +10,6 @@
 static const double VERTEX_BYTES = sizeof(nd_facts) + 2 * sizeof(nd_vertex);
 
 static const double SMALL_TABLE_BYTES = 16 << 10;
-static const double QUICK_TABLES_BYTES = 16 << 20;
 
 static void hold(nd_push *push, double bytes)
 {
@@ -152,7 +151,7 @@ nd_cost nd_table_cost(nd_push *push, const nd_vertex *vertex, nd_int128 through)
 bool nd_is_quick(const nd_push *push, nd_cost table)
 {
     return table.nanoseconds < ND_QUICK_NS &&
-           (table.bytes < SMALL_TABLE_BYTES || push->bytes < QUICK_TABLES_BYTES);
+           (table.bytes < SMALL_TABLE_BYTES || push->bytes < ND_SPARE_TABLES_BYTES);
 }
 
 ndice_status nd_table_of(const ndice_dist **table, nd_push *push, const nd_vertex *vertex,

@@ -11,6 +11,9 @@
 /* A table that takes less than this is worked out without weighing another way. */
 #define ND_QUICK_NS 1e6
 
+/* Past this, no table is kept only because it is quick or may be asked for again. */
+#define ND_SPARE_TABLES_BYTES 0x1p24
+
 typedef struct nd_facts {
     nd_hull hull;
     bool has_hull;
