@@ -143,10 +143,11 @@ static bool add_items(nd_reader *r, const nd_item *row)
 static bool read_rows(nd_reader *r, const nd_item *row, const nd_item *model, const nd_item *label)
 {
     for (; row; row = row->next, label = label ? label->next : NULL) {
+        const bool has_key = label || row->key;
         const nd_token *key = label ? label->token : row->key;
-        if ((key != NULL) != r->grid.is_indexed || (key && key->mark))
+        if (has_key != r->grid.is_indexed || (has_key && key->mark))
             return refuse_irregular(r, row);
-        if ((key && !add_cell(r, key)) ||
+        if ((has_key && !add_cell(r, key)) ||
             !(model ? add_record(r, row, model) : add_items(r, unwrap(row))) || !nd_end_row(r))
             return false;
         if (r->grid.names && r->grid.cells.count != r->grid.rows * r->grid.width)
