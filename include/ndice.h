@@ -376,8 +376,8 @@ NDICE_CHECKED ndice_status ndice_estimate_new(ndice_estimate **out, const ndice_
 NDICE_API void ndice_estimate_free(ndice_estimate *estimate);
 
 NDICE_API ndice_method ndice_estimate_method(const ndice_estimate *estimate);
-/* Upper bounds, but only forecasts for a named pool and for the memory of an endless roll. They are
- * doubles because a refused job can pass 2^64. */
+/* Upper bounds, but only forecasts for a named pool or an endless roll. They are doubles because a
+ * refused job can pass 2^64. */
 NDICE_API double ndice_estimate_rows(const ndice_estimate *estimate);
 NDICE_API double ndice_estimate_output_bytes(const ndice_estimate *estimate);
 NDICE_API double ndice_estimate_memory_bytes(const ndice_estimate *estimate);
