@@ -156,7 +156,22 @@ static const example readable[] = {
     {"{\"dice\": [2.0, 2.0], \"rows\": [[2.0, 0.25], [3.0, 0.5], [4.0, 0.25]]}", TABLE, NULL},
     {"{\"x\": [2, 3, 4], \"p\": [0.25, 0.5, 0.25], \"note\": {\"by\": \"me\", 7}}", TABLE, NULL},
     {"   t     q  note\n0  2  0.25     -\n1  3   0.5     -\n2  4  0.25     -\n", TABLE, NULL},
+    {"pmf:\n{\"x\": 2, \"p\": 0.25}\n{\"x\": 3, \"p\": 0.5}\n{\"x\": 4, \"p\": 0.25}\n", TABLE,
+     NULL},
+    {"x 2 3 4\nsum 0.25 0.5 0.25\nsum: 1.0\n", TABLE, NULL},
+    {"# x p\n2 0.25 a\n3 0.5 a\n4 0.25 a\n", TABLE, NULL},
+    {"2 0.25 a\n3 0.5 a\n4 0.25 a\ndone in 0.003 s\n", TABLE, NULL},
+    {"0.25 0.5 0.25\nrun 1: 0.02 s\nrun 2: 0.03 s\n", LIST, NULL},
+    {"0.25\n0.5\n0.25\nP(X>2) = 0.75\nP(X>3) = 0.25\n", LIST, NULL},
+    /* A comment is a row only if the table needs it. */
+    {"7-9,2,0.25\ntier 2,3,0.5\n#1,4,0.25\n", TABLE, NULL},
+    {"a,2,0.25\n#b,3,0.9\nb,3,0.5\nc,4,0.25\n", TABLE, NULL},
+    {"a 2 0.25\nb 3 0.5\nc 4 0.25\n#end 3 4\n", TABLE, NULL},
+    {"#end 3 4\nsum 2: 0.25\nsum 4: 0.25\n", "2:0.25 4:0.25", NULL},
     /* A caption may name an outcome that the table lacks. */
+    {"kind,x,p\na,2,0.25\na,3,0.5\nmode 4\n", "2:0.25 3:0.5", NULL},
+    {"x 2 3 4\np 0.25 0.5 0.25\nElapsed: 3 s\n", TABLE, NULL},
+    {"Binomial(4, 0.3)\n# note\n{\"x\": 2, \"p\": 0.25}\n", "2:0.25", NULL},
     {"n = 2, p = 0.5\n3 0.5\nmode = 4, sd = 0.7\n", "3:0.5", NULL},
     {"binom(4, 0.5)\nx,p\n3,0.25\nfound 2 values in 0.1 s\n", "3:0.25", NULL},
     {"3 dice\n2 => 0.25\n4 => 0.25\n", "2:0.25 4:0.25", NULL},
@@ -241,6 +256,11 @@ static const example refused[] = {
     {"{2: 0.25, 3: 0.5}\nrest: {4: 0.9}\n", "line 2: this could be a damaged row", NULL},
     {"x,p,count\n2,0.25,1\n3,oops,2\n4,0.25,1\n", "--column", NULL},
     {"x,p\n2,0.25\n3,0.5\nfour,0.9\n", "line 4: 'four'", NULL},
+    {"a 2 0.25\nb 3 0.5\n#c 4 0.9\n", "line 3: this could be a comment or a row", NULL},
+    {"0.25\n0.5\n0.25\n\nroll=2 p=0.9\nroll=3 p=0.1\n", "line 6: these numbers could be data",
+     NULL},
+    {"{\"1\": 0.5, \"2\": 0.5}\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n", "line 1: these numbers", NULL},
+    {"pmf = [0.5, 0.5]\n\n{2: 0.25, 3: 0.5, 4: 0.25}\n", "line 1: these numbers", NULL},
     {"P(X=2) = 0.25\nP(X>3) = 0.25\n", "line 2: this row has a < or >", NULL},
     {"x,p\n2,0.25\nb\nx,p\n3,0.5\n", "--table", NULL},
     {"{\"p\": [0.25, 0.5, 0.25], \"rest\": [0.9]}", "differ in length", NULL},
@@ -354,6 +374,7 @@ static const char *const doubtful_tables[] = {
     "$x\n[1] 2 3 4\n\n$p\n[1] 0.25 0.5 0.25\n",
     "[[1]]\n[1] 0.25\n\n[[2]]\n[1] 0.5\n\n[[3]]\n[1] 0.25\n",
     "    1    2    3\np 0.1  0.2  0.2\n\n    4    5    6\np 0.2  0.2  0.1\n",
+    "sum 2: 0.25\n\nSecond\n[0.25, 0.5, 0.25]\n",
     "pmf = [0.5 0.5]\n\nx;p\n2;0.25\n3;0.5\n4;0.25\n",
 };
 
@@ -390,6 +411,30 @@ START_TEST(an_endless_list_cannot_end_in_a_word)
     const ndice_status status = nd_read_values(&got, file, strlen(file), &hints, NULL);
     ck_assert_int_eq(status, endless_lists[_i].count ? NDICE_OK : NDICE_ERROR_INPUT);
     ck_assert(status != NDICE_OK || got.count == endless_lists[_i].count);
+    nd_reading_release(&got);
+}
+END_TEST
+
+/* With half the outcomes, there are as many numbers as in a whole list. */
+START_TEST(a_partial_wide_table_is_no_list)
+{
+    static const char file[] = "1,3,6\n0.1,0.2,0.3\n";
+    const nd_read_hints hints = {.lowest = 1, .highest = 6, .outcome_count = 6, .partial = true};
+    nd_reading got;
+    ASSERT_OK(nd_read_values(&got, file, strlen(file), &hints, NULL));
+    ck_assert(got.has_outcomes && got.count == 3 && got.values[2].outcome == 6);
+    nd_reading_release(&got);
+}
+END_TEST
+
+START_TEST(a_later_table_cannot_lose_its_first_row)
+{
+    static const char file[] = "P(X=2) = 0.25\nP(X=3) = 0.5\nP(X=4) = 0.25\n\nSecond\n"
+                               "Chance of 2 is 12\nChance of 3 is 0.5\n";
+    nd_read_hints hints = hints_2d2;
+    hints.table = 2;
+    nd_reading got;
+    ck_assert_int_eq(nd_read_values(&got, file, strlen(file), &hints, NULL), NDICE_ERROR_INPUT);
     nd_reading_release(&got);
 }
 END_TEST
@@ -541,6 +586,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, picks_a_table, 0, COUNT(second_tables));
     tcase_add_loop_test(tests, refuses_doubtful_tables, 0, 2 * COUNT(doubtful_tables));
     tcase_add_loop_test(tests, an_endless_list_cannot_end_in_a_word, 0, COUNT(endless_lists));
+    tcase_add_test(tests, a_partial_wide_table_is_no_list);
+    tcase_add_test(tests, a_later_table_cannot_lose_its_first_row);
     tcase_add_test(tests, picks_the_outcomes);
     tcase_add_test(tests, a_scalar_holds_for_every_case);
     tcase_add_test(tests, reads_npy_integers);

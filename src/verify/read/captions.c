@@ -31,21 +31,65 @@ static void note_type(nd_reader *r, nd_span line, bool after_rows)
                           last->mark == ':' && !after_rows;
 }
 
-/* Passes over a title or a footer, unless it holds a list. */
+/* Between 0 and 1, or a percentage. */
+static bool is_chance(const nd_token *t)
+{
+    if (t->kind != ND_TOKEN_NUMBER || !nd_has_digits(t) || nd_is_integer(t))
+        return false;
+    return t->is_percent || t->form == ND_VALUE_FRACTION || nd_is_among(*t->text, "0.") ||
+           memchr(t->text + 1, '-', t->length - 1);
+}
+
+/* "Binomial(10, 0.3)", "n = 10, p = 0.3", "3 rows, 0.5 kB" and AnyDice's "name",3,0.7,2,4. */
+static bool describes_roll(nd_span line, nd_span entry)
+{
+    return nd_is_call(line) || nd_counts_things(entry.begin, line) || line.begin->is_quoted ||
+           (nd_names_summary(line.begin) && nd_count_kind(entry, ND_TOKEN_TEXT));
+}
+
+/* An entry is a whole number with a chance after it. Entries for k and k + 1 are a table in another
+ * notation, unless they are tails. Where tables are being counted, one entry may be a table. */
+static bool holds_table(nd_reader *r, nd_span line)
+{
+    const nd_token *outcome = NULL;
+    if (nd_find_mark(line, "<>") || nd_is_timing(line))
+        return false;
+    for (const nd_token *t = line.begin; t < line.end; t++) {
+        int64_t value = 0, before = 0;
+        if (outcome && is_chance(t) && nd_whole_value(outcome, &value)) {
+            const bool counts_on = r->entry.line + 1 >= t->line &&
+                                   nd_whole_value(&r->entry, &before) && value > before &&
+                                   value - 1 == before;
+            if (counts_on || (r->table && !describes_roll(line, (nd_span){outcome, t})))
+                return true;
+            r->entry = *outcome;
+        }
+        outcome = nd_is_integer(t) ? t : nd_has_digits(t) ? NULL : outcome;
+    }
+    return false;
+}
+
+/* Passes over a title or a footer, unless it holds a list or a table. */
 bool nd_skip_caption(nd_reader *r, nd_span line, bool after_rows)
 {
-    size_t run = 0, inexact = 0;
+    size_t run = 0, inexact = 0, chances = 0, most_chances = 2;
     const bool could_be_table = r->table && nd_find_mark(line, "[{");
     const size_t most_inexact = nd_count_kind(line, ND_TOKEN_TEXT) && !could_be_table ? 3 : 1;
     const bool has_digits = nd_count_digits(line) > 0;
     for (const nd_token *t = line.begin; t < line.end; t++) {
+        if (t->kind == ND_TOKEN_TEXT && !could_be_table)
+            run = inexact = chances = 0;
         if (t->kind == ND_TOKEN_TEXT)
-            run = inexact = could_be_table ? inexact : 0;
+            most_chances = nd_says(t, "p pmf prob probability") ? 1 : 2;
         run += nd_has_digits(t);
         inexact += nd_has_digits(t) && !nd_is_integer(t);
-        if ((inexact > most_inexact || run > 8) && !nd_says(line.begin, "total sum"))
+        chances += is_chance(t);
+        if ((inexact > most_inexact || chances > most_chances || run > 8) &&
+            !nd_says(line.begin, "total sum"))
             return nd_refuse_stray(r, t->line);
     }
+    if (!r->wants_rows && holds_table(r, line))
+        return nd_refuse_stray(r, line.begin->line);
     if (has_digits)
         nd_note_skipped(r, line.begin->line);
     for (const nd_token *t = line.begin; has_digits && !r->wants_rows && t < line.end; t++) {
@@ -92,7 +136,9 @@ static bool gives_missing_outcome(const nd_reader *r, nd_span line, const nd_rol
         nd_is_numeric(last) && (!nd_is_integer(last) || nd_says(last, "0 1"));
     const bool has_label = r->label.length && nd_same_text(line.begin, &r->label);
     const bool follows_label =
-        r->has_labels || r->label.mark || role->outcomes > (role->index == 0);
+        (r->has_labels || r->label.mark || role->outcomes > (role->index == 0)) &&
+        (!r->delimiter || !nd_names_summary(line.begin) ||
+         nd_find_mark(line, (char[]){r->delimiter, 0}));
     const bool has_index = (role->index == 0 || r->has_labels) && nd_is_integer(line.begin);
     for (const nd_token *t = line.begin; t < line.end; t++) {
         const bool is_placed =
@@ -147,10 +193,11 @@ bool nd_check_captions(nd_reader *r, const nd_roles *role, size_t first_line,
         const bool fills_columns = ND_MAX(role->outcomes, role->values) < nd_span_length(row) &&
                                    nd_whole_value(cells + role->outcomes, &outcome) &&
                                    nd_can_occur(r, outcome) && nd_is_numeric(cells + role->values);
-        const bool is_call = titles && line.begin->kind == ND_TOKEN_TEXT && nd_is_call(line) &&
-                             !nd_same_text(line.begin, &r->label);
+        const bool is_remark = ((titles && line.begin->kind == ND_TOKEN_TEXT && nd_is_call(line)) ||
+                                nd_is_timing(line) || nd_is_tail(line)) &&
+                               !nd_same_text(line.begin, &r->label);
         const bool is_near =
-            line.begin->line + titles + r->comments_above >= first_line && !is_call;
+            line.begin->line + titles + r->comments_above >= first_line && !is_remark;
         if (is_member) {
             if (fills_columns && is_missing_outcome(r, cells + role->outcomes, table))
                 return nd_refuse(r, line.begin->line,

@@ -24,20 +24,13 @@ bool nd_refuse_commented_row(nd_reader *r, size_t line)
     return nd_refuse(r, line, "this could be a comment or a row; delete it, or quote its label");
 }
 
-/* The lines outside comments, and the comments that start as "#1" does. */
-typedef struct {
-    size_t labelled;           /* lines with a label before two numbers */
-    size_t digits, separators; /* of those: the numbers in all, and the separators in the last */
-    size_t first_line;
-    size_t bare, outside, numbered; /* numbers: on lines with no label, on any, in those comments */
-} survey;
-
+/* Up to 63. */
 static size_t count_separators(nd_span line)
 {
     size_t count = 0;
     for (const nd_token *t = line.begin; t < line.end; t++)
-        count += nd_is_among(t->mark, ",;|\t");
-    return count;
+        count += nd_is_among(t->mark, ",;|\t:=");
+    return ND_MIN(count, 63);
 }
 
 /* Two numbers with only marks between. */
@@ -58,47 +51,56 @@ static bool is_numbered(const nd_token *t)
     return t->kind == ND_TOKEN_COMMENT && nd_is_digit(t->text[1]);
 }
 
+typedef struct {
+    size_t rows;           /* lines outside comments that have two numbers side by side */
+    uint64_t separators;   /* bit k: one of those starts with a label, and has k separators */
+    size_t first_labelled; /* the line of the first such, or 0 */
+    size_t digits;         /* the numbers in the last such */
+    size_t numbered;       /* comments that start as "#1" does, and go on with two numbers */
+} survey;
+
+/* The scratch holds a comment: its marker, a label attached to that, and two numbers. */
+static bool holds_labelled_pair(const nd_reader *r)
+{
+    const nd_span inside = nd_span_of(&r->scratch);
+    return r->scratch.count > 3 && nd_gap_after(inside.begin) == 0 &&
+           has_pair((nd_span){inside.begin + 2, inside.end});
+}
+
 static bool survey_lines(nd_reader *r, survey *seen)
 {
     for (nd_span rest = nd_span_of(&r->tokens), line; nd_next_line(&rest, &line);) {
-        const size_t digits = nd_count_digits(line);
-        seen->outside += digits;
-        if (is_numbered(line.begin)) {
-            if (!nd_tokenise_comment(r, line.begin))
-                return false;
-            seen->numbered += nd_count_digits(nd_span_of(&r->scratch));
-        } else if (!nd_has_digits(line.begin) && line.begin->kind != ND_TOKEN_POSITION &&
-                   has_pair(line)) {
-            seen->first_line = seen->labelled++ ? seen->first_line : line.begin->line;
-            seen->digits += digits;
-            seen->separators = count_separators(line);
-        } else if (line.begin->kind != ND_TOKEN_TEXT) {
-            seen->bare += digits;
+        const nd_token *t = line.begin;
+        if (is_numbered(t) && !nd_tokenise_comment(r, t))
+            return false;
+        seen->numbered += is_numbered(t) && holds_labelled_pair(r);
+        if (!has_pair(line))
+            continue;
+        seen->rows++;
+        if (t->kind != ND_TOKEN_POSITION &&
+            (!nd_has_digits(t) || t[1].kind == ND_TOKEN_TEXT || nd_is_among(t[1].mark, "+-"))) {
+            seen->first_labelled = seen->first_labelled ? seen->first_labelled : t->line;
+            seen->separators |= (uint64_t)1 << count_separators(line);
+            seen->digits = nd_count_digits(line);
         }
     }
     return true;
 }
 
-static bool is_like_a_row(nd_span inside, const nd_token *comment, const survey *seen,
-                          bool has_sections)
+/* The scratch holds the comment. Beside one row such as "#1 2 0.5", even "#2 3" is another. */
+static bool is_like_a_row(const nd_reader *r, const nd_token *comment, const survey *seen)
 {
-    const size_t digits = nd_count_digits(inside), separators = count_separators(inside);
-    const bool is_attached = nd_gap_after(inside.begin) == 0;
-    const bool is_one_of_many = digits > 1 && is_numbered(comment) && seen->numbered > digits + 2;
-    if (is_one_of_many && has_sections)
-        return true;
-    if (digits < 2 || (seen->labelled && separators != seen->separators))
+    const nd_span inside = nd_span_of(&r->scratch);
+    const size_t separators = count_separators(inside);
+    const bool fits = seen->separators >> separators & 1;
+    if (nd_count_digits(inside) < 2)
         return false;
-    if (seen->labelled < 2 &&
-        (!is_numbered(comment) || seen->bare > 2 ||
-         (seen->labelled ? seen->digits > digits : seen->numbered <= seen->outside)))
-        return false;
-    if (is_one_of_many)
-        return true;
-    if (separators > 1)
-        return is_attached || nd_count_kind(inside, ND_TOKEN_TEXT);
-    return is_attached && has_pair(inside) && nd_span_length(inside) > 3 + separators &&
-           (!seen->labelled || digits >= seen->digits / seen->labelled);
+    if (is_numbered(comment) && seen->numbered)
+        return fits || seen->numbered > seen->rows || (r->table && seen->numbered > 1);
+    return fits && seen->rows > 1 && nd_count_digits(inside) + 1 >= seen->digits &&
+           (holds_labelled_pair(r) ||
+            (separators > 1 && nd_find_mark(inside, ",;|\t") &&
+             (nd_gap_after(inside.begin) == 0 || nd_count_kind(inside, ND_TOKEN_TEXT))));
 }
 
 /* A header comes next, and no row has come before. */
@@ -106,7 +108,8 @@ static bool is_above_header(nd_span rest, const survey *seen)
 {
     nd_span line;
     return nd_next_line(&rest, &line) && line.begin->kind != ND_TOKEN_COMMENT &&
-           !nd_count_digits(line) && (!seen->labelled || line.begin->line < seen->first_line);
+           !nd_count_digits(line) &&
+           (!seen->first_labelled || line.begin->line < seen->first_labelled);
 }
 
 /* Among rows that start with a label, "#1,12,0.9" is one more, and so it is where no other data
@@ -115,7 +118,7 @@ bool nd_open_labelled_rows(nd_reader *r)
 {
     const nd_span all = nd_span_of(&r->tokens);
     survey seen = {0};
-    if (!nd_count_kind(all, ND_TOKEN_COMMENT) || !survey_lines(r, &seen))
+    if (r->keeps_comments || !nd_count_kind(all, ND_TOKEN_COMMENT) || !survey_lines(r, &seen))
         return r->status == NDICE_OK;
     const nd_token *copied = all.begin;
     nd_tokens opened = {0};
@@ -124,12 +127,12 @@ bool nd_open_labelled_rows(nd_reader *r)
             continue;
         if (!nd_tokenise_comment(r, t))
             break;
-        if (r->scratch.count < 3 ||
-            !is_like_a_row(nd_span_of(&r->scratch), t, &seen, r->table > 0) ||
+        if (!is_like_a_row(r, t, &seen) ||
             (!opened.count && is_above_header((nd_span){t + 1, all.end}, &seen)))
             continue;
         nd_token *marker = r->scratch.at, *label = marker + (nd_gap_after(marker) == 0);
-        if (label == marker && nd_is_among(*t->text, "#/")) {
+        if (nd_is_among(*t->text, "#/") &&
+            (label == marker || (!is_numbered(t) && !count_separators(nd_span_of(&r->scratch))))) {
             nd_refuse_commented_row(r, t->line);
             break;
         }
@@ -141,6 +144,7 @@ bool nd_open_labelled_rows(nd_reader *r)
             break;
         copied = t + 1;
     }
+    r->has_opened_comments = opened.count > 0 || r->status != NDICE_OK;
     if (opened.count && r->status == NDICE_OK &&
         nd_push_all(r, &opened, (nd_span){copied, all.end})) {
         nd_tokens_release(r, &r->tokens);

@@ -124,7 +124,8 @@ bool nd_name_columns(nd_reader *r, const nd_part *part, nd_span row, size_t widt
         if (!read_names(r, words, row, width, &other))
             return false;
         if (!r->wants_rows &&
-            (other.count < width || (width > 2 && part->rows == 2 && !**other.at)))
+            (other.count < width ||
+             (width > 2 && !**other.at && (part->rows == 2 || !nd_is_numeric(row.end - 1)))))
             other.count = 0;
         if (other.count && !**other.at && !words.begin->mark)
             *other.at = "#"; /* "#  Chance" is a whole header */

@@ -113,7 +113,8 @@ static bool reads_as_wide(nd_reader *r, const wide_table *wide)
         return top.spans_roll && !nd_whole_value(nd_grid_row(g, 1).begin, &below);
     if (!wide->is_labelled && wide->period == 2)
         return top.ascends &&
-               (top.is_consecutive || (g->cells.count != hints->outcome_count && !hints->column));
+               (top.is_consecutive ||
+                ((g->cells.count != hints->outcome_count || hints->partial) && !hints->column));
     if (!wide->is_labelled)
         return top.spans_roll && wide->period > 2 && wide->length > wide->period;
     for (size_t row = 0; row < wide->period; row++)
@@ -227,8 +228,10 @@ static bool is_list(const nd_reader *r, bool may_wrap, bool is_ragged)
         return false;
     /* "3 0.5" is an outcome and its value unless a list of two is due. */
     if (g->rows == 1)
-        return !nd_whole_value(g->cells.at, &first) ||
-               (!is_chosen && (!hints->partial || (is_full && !nd_is_integer(g->cells.at))) &&
+        return (!nd_whole_value(g->cells.at, &first) &&
+                !(hints->partial && g->cells.at->is_null)) ||
+               (!is_chosen &&
+                (!hints->partial || (is_full && g->cells.at->form == ND_VALUE_DECIMAL)) &&
                 (is_full || (g->cells.count > 2 && hints->outcome_count > 1)));
     if (!may_wrap || is_chosen || (!is_ragged && g->rows == hints->outcome_count))
         return false;

@@ -94,7 +94,8 @@ static bool is_summary(const line_facts *line)
 /* A later block of a wrapped frame repeats the labels, perhaps with one number beside each. */
 static bool is_wide_row(const walk *w, const line_facts *line)
 {
-    if (line->texts != 1 || line->first.kind != ND_TOKEN_TEXT || !w->rows)
+    if (line->texts != 1 || line->first.kind != ND_TOKEN_TEXT || !w->rows ||
+        !nd_find_mark(line->tokens, ":=") != !nd_find_mark(w->last.tokens, ":="))
         return false;
     const line_facts *heading = w->top;
     const bool is_headed = !heading->texts && !heading->has_inexact && heading->numbers > 1;
@@ -134,7 +135,12 @@ static bool is_row(const walk *w, const line_facts *line)
 
     if (!line->digits)
         return is_alike && (has_same_label || w->after_row);
-    if (w->after_row ? is_total(w, line) : nd_is_call(line->tokens) && !nd_is_call(model->tokens))
+    if ((!is_alike && nd_is_timing(line->tokens)) ||
+        (!has_same_label && nd_is_tail(line->tokens) && !nd_is_tail(model->tokens)))
+        return false;
+    if ((w->after_row && is_total(w, line)) ||
+        ((!w->after_row || nd_follows_blank(line->tokens.begin)) && nd_is_call(line->tokens) &&
+         !nd_is_call(model->tokens)))
         return false;
     if (is_delimited && w->labelled > 1 && line->width == model->width && !is_summary(line))
         return true;
@@ -316,12 +322,6 @@ static bool is_bare(nd_span line)
     return nd_count_digits(line) > 1 && !nd_count_kind(line, ND_TOKEN_TEXT);
 }
 
-static bool are_entries(const line_facts *a, const line_facts *b)
-{
-    return a->has_inexact && b->has_inexact && !nd_is_call(a->tokens) &&
-           ((a->has_pair && b->has_pair) || (a->digits > 1 && a->pattern == b->pattern));
-}
-
 static bool take_line(walk *w, nd_span tokens)
 {
     nd_reader *r = w->r;
@@ -342,11 +342,8 @@ static bool take_line(walk *w, nd_span tokens)
     if (!is_title && !is_above_header(w, &line, &is_title))
         return false;
     const bool is_data = !is_title || tokens.begin->starts_row;
-    /* Lines of bare numbers that are no rows are a table in another notation, and so are lines that
-     * each hold an outcome and a value. */
-    if (!w->after_row && w->previous.tokens.begin &&
-        ((!is_data && is_bare(tokens) && is_bare(w->previous.tokens)) ||
-         (r->table && are_entries(&w->previous, &line))))
+    /* Lines of bare numbers that are no rows are a table in another notation. */
+    if (!w->after_row && !is_data && is_bare(tokens) && is_bare(w->previous.tokens))
         return nd_refuse_stray(r, w->previous.tokens.begin->line);
     w->previous = line;
     w->stars = is_data ? w->stars : NULL;

@@ -68,6 +68,21 @@ bool nd_counts_things(const nd_token *t, nd_span line)
            nd_says(t + 1, "dice sides rows values values... outcomes entries");
 }
 
+/* "done in 0.3 s" */
+bool nd_is_timing(nd_span line)
+{
+    return nd_span_length(line) > 2 && line.begin->kind == ND_TOKEN_TEXT &&
+           nd_has_digits(line.end - 2) && nd_says(line.end - 1, "s s. ms us ns sec secs seconds");
+}
+
+/* "P(X >= 15) = 0.09" */
+bool nd_is_tail(nd_span line)
+{
+    const nd_token *sign = nd_find_mark(line, "<>");
+    return sign && sign->is_nested && line.begin->kind == ND_TOKEN_TEXT &&
+           !nd_find_mark(line, ",;|\t") && nd_count_digits(line) == 2;
+}
+
 bool nd_names_summary(const nd_token *word)
 {
     return nd_says(word, "total totals sum all mean average avg expected variance var sd std stdev "

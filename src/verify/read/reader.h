@@ -69,6 +69,7 @@ typedef struct {
     const nd_read_hints *hints;
     bool wants_rows;  /* cases or samples: the rows as they stand, never a list or turned round */
     bool is_streamed; /* later rows are split by words alone, so no label may take in a number */
+    bool keeps_comments, has_opened_comments; /* that are shaped like rows */
     ndice_ctx *ctx;
     ndice_status status;
     size_t held; /* bytes */
@@ -83,6 +84,7 @@ typedef struct {
     bool has_sections;  /* in several notations */
     nd_token last_word; /* a lone word where one more value would stand, if its line is not 0 */
     bool has_decimal_commas, is_binary32, has_counts_first;
+    nd_token entry;                /* the outcome in the last caption that gave it a chance */
     size_t comments_above;         /* the lines of them that touch the first row */
     size_t skipped, first_skipped; /* lines or members that hold numbers but are not data */
 } nd_reader;
@@ -153,6 +155,8 @@ bool nd_names_percent(const char *name);
 bool nd_names_index(const char *name);
 bool nd_names_labels(const char *name);
 bool nd_counts_things(const nd_token *t, nd_span line);
+bool nd_is_timing(nd_span line);
+bool nd_is_tail(nd_span line);
 bool nd_names_summary(const nd_token *word);
 bool nd_names_parameter(const char *name);
 bool nd_has_known_name(const char *const *names, size_t count);

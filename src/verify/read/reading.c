@@ -150,15 +150,31 @@ static bool take_table(nd_reader *r, nd_reading *out)
     return true;
 }
 
+static ndice_status read_values(nd_reader *r, const char *bytes, size_t length, nd_reading *out)
+{
+    *out = (nd_reading){.shape = "no numbers", .all_zero = true};
+    if (read_grid(r, bytes, length, out) && r->grid.cells.count)
+        (void)take_table(r, out);
+    out->storage = r->storage;
+    return nd_reader_finish(r);
+}
+
+/* A comment that is shaped like a row is still a comment if the table is whole without it. */
 ndice_status nd_read_values(nd_reading *out, const char *bytes, size_t length,
                             const nd_read_hints *hints, ndice_ctx *ctx)
 {
-    *out = (nd_reading){.shape = "no numbers", .all_zero = true};
     nd_reader r = {.hints = hints, .ctx = ctx};
-    if (read_grid(&r, bytes, length, out) && r.grid.cells.count)
-        (void)take_table(&r, out);
-    out->storage = r.storage;
-    return nd_reader_finish(&r);
+    const ndice_status status = read_values(&r, bytes, length, out);
+    if (!r.has_opened_comments || hints->table ||
+        (status == NDICE_OK && out->count <= hints->outcome_count))
+        return status;
+    nd_reading_release(out);
+    r = (nd_reader){.hints = hints, .ctx = ctx, .keeps_comments = true};
+    if (read_values(&r, bytes, length, out) == NDICE_OK && out->count >= hints->outcome_count)
+        return NDICE_OK;
+    nd_reading_release(out);
+    r = (nd_reader){.hints = hints, .ctx = ctx};
+    return read_values(&r, bytes, length, out);
 }
 
 void nd_reading_release(nd_reading *reading)

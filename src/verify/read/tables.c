@@ -458,6 +458,8 @@ bool nd_choose_table(nd_reader *r, nd_part *parts, size_t count, bool may_wrap)
         return true;
     if (tables > 1)
         keep_asides_near(r, first->lines.begin->line, last->lines.end[-1].line);
+    if (tables > 1 && first->lines.begin->kind == ND_TOKEN_TEXT)
+        r->label = *first->lines.begin;
     note_last_word(r, last);
     for (const nd_token *t = first->lines.begin;
          t > r->tokens.at && t[-1].starts_line && t[-1].kind == ND_TOKEN_COMMENT; t--)

@@ -204,12 +204,14 @@ bool nd_parse_brackets(nd_reader *r, const nd_item **root)
     nd_item *list = nd_reader_allocate(r, 1, sizeof *list), *last = NULL;
     for (nd_span rest = all; list && next_group(&rest, &group);) {
         const nd_token *start = group.tokens.begin;
+        while (rest.begin < all.end && rest.begin->kind == ND_TOKEN_COMMENT)
+            rest.begin++;
         /* A call such as Binomial(10, 0.3), unless it is the first of several. */
         const bool is_title = !last && !start->mark && start[1].mark == '(' &&
                               rest.begin < all.end && !nd_same_text(start, rest.begin) &&
                               !nd_find_mark((nd_span){start + 2, group.tokens.end}, "[{(");
         const bool is_data =
-            (group.numbers == most && !(is_title && rest.begin->mark == '{')) ||
+            (group.numbers == most && !(is_title && nd_is_among(rest.begin->mark, "[{"))) ||
             (group.numbers && !group.is_prose && !is_title && start->starts_line) ||
             (group.numbers > 1 && !group.is_prose && 2 * group.numbers > most &&
              group.tokens.end[-1].mark != ')');
@@ -227,7 +229,9 @@ bool nd_parse_brackets(nd_reader *r, const nd_item **root)
     if (!list || !last)
         return list != NULL;
     list->token = last->token;
-    last->key = list->length == 1 ? NULL : last->key;
+    /* "pmf:" names nothing if it is the only name. */
+    if (list->length == 1 || !list->first->next->key)
+        list->first->key = NULL;
     *root = list->length == 1 ? last : list;
     return skip_captions(r, (nd_span){p.at, all.end});
 }
