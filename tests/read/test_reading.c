@@ -163,7 +163,15 @@ static const example readable[] = {
     {"2 0.25 a\n3 0.5 a\n4 0.25 a\ndone in 0.003 s\n", TABLE, NULL},
     {"0.25 0.5 0.25\nrun 1: 0.02 s\nrun 2: 0.03 s\n", LIST, NULL},
     {"0.25\n0.5\n0.25\nP(X>2) = 0.75\nP(X>3) = 0.25\n", LIST, NULL},
-    /* A comment is a row only if the table needs it. */
+    {"Rolling 2 2-sided dice:\n2 3 4\n0.25 0.5 0.25\n", TABLE, NULL},
+    {"p = 0.5\n2 3 4\n0.25 0.5 0.25\n", TABLE, NULL},
+    {"n=10 p=0.5\nroll=2 p=0.25\nroll=3 p=0.5\nroll=4 p=0.25\n", TABLE, NULL},
+    {"{2: 0.25, 3: 0.5, 4: 0.25}\nP(X>=3) = 0.75\n", TABLE, NULL},
+    /* A doubtful line is a row only if the table needs it. */
+    {"2 0.25\n3 0.5\n4 0.25\nerror 1e-16\n", TABLE, NULL},
+    {"sum 2: 0.25\nsum 3: 0.5\nsum 4: 0.25\nMost likely: 3 (50%)\n", TABLE, NULL},
+    {"P(X=2) = 0.25\nP(X=3) = 0.5\nP(X=4) = 0.25\nP(X>2) = 0.75\nP(X>3) = 0.25\n", TABLE, NULL},
+    {"a 2 0.25\na 3 0.5\na 4 0.25\ntier 2 5 0.9\n", TABLE " 5:0.9", NULL},
     {"7-9,2,0.25\ntier 2,3,0.5\n#1,4,0.25\n", TABLE, NULL},
     {"a,2,0.25\n#b,3,0.9\nb,3,0.5\nc,4,0.25\n", TABLE, NULL},
     {"a 2 0.25\nb 3 0.5\nc 4 0.25\n#end 3 4\n", TABLE, NULL},
@@ -256,6 +264,7 @@ static const example refused[] = {
     {"{2: 0.25, 3: 0.5}\nrest: {4: 0.9}\n", "line 2: this could be a damaged row", NULL},
     {"x,p,count\n2,0.25,1\n3,oops,2\n4,0.25,1\n", "--column", NULL},
     {"x,p\n2,0.25\n3,0.5\nfour,0.9\n", "line 4: 'four'", NULL},
+    {"2 0.25\n3 0.5\nfour 0.9\n", "line 3: ", NULL},
     {"a 2 0.25\nb 3 0.5\n#c 4 0.9\n", "line 3: this could be a comment or a row", NULL},
     {"0.25\n0.5\n0.25\n\nroll=2 p=0.9\nroll=3 p=0.1\n", "line 6: these numbers could be data",
      NULL},
@@ -339,6 +348,7 @@ static const char *const second_tables[] = {
     "{\"t\": [1, 2, 3, 4], \"q\": [0.25, 0.25, 0.25, 0.25]}\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n",
     "[[1, 0.5, \"a\"], [2, 0.5, \"b\"]]\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n",
     "x,p\n1,0.5\n2,0.5\n\n{'t': {0: 2, 1: 3, 2: 4}, 'q': {0: 0.25, 1: 0.5, 2: 0.25}}\n",
+    "(1, 0.5)\n(2, 0.5)\n\nSecond\n(2, 0.25)\n(3, 0.5)\n(4, 0.25)\n",
     "1,0.5,\"a\nb\"\n3,0.5,c\n\n2,0.25,a\n3,0.5,b\n4,0.25,c\n",
 };
 

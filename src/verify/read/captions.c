@@ -143,7 +143,7 @@ static bool gives_missing_outcome(const nd_reader *r, nd_span line, const nd_rol
     for (const nd_token *t = line.begin; t < line.end; t++) {
         const bool is_placed =
             has_label || has_index || t == line.begin ||
-            (follows_label && t + 1 >= last && t[-1].mark != '=' && adjoins(t, table));
+            (follows_label && t + 1 >= last && !nd_is_among(t[-1].mark, ":=") && adjoins(t, table));
         if (is_missing_outcome(r, t, table) &&
             ((is_placed && !nd_counts_things(t, line)) ||
              (ends_in_value && t < last && !nd_names_summary(word))))
@@ -190,12 +190,14 @@ bool nd_check_captions(nd_reader *r, const nd_roles *role, size_t first_line,
         const nd_span row = is_member ? line : nd_span_of(&r->scratch);
         const nd_token *cells = row.begin;
         int64_t outcome = 0;
-        const bool fills_columns = ND_MAX(role->outcomes, role->values) < nd_span_length(row) &&
-                                   nd_whole_value(cells + role->outcomes, &outcome) &&
-                                   nd_can_occur(r, outcome) && nd_is_numeric(cells + role->values);
+        const bool fills_columns =
+            ND_MAX(role->outcomes, role->values) < nd_span_length(row) &&
+            (is_member || role->index != 0 || cells->kind != ND_TOKEN_TEXT) &&
+            nd_whole_value(cells + role->outcomes, &outcome) && nd_can_occur(r, outcome) &&
+            nd_is_numeric(cells + role->values);
         const bool is_remark = ((titles && line.begin->kind == ND_TOKEN_TEXT && nd_is_call(line)) ||
                                 nd_is_timing(line) || nd_is_tail(line)) &&
-                               !nd_same_text(line.begin, &r->label);
+                               (r->skips_doubts || !nd_same_text(line.begin, &r->label));
         const bool is_near =
             line.begin->line + titles + r->comments_above >= first_line && !is_remark;
         if (is_member) {

@@ -118,7 +118,7 @@ bool nd_open_labelled_rows(nd_reader *r)
 {
     const nd_span all = nd_span_of(&r->tokens);
     survey seen = {0};
-    if (r->keeps_comments || !nd_count_kind(all, ND_TOKEN_COMMENT) || !survey_lines(r, &seen))
+    if (r->skips_doubts || !nd_count_kind(all, ND_TOKEN_COMMENT) || !survey_lines(r, &seen))
         return r->status == NDICE_OK;
     const nd_token *copied = all.begin;
     nd_tokens opened = {0};
@@ -144,7 +144,7 @@ bool nd_open_labelled_rows(nd_reader *r)
             break;
         copied = t + 1;
     }
-    r->has_opened_comments = opened.count > 0 || r->status != NDICE_OK;
+    r->has_doubts |= opened.count > 0 || r->status != NDICE_OK;
     if (opened.count && r->status == NDICE_OK &&
         nd_push_all(r, &opened, (nd_span){copied, all.end})) {
         nd_tokens_release(r, &r->tokens);

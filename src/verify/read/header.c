@@ -86,6 +86,7 @@ static bool read_names(nd_reader *r, nd_span line, nd_span row, size_t width, nd
             (width == 1 ? !by_one_space : by_one_space && nd_count_kind(line, ND_TOKEN_NUMBER));
         for (const nd_token *t = line.begin + 1; by_one_space && t + 1 < line.end; t++)
             is_prose |= nd_counts_things(t, line) ||
+                        (t->mark == '=' && !t->is_nested && nd_has_digits(t + 1)) ||
                         (!t->is_quoted && !t->is_nested && nd_says(t, "of for the"));
         if (names->count == width && !is_prose)
             return true;

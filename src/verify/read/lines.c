@@ -34,7 +34,7 @@ typedef struct {
 /* Leaves the line's cells in the scratch. */
 static bool examine(nd_reader *r, nd_span line, line_facts *out)
 {
-    *out = (line_facts){.tokens = line};
+    *out = (line_facts){.tokens = line, .pattern = nd_is_tail(line)};
     if (!nd_split_line(r, line, r->delimiter))
         return false;
     int64_t value = 0, previous = 0;
@@ -167,7 +167,8 @@ static bool is_row(const walk *w, const line_facts *line)
                (has_same_label || (is_delimited && w->r->wants_rows && is_alike) ||
                 (line->digits > 1 &&
                  (is_delimited || (line->has_pair && !nd_says(&line->first, "range")) ||
-                  nd_same_text(&line->last_text, &model->last_text))));
+                  (nd_same_text(&line->last_text, &model->last_text) &&
+                   line->tokens.begin[1].mark != '='))));
     if (is_delimited)
         return line->has_pair || is_as_wide || w->after_row || line->digits > 1;
     if (model->digits == 1)
@@ -176,6 +177,24 @@ static bool is_row(const walk *w, const line_facts *line)
            (line->has_pair && (w->after_row || could_hold_value || w->labelled > 1)) ||
            (line->digits > 1 && line->has_inexact && line->texts <= model->texts + 1 &&
             line->tokens.end[-1].mark != ')');
+}
+
+/* Of a line that could be a row: whether it could as well be a remark, such as "error 1e-16". It
+ * starts with words, is not written as the model is, and has no outcome right before a value. */
+static bool is_doubtful(const walk *w, const line_facts *line)
+{
+    const line_facts *model = &w->model;
+    const nd_token *start = line->tokens.begin;
+    if (line->first.kind != ND_TOKEN_TEXT || line->has_series || is_wide_row(w, line) ||
+        (w->r->delimiter && line->cells > 1))
+        return false;
+    if (nd_is_tail(line->tokens))
+        return !nd_is_tail(model->tokens);
+    const bool is_alike = line->pattern == model->pattern && line->has_pair == model->has_pair &&
+                          start->mark == model->tokens.begin->mark &&
+                          (line->texts == 1 || nd_same_text(&line->last_text, &model->last_text));
+    return !is_alike && !(line->has_pair && line->has_inexact) &&
+           !nd_same_text(&line->first, &model->first);
 }
 
 /* A line that starts with text and is unlike the rows is a title if a header follows it. AnyDice
@@ -341,9 +360,14 @@ static bool take_line(walk *w, nd_span tokens)
     bool is_title = nd_is_column_range(tokens) || !is_row(w, &line);
     if (!is_title && !is_above_header(w, &line, &is_title))
         return false;
+    if (!is_title && is_doubtful(w, &line)) {
+        r->has_doubts = true;
+        is_title = r->skips_doubts;
+    }
     const bool is_data = !is_title || tokens.begin->starts_row;
     /* Lines of bare numbers that are no rows are a table in another notation. */
-    if (!w->after_row && !is_data && is_bare(tokens) && is_bare(w->previous.tokens))
+    if (w->previous.tokens.begin && !w->after_row && !is_data && is_bare(tokens) &&
+        is_bare(w->previous.tokens))
         return nd_refuse_stray(r, w->previous.tokens.begin->line);
     w->previous = line;
     w->stars = is_data ? w->stars : NULL;

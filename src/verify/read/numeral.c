@@ -129,7 +129,8 @@ const char *nd_scan_number(const char *at, bool with_commas, nd_token *out)
         end = scan_numeral(&n, at, with_commas);
         if (nd_is_letter(*end))
             end += match(end, "f l n f32 f64 _f32 _f64");
-        /* What only starts as a number is a word ("3d6", "2nd") or, with a point, malformed. */
+        end += n.form == ND_VALUE_INTEGER && *end == '-' && match(end + 1, "sided faced");
+        /* What only starts as a number is a word ("3d6", "6-sided") or, with a point, malformed. */
         if (is_date(at) || (n.form == ND_VALUE_INTEGER && nd_is_letter(*end)))
             kind = ND_TOKEN_TEXT;
         else if (n.form != ND_VALUE_INTEGER &&

@@ -69,7 +69,8 @@ typedef struct {
     const nd_read_hints *hints;
     bool wants_rows;  /* cases or samples: the rows as they stand, never a list or turned round */
     bool is_streamed; /* later rows are split by words alone, so no label may take in a number */
-    bool keeps_comments, has_opened_comments; /* that are shaped like rows */
+    bool has_doubts;  /* a comment or a caption was taken for a row, since it could be one */
+    bool skips_doubts;
     ndice_ctx *ctx;
     ndice_status status;
     size_t held; /* bytes */

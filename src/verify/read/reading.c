@@ -159,17 +159,17 @@ static ndice_status read_values(nd_reader *r, const char *bytes, size_t length, 
     return nd_reader_finish(r);
 }
 
-/* A comment that is shaped like a row is still a comment if the table is whole without it. */
+/* Doubtful lines are rows, unless that spoils a table that is whole without them. The last reading
+ * repeats the first, whose result or message then stands. */
 ndice_status nd_read_values(nd_reading *out, const char *bytes, size_t length,
                             const nd_read_hints *hints, ndice_ctx *ctx)
 {
     nd_reader r = {.hints = hints, .ctx = ctx};
     const ndice_status status = read_values(&r, bytes, length, out);
-    if (!r.has_opened_comments || hints->table ||
-        (status == NDICE_OK && out->count <= hints->outcome_count))
+    if (!r.has_doubts || hints->table || (status == NDICE_OK && out->count <= hints->outcome_count))
         return status;
     nd_reading_release(out);
-    r = (nd_reader){.hints = hints, .ctx = ctx, .keeps_comments = true};
+    r = (nd_reader){.hints = hints, .ctx = ctx, .skips_doubts = true};
     if (read_values(&r, bytes, length, out) == NDICE_OK && out->count >= hints->outcome_count)
         return NDICE_OK;
     nd_reading_release(out);

@@ -35,6 +35,15 @@ static size_t next_paragraph(nd_span *rest, nd_span *paragraph)
     return rows;
 }
 
+/* Two lines or more that each open a bracket, as in JSON Lines. */
+static bool has_records(nd_span paragraph)
+{
+    size_t records = 0;
+    for (const nd_token *t = paragraph.begin; t < paragraph.end; t++)
+        records += t->starts_line && !t->is_nested && nd_is_among(t->mark, "[{(");
+    return records > 1;
+}
+
 /* A title goes with the table below it, and the short end of a wrapped table with the rest. */
 static bool next_section(nd_reader *r, nd_span *rest, nd_span *section)
 {
@@ -49,7 +58,10 @@ static bool next_section(nd_reader *r, nd_span *rest, nd_span *section)
         char own = '[';
         if (!is_nested && !nd_choose_delimiter(r, paragraph, &own))
             return false;
-        if (notation >= 0 && own != notation && numbers > (is_nested ? 1 : 3))
+        const bool is_new =
+            own != notation || (is_nested && paragraph.begin->kind == ND_TOKEN_TEXT &&
+                                has_records((nd_span){rest->begin, data_end}));
+        if (notation >= 0 && is_new && numbers > (is_nested ? 1 : 3))
             end = data_end;
         notation = notation < 0 && numbers ? own : notation;
         data_end = paragraph.end;

@@ -204,6 +204,8 @@ bool nd_parse_brackets(nd_reader *r, const nd_item **root)
     nd_item *list = nd_reader_allocate(r, 1, sizeof *list), *last = NULL;
     for (nd_span rest = all; list && next_group(&rest, &group);) {
         const nd_token *start = group.tokens.begin;
+        const bool is_tail = !start->mark && rest.begin < all.end && !rest.begin->starts_line &&
+                             nd_is_among(rest.begin->mark, ":=");
         while (rest.begin < all.end && rest.begin->kind == ND_TOKEN_COMMENT)
             rest.begin++;
         /* A call such as Binomial(10, 0.3), unless it is the first of several. */
@@ -215,7 +217,7 @@ bool nd_parse_brackets(nd_reader *r, const nd_item **root)
             (group.numbers && !group.is_prose && !is_title && start->starts_line) ||
             (group.numbers > 1 && !group.is_prose && 2 * group.numbers > most &&
              group.tokens.end[-1].mark != ')');
-        if (!is_data)
+        if (!is_data || (is_tail && group.numbers < most))
             continue;
         if (!skip_captions(r, (nd_span){p.at, start}) || !(last = append(&p, list, last)))
             return false;
@@ -230,7 +232,7 @@ bool nd_parse_brackets(nd_reader *r, const nd_item **root)
         return list != NULL;
     list->token = last->token;
     /* "pmf:" names nothing if it is the only name. */
-    if (list->length == 1 || !list->first->next->key)
+    if (!list->first->next || !list->first->next->key)
         list->first->key = NULL;
     *root = list->length == 1 ? last : list;
     return skip_captions(r, (nd_span){p.at, all.end});
