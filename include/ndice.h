@@ -369,15 +369,16 @@ NDICE_CHECKED ndice_status ndice_query_set_modulus(ndice_query *query, uint64_t 
 typedef struct ndice_estimate ndice_estimate;
 
 /* What ndice_rows_new would do, or with a NULL query ndice_dist_new. It succeeds for a job past
- * the limits on memory and work. Time and memory follow the expression, but about 0.1 s more may go
- * on working out the small pools and functions in a sum, whose routes depend on them. */
+ * the limits on memory and work. Time and memory follow the expression, but a moment more may go on
+ * working out small parts, and on trying a job whose size shows only as it runs. */
 NDICE_CHECKED ndice_status ndice_estimate_new(ndice_estimate **out, const ndice_expr *expr,
                                               const ndice_query *query, ndice_ctx *ctx);
 NDICE_API void ndice_estimate_free(ndice_estimate *estimate);
 
 NDICE_API ndice_method ndice_estimate_method(const ndice_estimate *estimate);
-/* Upper bounds, but only forecasts for a named pool or an endless roll. They are doubles because a
- * refused job can pass 2^64. */
+/* Upper bounds, under that context. Where nothing less is proved, the memory is its limit, and
+ * the job is still admitted by its likely cost. They are doubles because a refused job can pass
+ * 2^64. */
 NDICE_API double ndice_estimate_rows(const ndice_estimate *estimate);
 NDICE_API double ndice_estimate_output_bytes(const ndice_estimate *estimate);
 NDICE_API double ndice_estimate_memory_bytes(const ndice_estimate *estimate);

@@ -99,6 +99,11 @@ static double max_bytes(ndice_ctx *ctx, double wanted)
                        : DEFAULT_MEMORY_SHARE * ctx->system_memory;
 }
 
+double nd_max_bytes(ndice_ctx *ctx)
+{
+    return max_bytes(ctx, INFINITY);
+}
+
 double nd_max_seconds(const ndice_ctx *ctx)
 {
     return nd_settings(ctx)->max_work != 0 ? ctx->max_work : DEFAULT_MAX_SECONDS;

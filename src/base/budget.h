@@ -26,6 +26,9 @@ double nd_address_space_left(void);
  * what no job knows of, such as other rolls and the host program's own data. */
 ndice_status nd_admit_allocation(double bytes, ndice_ctx *ctx);
 
+/* The context's limit on memory. */
+double nd_max_bytes(ndice_ctx *ctx);
+
 /* The context's limit on work, and the failure of a running job that has reached it. */
 double nd_max_seconds(const ndice_ctx *ctx);
 ndice_status nd_refuse_more_work(ndice_ctx *ctx);

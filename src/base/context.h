@@ -4,13 +4,24 @@
 
 #include "ndice.h"
 
+/* A job that an estimate tries for a moment, on one thread. All the meters on its context report
+ * here, and once it is given up they say that it is cancelled. */
+typedef struct {
+    double most_nanoseconds;
+    double nanoseconds; /* done, and of the step that it had no time for */
+    double peak_bytes;  /* the most that a step was admitted with */
+    bool is_given_up;
+} nd_trial;
+
 struct ndice_ctx {
     uint64_t max_memory; /* 0: the default */
     double max_work;     /* 0: the default */
     ndice_method method;
     unsigned threads;
     bool check;
-    bool heeds_system; /* even a chosen max_memory yields to what the system has */
+    bool heeds_system;       /* even a chosen max_memory yields to what the system has */
+    bool wants_likely_sizes; /* from an estimate, which then spends nothing on bounding them */
+    nd_trial *trial;         /* or NULL */
     ndice_progress_fn progress;
     void *progress_data;
     double system_memory; /* 0 until this job has had to ask the system */

@@ -36,16 +36,34 @@ static void tell_callback(nd_progress *root, int64_t done)
     nd_mpfr_resume(ours);
 }
 
+/* Gives a trial up if it has no time for the step, which as in any job may overrun. */
+static ndice_status tell_trial(ndice_ctx *ctx, double done, nd_cost step)
+{
+    nd_trial *trial = nd_settings(ctx)->trial;
+    if (!trial)
+        return NDICE_OK;
+    if (!trial->is_given_up) {
+        trial->nanoseconds += done;
+        trial->peak_bytes = fmax(trial->peak_bytes, step.bytes);
+        trial->is_given_up =
+            trial->nanoseconds + step.nanoseconds / OVERRUN > trial->most_nanoseconds;
+        trial->nanoseconds += trial->is_given_up ? step.nanoseconds : 0;
+    }
+    return trial->is_given_up ? ND_FAIL(ctx, NDICE_ERROR_CANCELLED, "cancelled") : NDICE_OK;
+}
+
 static ndice_status report(nd_progress *progress, int64_t least_untold)
 {
     nd_progress *root = nd_progress_root(progress);
-    const int64_t done = atomic_fetch_add(&root->done, progress->unreported) + progress->unreported;
+    const int64_t since = progress->unreported;
+    const int64_t done = atomic_fetch_add(&root->done, since) + since;
     const double left = most_work(progress) - (double)done;
     progress->unreported = 0;
     /* The very addition that passes the limit reports, so where reports fall changes no verdict. */
     progress->report_at = (int64_t)fmax(fmin(left, REPORT_EVERY_NS), 0);
     if (left < 0)
         return nd_refuse_more_work(progress->ctx);
+    ND_TRY(tell_trial(progress->ctx, (double)since, (nd_cost){0, 0}));
     if (progress == root && done - root->told_at >= least_untold)
         tell_callback(root, done);
     return root->stopped ? ND_FAIL(progress->ctx, NDICE_ERROR_CANCELLED, "cancelled") : NDICE_OK;
@@ -89,7 +107,9 @@ ndice_status nd_admit_step(nd_progress *progress, nd_cost step)
 {
     ND_TRY(nd_admit(beside_held(progress, step), progress->ctx));
     ND_TRY(nd_admit_allocation(step.bytes, progress->ctx));
-    return has_time_for(progress, step) ? NDICE_OK : nd_refuse_more_work(progress->ctx);
+    if (!has_time_for(progress, step))
+        return nd_refuse_more_work(progress->ctx);
+    return tell_trial(progress->ctx, 0, beside_held(progress, step));
 }
 
 bool nd_step_fits(nd_progress *progress, nd_cost step)

@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/context.h"
 #include "job.h"
 
 /* A refusal must come within a second, and one estimate of a vast expression is slow. */
@@ -22,9 +23,12 @@ static ndice_estimate *probe(ndice_roll *roll, const question *variant, ndice_ct
 {
     ndice_estimate *estimate = NULL;
     ndice_query *query = NULL;
-    const bool is_found = ctx && clock() <= MAX_PROBING &&
-                          question_query(&query, variant) == NDICE_OK &&
-                          ndice_roll_estimate(&estimate, roll, query, ctx) == NDICE_OK;
+    if (!ctx || clock() > MAX_PROBING)
+        return NULL;
+    ndice_ctx probing = *ctx;
+    probing.wants_likely_sizes = true;
+    const bool is_found = question_query(&query, variant) == NDICE_OK &&
+                          ndice_roll_estimate(&estimate, roll, query, &probing) == NDICE_OK;
     ndice_query_free(query);
     return is_found ? estimate : NULL;
 }

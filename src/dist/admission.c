@@ -13,6 +13,9 @@ static const double PROLONGED_DOUBT_NS = 6e8;
 /* A bound on memory is up to about so many times the truth. Within that, the steps decide. */
 static const double MEMORY_SLACK = 3;
 
+/* A forecast of memory can be a thousand times too high, so it refuses no work that holds less. */
+static const double DOUBTED_BYTES = 128 << 20;
+
 struct nd_measured {
     nd_range range;
     double rows; /* 0 if it is not known */
@@ -89,9 +92,18 @@ static ndice_status judge_doubt(double step_ns, nd_evaluator *evaluator)
         return NDICE_OK;
     const nd_bound bound = nd_bound_of(evaluator->doubted, evaluator);
     const nd_cost cost = evaluator->wants_table ? bound.cost : bound.terms_cost;
+    const bool fits =
+        nd_step_fits(progress, (nd_cost){cost.nanoseconds, cost.bytes / MEMORY_SLACK});
+    if (!fits && evaluator->is_doubt_prolonged && evaluator->bytes < DOUBTED_BYTES &&
+        !bound.too_far && nd_step_fits(progress, (nd_cost){cost.nanoseconds, 0})) {
+        if (progress->expected <= nd_work_done(progress))
+            nd_progress_expect(progress, cost.nanoseconds);
+        evaluator->doubt_ends_at = nd_work_done(progress) + step_ns + DOUBT_NS;
+        return NDICE_OK;
+    }
     nd_end_question(evaluator);
     ND_TRY(nd_bound_admit(&bound, evaluator->graph.expr, progress->ctx));
-    if (!nd_step_fits(progress, (nd_cost){cost.nanoseconds, cost.bytes / MEMORY_SLACK}))
+    if (!fits)
         return nd_admit_step(progress, cost);
     nd_progress_expect(progress, cost.nanoseconds);
     return NDICE_OK;

@@ -16,7 +16,7 @@ ndice_status nd_begin_question(const nd_vertex *vertex, const nd_bound *bound, b
 void nd_end_question(nd_evaluator *evaluator);
 
 /* For work whose bound is only a forecast, which may be far too high: the moment is four times as
- * long. */
+ * long, and a forecast that is past only the limit on memory waits until much is really held. */
 void nd_prolong_doubt(nd_evaluator *evaluator);
 
 /* Before a step allocates. To make room, it forgets what is remembered. It counts nothing. */

@@ -71,14 +71,19 @@ typedef struct {
     int64_t reach;   /* 0 stands for each explosion's mean depth */
     double cut_bits; /* if set, each is instead a finite roll, which it leaves with a chance of
                         2^-this */
+    bool counts_all_hands; /* of a named pool, in its rows, for which no forecast will do */
     const nd_name_bound *names;
-    double visits;        /* to the vertex in hand */
-    double memo_bytes[2]; /* for the tables without free names, and for those with */
+    double visits;            /* to the vertex in hand */
+    double memo_bytes[2];     /* for the tables without free names, and for those with */
+    const nd_vertex *planned; /* the last sum that was, which may stand in every term of another */
+    nd_cost planned_cost;
 
     /* What it finds out about the reach that a question will take. */
     double least_reach;      /* to decide a function that has a greatest outcome */
-    double widest_cut;       /* the greatest span of those finite rolls */
     double endless_products; /* of two endless rolls, whose tail is longer than either's */
+
+    double tuples; /* the most that can be made, by the ranges of their results */
+    bool has_walk; /* of a named pool, whose cost is only a forecast */
 } nd_estimator;
 
 /* The start of a walk. */

@@ -12,7 +12,7 @@ void nd_evaluator_release(nd_evaluator *evaluator)
 {
     (void)nd_memo_release(&evaluator->memo);
     nd_tuples_release(&evaluator->tuples);
-    nd_walks_release(evaluator->walks);
+    (void)nd_walks_release(evaluator->walks);
     nd_loops_release(&evaluator->loops);
     nd_graph_release(&evaluator->graph);
 }

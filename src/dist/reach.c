@@ -14,8 +14,6 @@ static const double MARGIN = 1.1;
 /* Each attempt goes at least so many times as far as the one before. */
 static const double LEAST_GROWTH = 1.5;
 
-static const double MOST_REACH = 0x1p61;
-
 static bool is_less(const mpz_t count, const mpz_t total, const mpq_t chance)
 {
     return nd_compare_ratio(count, total, chance) < 0;
@@ -65,7 +63,7 @@ static ndice_status attempt(ndice_dist *out, const nd_vertex *vertex, nd_need *n
 {
     const nd_bound bound = nd_bound_of(vertex, evaluator);
     if (!bound.is_unbounded)
-        *need = ND_NEED_ALL;
+        *need = (nd_need){INT64_MAX, NULL, need->enough_reach};
     else if (evaluator->loops.boundless && (need->remainder || need->exact_through == INT64_MAX))
         return nd_refuse_boundless(evaluator);
     else if (need->exact_through == INT64_MAX)
@@ -86,8 +84,10 @@ static ndice_status attempt_until_enough(ndice_dist *out, const nd_vertex *verte
         const ndice_status status = attempt(out, vertex, need, evaluator);
         if (status == NDICE_OK ? is_enough(out, *need) : !evaluator->needs_reach)
             return status;
-        const double reach = next_reach(status == NDICE_OK ? out : NULL, *need, evaluator);
-        if (reach > MOST_REACH)
+        double reach = next_reach(status == NDICE_OK ? out : NULL, *need, evaluator);
+        if (need->enough_reach > nd_reach(evaluator))
+            reach = fmin(reach, (double)need->enough_reach);
+        if (reach > ND_MOST_REACH)
             return ND_FAIL_IN(evaluator, vertex->offset, NDICE_ERROR_LIMIT,
                               "the endless roll would have to be followed beyond 2^61");
         evaluator->reach = (int64_t)reach;
@@ -111,23 +111,20 @@ ndice_status nd_find_table(ndice_dist *out, const nd_vertex *vertex, nd_need nee
 
 static nd_bound bound_at_reach(const nd_vertex *vertex, double reach, const nd_evaluator *evaluator)
 {
-    reach = fmin(fmax(reach, (double)nd_reach(evaluator)), MOST_REACH);
+    reach = fmin(fmax(reach, (double)nd_reach(evaluator)), ND_MOST_REACH);
     return nd_bound_walk(vertex, &(nd_estimator){.evaluator = evaluator, .reach = (int64_t)reach});
 }
 
-/* The rows end within the range that holds unless some explosion goes very deep. The bits of the
- * total are at least the number of dice, each of which may. */
-static double most_rows(const nd_vertex *vertex, const nd_bound *bulk, mpq_srcptr remainder,
-                        const nd_evaluator *evaluator)
+/* The range holds unless some explosion goes very deep. The bits of the total are at least the
+ * number of dice, each of which may. */
+nd_int128 nd_outcome_leaving(const nd_vertex *vertex, mpq_srcptr remainder,
+                             const nd_evaluator *evaluator)
 {
-    nd_estimator cutting = {.evaluator = evaluator,
-                            .cut_bits = fmax(bits_wanted(remainder), 0) + log2(bulk->bits + 2)};
-    const nd_bound cut = nd_bound_walk(vertex, &cutting);
-    if (cut.too_far)
-        return 0;
-    const double outcomes = (double)(cut.range.high - ND_MIN(cut.range.low, bulk->range.low)) + 1;
-    const double reach = nd_reach_for(bulk->tail, outcomes) + cutting.widest_cut;
-    return fmin(bound_at_reach(vertex, reach, evaluator).rows, outcomes);
+    const nd_bound bulk = nd_bound_walk(vertex, &(nd_estimator){.evaluator = evaluator});
+    const double cut_bits = fmax(bits_wanted(remainder), 0) + log2(bulk.bits + 2);
+    const nd_bound cut =
+        nd_bound_walk(vertex, &(nd_estimator){.evaluator = evaluator, .cut_bits = cut_bits});
+    return cut.too_far ? INT64_MAX : cut.range.high;
 }
 
 /* As a rule the remainder is small beyond the range with each explosion at a typical depth, and
@@ -153,12 +150,6 @@ nd_bound nd_bound_for_need(const nd_vertex *vertex, nd_need need, const nd_evalu
     bound.cost.nanoseconds *= LEAST_GROWTH;
     if (bound.is_unbounded)
         bound.rows = fmin(bound.rows, ceil(outcomes) + 1) + 1;
-    /* A function that has a greatest outcome shows all its rows at a reach far beyond the need. */
-    const nd_bound deep =
-        bound.is_unbounded ? bound : bound_at_reach(vertex, 16 * reach + 1024, evaluator);
-    bound.rows = deep.too_far ? bound.rows : fmax(bound.rows, deep.rows);
-    if (bound.is_unbounded && need.remainder)
-        bound.rows = fmax(bound.rows, most_rows(vertex, &bulk, need.remainder, evaluator) + 1);
     return bound;
 }
 

@@ -8,9 +8,12 @@
 typedef struct {
     int64_t exact_through; /* every outcome up to this; INT64_MAX for a closed table */
     mpq_srcptr remainder;  /* if set, less than this chance may be left, which is positive */
+    int64_t enough_reach;  /* if set, it is proved to meet the need, so no attempt goes farther */
 } nd_need;
 
-#define ND_NEED_ALL ((nd_need){INT64_MAX, NULL})
+#define ND_NEED_ALL ((nd_need){.exact_through = INT64_MAX})
+
+#define ND_MOST_REACH 0x1p61
 
 /* The start of a question: the table of any vertex, into a new distribution that is cleared even
  * after a failure. It admits its own work. If the table is open, its remainder starts at a place
@@ -18,8 +21,14 @@ typedef struct {
 ndice_status nd_find_table(ndice_dist *out, const nd_vertex *vertex, nd_need need,
                            nd_evaluator *evaluator);
 
-/* The bound of that call: at the reach that the need is likely to take, with all the attempts. */
+/* The forecast for that call: at the reach that the need is likely to take, with all the attempts.
+ */
 nd_bound nd_bound_for_need(const nd_vertex *vertex, nd_need need, const nd_evaluator *evaluator);
+
+/* An outcome beyond which less than that chance lies, if only listed dice explode and there is no
+ * given; or INT64_MAX. */
+nd_int128 nd_outcome_leaving(const nd_vertex *vertex, mpq_srcptr remainder,
+                             const nd_evaluator *evaluator);
 
 /* The first outcome beyond which less than that chance remains, in a table that meets the need. */
 int64_t nd_dist_last_before(const ndice_dist *dist, const mpq_t remainder);

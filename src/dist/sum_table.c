@@ -252,17 +252,18 @@ static nd_cost planned_cost(const nd_vertex *vertex, const nd_evaluator *evaluat
     return cost;
 }
 
-nd_cost nd_sum_table_cost(const nd_bound *sum, const nd_vertex *vertex,
-                          const nd_estimator *estimator)
+nd_cost nd_sum_table_cost(const nd_bound *sum, const nd_vertex *vertex, nd_estimator *estimator)
 {
     const double table_bytes = nd_table_bytes(sum->rows, sum->bits);
     if (sum->dice <= 1)
         return (nd_cost){sum->rows * ND_ROW_NS, sum->held_bytes + table_bytes};
     if (vertex && table_bytes > LEAST_PLANNED_BYTES && !sum->has_operations && !sum->too_far &&
         sum->indexed_terms == 0 && nd_names_are_empty(&vertex->free_names)) {
-        const nd_cost planned = planned_cost(vertex, estimator->evaluator);
-        if (nd_is_possible(planned))
-            return planned;
+        if (estimator->planned != vertex)
+            estimator->planned_cost = planned_cost(vertex, estimator->evaluator);
+        estimator->planned = vertex;
+        if (nd_is_possible(estimator->planned_cost))
+            return estimator->planned_cost;
     }
     /* By a recurrence, or by a tree of long products. */
     const double limbs = nd_limbs_for(0.8 * sum->bits);

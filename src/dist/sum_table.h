@@ -26,7 +26,6 @@ ndice_status nd_evaluate_power(ndice_dist *out, const nd_poly *base, uint64_t co
                                const nd_vertex *place, nd_evaluator *evaluator);
 
 /* For one visit, beyond the cost of its terms. `vertex` is the sum itself, or NULL. */
-nd_cost nd_sum_table_cost(const nd_bound *sum, const nd_vertex *vertex,
-                          const nd_estimator *estimator);
+nd_cost nd_sum_table_cost(const nd_bound *sum, const nd_vertex *vertex, nd_estimator *estimator);
 
 #endif

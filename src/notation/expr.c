@@ -20,6 +20,12 @@ size_t ndice_expr_width(const ndice_expr *expr)
     return nd_node_width(expr->root);
 }
 
+double nd_expr_bytes(const ndice_expr *expr)
+{
+    return nd_storage_bytes(expr->storage) + nd_rope_memory(expr->rope) +
+           (expr->text ? 3 * (double)strlen(expr->text) : 0);
+}
+
 void ndice_expr_free(ndice_expr *expr)
 {
     if (!expr)

@@ -121,6 +121,14 @@ const nd_node *nd_rope_root(const nd_rope *rope)
     return &rope->root;
 }
 
+double nd_rope_memory(const nd_rope *rope)
+{
+    if (!rope)
+        return 0;
+    return sizeof *rope + nd_storage_bytes(rope->storage) + nd_rope_memory(rope->parts[0]) +
+           nd_rope_memory(rope->parts[1]);
+}
+
 size_t nd_rope_bytes(const nd_rope *rope)
 {
     return rope->bytes;

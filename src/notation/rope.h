@@ -21,4 +21,7 @@ void nd_rope_drop(nd_rope *rope);
 const nd_node *nd_rope_root(const nd_rope *rope);
 size_t nd_rope_bytes(const nd_rope *rope);
 
+/* Its memory, for NULL too. A part that it has twice counts twice. */
+double nd_rope_memory(const nd_rope *rope);
+
 #endif

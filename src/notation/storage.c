@@ -123,6 +123,56 @@ const char *nd_store_name(nd_storage *storage, const char *name, size_t length)
     return taken->name;
 }
 
+/* With the allocator's own word, and its least size. */
+static double allocation_bytes(size_t bytes)
+{
+    return (double)ND_MAX(bytes + 16, 32);
+}
+
+static double integer_bytes(const mpz_t integer)
+{
+    return allocation_bytes(mpz_size(integer) * sizeof(mp_limb_t));
+}
+
+static double faces_bytes(const slot *held)
+{
+    const nd_die *die = &held->faces.die;
+    double bytes = allocation_bytes(die->capacity * sizeof *die->runs);
+    for (size_t run = 0; run < die->run_count; run++)
+        bytes += integer_bytes(die->runs[run].weight);
+    return bytes;
+}
+
+static double weight_bytes(const slot *held)
+{
+    return integer_bytes(mpq_numref(held->weight.value)) +
+           integer_bytes(mpq_denref(held->weight.value));
+}
+
+static double name_bytes(const slot *held)
+{
+    return held->name ? allocation_bytes(strlen(held->name)) : 0;
+}
+
+static double blocks_bytes(const block *last, double (*owned_bytes)(const slot *))
+{
+    double bytes = 0;
+    for (; last; last = last->previous) {
+        bytes += (double)(sizeof *last + last->capacity * sizeof(slot));
+        for (size_t i = 0; owned_bytes && i < last->used; i++)
+            bytes += owned_bytes(&last->slots[i]);
+    }
+    return bytes;
+}
+
+double nd_storage_bytes(const nd_storage *storage)
+{
+    if (!storage)
+        return 0;
+    return blocks_bytes(storage->nodes, NULL) + blocks_bytes(storage->faces, faces_bytes) +
+           blocks_bytes(storage->weights, weight_bytes) + blocks_bytes(storage->names, name_bytes);
+}
+
 static void release_faces(slot *held)
 {
     nd_die_release(&held->faces.die);

@@ -22,6 +22,9 @@ nd_keep *nd_new_keep(nd_storage *storage);
 const nd_condition *nd_store_condition(nd_storage *storage, nd_condition condition);
 const char *nd_store_name(nd_storage *storage, const char *name, size_t length);
 
+/* Its memory, for NULL too. Time O(listed faces, weights and names). */
+double nd_storage_bytes(const nd_storage *storage);
+
 void nd_storage_free(nd_storage *storage);
 
 #endif

@@ -166,4 +166,7 @@ struct ndice_expr {
     struct nd_rope *rope;       /* ...or else this does, with other expressions */
 };
 
+/* At most its memory, with the two other copies of its text that stood while it was read. */
+double nd_expr_bytes(const ndice_expr *expr);
+
 #endif

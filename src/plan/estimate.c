@@ -44,22 +44,22 @@ ndice_method ndice_estimate_method(const ndice_estimate *estimate)
 
 double ndice_estimate_rows(const ndice_estimate *estimate)
 {
-    return estimate->rows;
+    return estimate->most.rows;
 }
 
 double ndice_estimate_output_bytes(const ndice_estimate *estimate)
 {
-    return estimate->output_bytes;
+    return estimate->most.output_bytes;
 }
 
 double ndice_estimate_memory_bytes(const ndice_estimate *estimate)
 {
-    return estimate->cost.bytes + estimate->bytes_kept;
+    return estimate->most.cost.bytes;
 }
 
 double ndice_estimate_work_seconds(const ndice_estimate *estimate)
 {
-    return estimate->cost.nanoseconds * 1e-9;
+    return estimate->most.cost.nanoseconds * 1e-9;
 }
 
 ndice_status ndice_estimate_admit(const ndice_estimate *estimate, ndice_ctx *ctx)

@@ -1,6 +1,7 @@
 /* Planning a job: choosing its source, completing its estimate and admitting it. */
 #include "plan/job.h"
 
+#include "plan/ceiling.h"
 #include "plan/joint.h"
 #include "plan/source.h"
 #include "plan/text_cost.h"
@@ -94,14 +95,19 @@ ndice_status nd_job_prepare(nd_job *job, ndice_roll *roll, const ndice_query *qu
     return prepare(job, need, progress);
 }
 
+/* A small job's limit is not spent on the program around it. */
+double nd_with_program(double bytes)
+{
+    return bytes + fmin(BASE_BYTES, bytes);
+}
+
 void nd_job_complete(nd_job *job, ndice_ctx *ctx)
 {
     ndice_estimate *estimate = &job->estimate;
     estimate->output_bytes +=
         estimate->rows * ND_OUTCOME_BYTES * (double)(ndice_roll_width(job->roll) - 1);
     estimate->bytes_kept = nd_roll_bytes(job->roll);
-    /* A small job's limit is not spent on the program around it. */
-    estimate->cost.bytes += fmin(BASE_BYTES, estimate->cost.bytes);
+    estimate->cost.bytes = nd_with_program(estimate->cost.bytes);
     const nd_cost alone = nd_cost_plus(estimate->cost, (nd_cost){0, estimate->bytes_kept});
     job->threads = (unsigned)fmax(fmin(ctx->threads, alone.nanoseconds / THREAD_NS), 1);
     if (isinf(job->thread_bytes))
@@ -149,24 +155,36 @@ ndice_status nd_job_plan(nd_job *job, ndice_roll *roll, const ndice_query *query
     return nd_job_route(job, progress->ctx);
 }
 
+/* The remainder may have a row too. */
+double nd_rows_asked(const ndice_query *query, double rows)
+{
+    const nd_int128 asked = (nd_int128)query->range.at_most - query->range.at_least + 1;
+    return query->is_event ? 1 : fmin(rows, (double)ND_MAX(asked, 0) + 1);
+}
+
+ndice_estimate nd_estimate_of_table(const nd_job *job, nd_table_bounds table, ndice_ctx *ctx)
+{
+    const ndice_query *query = &job->query;
+    const double rows = nd_rows_asked(query, table.rows);
+    const nd_text_size size = {table.total_bits, table.total_bits, ND_BINARY};
+    nd_job reader = *job;
+    reader.estimate =
+        (ndice_estimate){.method = NDICE_METHOD_CONVOLVE,
+                         .cost = nd_cost_plus(table.cost, nd_text_cost(query, size, rows)),
+                         .integer_bits = table.total_bits,
+                         .rows = rows,
+                         .output_bytes = rows * nd_row_text_bytes(query, size)};
+    nd_job_complete(&reader, ctx);
+    return reader.estimate;
+}
+
 static ndice_status estimate_by_bounds(nd_job *job, nd_need need, nd_progress *progress)
 {
     nd_evaluation *evaluation = &job->roll->evaluation;
-    const ndice_query *query = &job->query;
     nd_table_bounds table;
     ND_TRY(nd_evaluation_admit(evaluation, progress->ctx));
     ND_TRY(nd_explain(nd_evaluation_bounds(&table, evaluation, need, progress), progress->ctx));
-    const nd_int128 asked = (nd_int128)query->range.at_most - query->range.at_least + 1;
-    /* The remainder may have a row too. */
-    const double rows = query->is_event ? 1 : fmin(table.rows, (double)ND_MAX(asked, 0) + 1);
-    const nd_text_size size = {table.total_bits, table.total_bits, ND_BINARY};
-    const nd_cost text = nd_text_cost(query, size, rows);
-    job->estimate = (ndice_estimate){.method = NDICE_METHOD_CONVOLVE,
-                                     .cost = nd_cost_plus(table.cost, text),
-                                     .integer_bits = table.total_bits,
-                                     .rows = rows,
-                                     .output_bytes = rows * nd_row_text_bytes(query, size)};
-    nd_job_complete(job, progress->ctx);
+    job->estimate = nd_estimate_of_table(job, table, progress->ctx);
     return NDICE_OK;
 }
 
@@ -198,10 +216,11 @@ ndice_status nd_job_estimate(ndice_estimate *out, ndice_roll *roll, const ndice_
     else
         ND_TRY(nd_job_route(&job, ctx));
     *out = job.estimate;
+    out->most = nd_planned_sizes(out);
     /* The quick parts that it has worked out may have taken more than the rest will. */
-    out->cost.bytes =
-        fmax(out->cost.bytes, *peak_bytes + fmin(BASE_BYTES, *peak_bytes) - out->bytes_kept);
-    return NDICE_OK;
+    out->most.cost.bytes = fmax(out->most.cost.bytes, nd_with_program(*peak_bytes));
+    return ctx->wants_likely_sizes ? NDICE_OK
+                                   : nd_find_ceiling(out, &job, is_ready, !query, progress);
 }
 
 ndice_status nd_job_start(const nd_job *job, nd_progress *progress)

@@ -19,6 +19,13 @@ typedef enum {
     ND_ROUTE_EVENT        /* one row, by the cheapest method for its event */
 } nd_route;
 
+typedef struct {
+    double rows;
+    double output_bytes;
+    nd_cost cost; /* with all that the roll keeps */
+} nd_sizes;
+
+/* A job is routed and admitted by figures that for some rolls are only likely. */
 struct ndice_estimate {
     ndice_method method;
     nd_cost cost;
@@ -26,7 +33,15 @@ struct ndice_estimate {
     double integer_bits; /* of the longest integer */
     double rows;
     double output_bytes;
+    double bytes_to_keep; /* at most, beside that cost, in tables that are admitted as they come */
+    nd_sizes most;        /* what nd_job_estimate reports: upper bounds, and a rough time */
 };
+
+static inline nd_sizes nd_planned_sizes(const ndice_estimate *estimate)
+{
+    const nd_cost kept = {0, estimate->bytes_kept + estimate->bytes_to_keep};
+    return (nd_sizes){estimate->rows, estimate->output_bytes, nd_cost_plus(estimate->cost, kept)};
+}
 
 typedef struct {
     ndice_roll *roll;
@@ -83,6 +98,15 @@ ndice_status nd_job_start(const nd_job *job, nd_progress *progress);
 /* The estimate that planning would give, with no long work. */
 ndice_status nd_job_estimate(ndice_estimate *out, ndice_roll *roll, const ndice_query *query,
                              nd_progress *progress);
+
+/* That of a job which reads a table of that size, once it has made it. */
+ndice_estimate nd_estimate_of_table(const nd_job *job, nd_table_bounds table, ndice_ctx *ctx);
+
+/* The most rows that a query takes from a table that has so many. */
+double nd_rows_asked(const ndice_query *query, double rows);
+
+/* A job's memory, with the program's own. */
+double nd_with_program(double bytes);
 
 /* Adds the program's own memory to the estimate, and chooses threads. */
 void nd_job_complete(nd_job *job, ndice_ctx *ctx);

@@ -1,4 +1,5 @@
 library_sources += files(
+  'ceiling.c',
   'columns.c',
   'cursor.c',
   'cyclic_residues.c',

@@ -275,6 +275,7 @@ static ndice_status route(nd_job *job, ndice_ctx *ctx)
     job->estimate =
         (ndice_estimate){.method = tally.encloses ? NDICE_METHOD_ENCLOSE : NDICE_METHOD_CLOSED_FORM,
                          .cost = nd_cost_plus(tally.cost, nd_text_cost(query, size, rows)),
+                         .bytes_to_keep = tally.kept_bytes,
                          .integer_bits = bits,
                          .rows = rows,
                          .output_bytes = rows * nd_row_text_bytes(query, size)};

@@ -106,13 +106,13 @@ nd_need nd_query_need(const ndice_query *query, nd_default_remainder *storage)
 {
     const nd_event asked = query->is_event ? query->event : query->range;
     if (asked.at_most < INT64_MAX)
-        return (nd_need){asked.at_most, NULL};
+        return (nd_need){.exact_through = asked.at_most};
     if (query->is_event)
-        return (nd_need){ND_MAX(asked.at_least, INT64_MIN + 1) - 1, NULL};
+        return (nd_need){.exact_through = ND_MAX(asked.at_least, INT64_MIN + 1) - 1};
     *storage = (nd_default_remainder){.limbs = {1, 1000000000}};
     mpz_roinit_n(mpq_numref(storage->chance), &storage->limbs[0], 1);
     mpz_roinit_n(mpq_denref(storage->chance), &storage->limbs[1], 1);
-    return (nd_need){asked.at_least, storage->chance};
+    return (nd_need){.exact_through = asked.at_least, .remainder = storage->chance};
 }
 
 ndice_status nd_check_column(ndice_column column, const ndice_query *query, ndice_ctx *ctx)

@@ -7,6 +7,7 @@
 #include "plan/joint.h"
 #include "plan/query.h"
 #include "poly/tuning.h"
+#include "push/depth.h"
 #include "push/given.h"
 #include "push/loop.h"
 
@@ -161,7 +162,7 @@ static double dice_bytes(const nd_sum *sum)
         const nd_die *die = &sum->factors.items[i].die;
         for (size_t run = 0; run < die->run_count; run++)
             bytes += (double)(sizeof(nd_run) + 8 * mpz_size(die->runs[run].weight));
-        bytes += ND_ALLOCATION_BYTES * (double)die->run_count;
+        bytes += sizeof(nd_factor) + ND_ALLOCATION_BYTES * ((double)die->run_count + 1);
     }
     return bytes;
 }
@@ -206,8 +207,11 @@ void nd_roll_keep(ndice_roll *roll, nd_table *table, nd_progress *progress)
     roll->table = table;
 }
 
-static nd_need generous_need(const nd_table *so_far, nd_need need)
+nd_need nd_roll_need(const ndice_roll *roll, nd_need need)
 {
+    const nd_table *so_far = roll->table;
+    if (!roll->evaluation.bound.is_unbounded)
+        return ND_NEED_ALL;
     if (so_far && so_far->bytes < SMALL_TABLE_BYTES) {
         const nd_int128 known = nd_dist_unknown_from(&so_far->dist);
         const nd_int128 farther = known + (known - nd_dist_lowest(&so_far->dist)) / 2;
@@ -223,7 +227,11 @@ ndice_status nd_roll_follow(int64_t *unknown_from, ndice_roll *roll, nd_need nee
     nd_evaluation *evaluation = &roll->evaluation;
     if (roll->table && nd_evaluation_cut(unknown_from, evaluation, &roll->table->dist, need))
         return NDICE_OK;
-    const nd_need wanted = generous_need(roll->table, need);
+    nd_need wanted = nd_roll_need(roll, need);
+    nd_push *push = nd_roll_push(roll, progress);
+    const double enough = nd_depth_for_need(push, evaluation->evaluator.graph.root, wanted).reach;
+    ND_TRY(nd_push_finish(push, NDICE_OK));
+    wanted.enough_reach = isinf(enough) ? 0 : (int64_t)enough;
     nd_roll_drop_table(roll, progress);
     nd_table *table = nd_table_new();
     ndice_status status = table ? nd_evaluation_table(&table->dist, evaluation, wanted, progress)

@@ -50,6 +50,9 @@ ndice_status nd_roll_survey_loops(ndice_roll *roll, const ndice_query *query,
 /* Gives a sum its survey. */
 ndice_status nd_roll_survey(ndice_roll *roll, nd_progress *progress);
 
+/* What its next table is made for, which may be more than is needed. */
+nd_need nd_roll_need(const ndice_roll *roll, nd_need need);
+
 /* Gives any other roll a table that meets the need, and says where the need cuts it. */
 ndice_status nd_roll_follow(int64_t *unknown_from, ndice_roll *roll, nd_need need,
                             nd_progress *progress);

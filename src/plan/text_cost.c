@@ -34,7 +34,7 @@ double nd_row_text_bytes(const ndice_query *query, nd_text_size size)
     double bytes = ND_OUTCOME_BYTES;
     for (ndice_column column = 0; ndice_column_name(column); column++)
         if (nd_query_shows(query, column))
-            bytes += ceil(column_digits(column, query, size)) + 5;
+            bytes += ceil(column_digits(column, query, size)) + ND_COLUMN_SPARE_BYTES;
     return bytes;
 }
 

@@ -7,7 +7,8 @@
 #include "plan/query.h"
 
 enum {
-    ND_OUTCOME_BYTES = 21 /* with a sign and a separator */
+    ND_OUTCOME_BYTES = 21,    /* with a sign and a separator */
+    ND_COLUMN_SPARE_BYTES = 5 /* beside its digits */
 };
 
 typedef struct {

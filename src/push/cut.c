@@ -192,8 +192,8 @@ static const nd_vertex *cut_table(nd_push *push, const nd_vertex *dice, cutter *
     mpq_div_2exp(remainder, remainder, (mp_bitcnt_t)ceil(self->bits));
     ndice_dist table;
     nd_dist_init(&table);
-    self->status =
-        nd_find_table(&table, dice, (nd_need){(int64_t)-ND_FARTHEST, remainder}, push->evaluator);
+    self->status = nd_find_table(&table, dice, (nd_need){(int64_t)-ND_FARTHEST, remainder, 0},
+                                 push->evaluator);
     const nd_vertex *die =
         self->status == NDICE_OK
             ? nd_add_die(push, &table.rows, table.rows.length - table.is_open, dice->offset)

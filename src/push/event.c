@@ -81,6 +81,7 @@ ndice_status nd_take_cheaper(nd_chance *out, nd_rule *rule, nd_rule *other, nd_c
         facts->ruled_ns += tally.cost.nanoseconds;
     if (status == NDICE_OK && push->tally) {
         push->tally->encloses |= tally.encloses;
+        push->tally->kept_bytes += tally.kept_bytes;
         return nd_put_off(out, push, tally.cost);
     }
     if (status == NDICE_OK)
@@ -109,6 +110,8 @@ static ndice_status by_table(nd_chance *out, nd_push *push, const nd_vertex *rol
     if (push->tally && facts && !nd_is_quick(push, cost)) {
         const bool is_paid = facts->costed_in == push->estimates;
         facts->costed_in = push->estimates;
+        if (!is_paid)
+            push->tally->kept_bytes += fmin(cost.bytes, facts->table_bytes);
         return nd_put_off(out, push, is_paid ? (nd_cost){ND_ROW_NS * facts->rows, 0} : cost);
     }
     const ndice_dist *table = NULL;

@@ -113,6 +113,7 @@ nd_facts *nd_costs_of(nd_push *push, const nd_vertex *vertex)
         const nd_cost endless = {INFINITY, INFINITY};
         facts->has_operations = bound.has_operations;
         facts->rows = fmax(bound.rows, 1);
+        facts->table_bytes = nd_table_bytes(bound.rows, bound.bits);
         facts->table_cost = bound.too_far ? endless : bound.cost;
         facts->terms_cost = bound.too_far ? endless : bound.terms_cost;
     }
@@ -131,7 +132,7 @@ static nd_need need_for(const ndice_dist *shorter, nd_int128 through)
     if (shorter)
         through =
             ND_MAX(through, 2 * (nd_int128)nd_dist_highest(shorter) - nd_dist_lowest(shorter));
-    return (nd_need){(int64_t)ND_MAX(ND_MIN(through, INT64_MAX), -ND_FARTHEST), NULL};
+    return (nd_need){.exact_through = (int64_t)ND_MAX(ND_MIN(through, INT64_MAX), -ND_FARTHEST)};
 }
 
 nd_cost nd_table_cost(nd_push *push, const nd_vertex *vertex, nd_int128 through)

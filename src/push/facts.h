@@ -21,8 +21,9 @@ typedef struct nd_facts {
     bool is_expanded;   /* or admitted to be */
     bool has_no_table;  /* the evaluator has refused it */
     size_t costed_in;   /* the estimate that has paid for its table, or for its terms */
-    nd_cost table_cost; /* 0 until known, as are the next three */
+    nd_cost table_cost; /* 0 until known, as are the next four */
     nd_cost terms_cost;
+    double table_bytes;
     double rows;
     bool has_operations; /* on dice, other than those of a sum */
     double ruled_ns;     /* spent on its rule, which its table would have saved */

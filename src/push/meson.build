@@ -3,6 +3,7 @@ library_sources += files(
   'check.c',
   'cut.c',
   'dear.c',
+  'depth.c',
   'draw.c',
   'event.c',
   'event_mixture.c',

@@ -12,7 +12,8 @@
 
 typedef struct {
     nd_cost cost;
-    nd_cost budget; /* past which the estimate is given up */
+    nd_cost budget;    /* past which the estimate is given up */
+    double kept_bytes; /* in the tables that it priced, which all stay beside its peak */
     bool encloses;
 } nd_push_tally;
 

@@ -9,8 +9,10 @@ enum {
 /* Under enclosure a quantile costs a few events; under any other method it may cost the table. */
 static bool is_vast_sum(ndice_roll *roll, const ndice_query *query, ndice_ctx *ctx)
 {
+    ndice_ctx probing = *nd_settings(ctx);
+    probing.wants_likely_sizes = true;
     ndice_estimate *estimate = NULL;
-    const bool is_vast = ndice_roll_estimate(&estimate, roll, query, ctx) == NDICE_OK &&
+    const bool is_vast = ndice_roll_estimate(&estimate, roll, query, &probing) == NDICE_OK &&
                          ndice_estimate_method(estimate) == NDICE_METHOD_ENCLOSE &&
                          ndice_estimate_rows(estimate) > MIN_VAST_ROWS;
     ndice_estimate_free(estimate);

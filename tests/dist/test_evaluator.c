@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "dist/play/chain.h"
+#include "dist/pools/replay.h"
 #include "dist/reach.h"
 #include "poly/keep.h"
 #include "reference/formula.h"
@@ -31,13 +32,15 @@ static void open_trial(trial *t, const char *text)
 
 static ndice_status find(trial *t, int64_t exact_through)
 {
-    return nd_find_table(&t->table, t->evaluator.graph.root, (nd_need){exact_through, NULL},
-                         &t->evaluator);
+    return nd_find_table(&t->table, t->evaluator.graph.root,
+                         (nd_need){.exact_through = exact_through}, &t->evaluator);
 }
 
 /* Every table on loan must have come back. Loops keep their chains. */
 static void close_trial(trial *t)
 {
+    t->evaluator.bytes -= nd_walks_release(t->evaluator.walks);
+    t->evaluator.walks = NULL;
     if (!t->evaluator.graph.has_loops)
         ck_assert_double_eq_tol(t->evaluator.bytes - nd_memo_release(&t->evaluator.memo), 0, 0.5);
     nd_dist_clear(&t->table);

@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -13,7 +14,8 @@
 
 enum {
     MEMORY_LIMIT = 32 << 20,
-    ALLOCATOR_SLACK = 8 << 20
+    ALLOCATOR_SLACK = 8 << 20,
+    HEAP_SLACK = 4 << 20 /* beyond an estimate, which for a large job has the slack in it */
 };
 
 static const double WORK_LIMIT_SECONDS = 0.01;
@@ -159,27 +161,34 @@ static ndice_column random_column(void)
     return (ndice_column)random_between(NDICE_COLUMN_COUNT, NDICE_COLUMN_LOG);
 }
 
-/* Every row in the query's column, and the first in any other as well. */
-static ndice_status read_rows(ndice_roll *roll, nd_progress *progress)
+static ndice_column random_query(const ndice_expr *expr)
 {
     const ndice_column column = random_column();
     const int64_t from = random_size();
     *query = nd_default_query;
     ASSERT_OK(ndice_query_set_columns(query, &column, 1));
-    if (ndice_roll_width(roll) == 1 && random_bits() % 2 == 0)
+    if (ndice_expr_width(expr) == 1 && random_bits() % 2 == 0)
         ndice_query_set_event(query, from, random_bits() % 2 == 0 ? from : INT64_MAX);
+    return column;
+}
+
+/* Every row in the query's column, and the first in another as well. It adds up what it reads. */
+static ndice_status read_rows(nd_sizes *read, ndice_column column, ndice_column other,
+                              ndice_roll *roll, nd_progress *progress)
+{
     ndice_rows rows = {.progress = progress};
     ND_TRY(nd_job_plan(&rows.job, roll, query, progress));
     ndice_status status = nd_rows_open(&rows);
     ndice_row *row = NULL;
     const char *text = NULL;
-    for (bool is_first = true; status == NDICE_OK; is_first = false) {
+    while (status == NDICE_OK) {
         status = ndice_rows_next(&row, &rows);
         if (!row)
             break;
         status = ndice_row_text(&text, row, column);
-        if (status == NDICE_OK && is_first)
-            status = ndice_row_text(&text, row, random_column());
+        read->output_bytes += status == NDICE_OK ? (double)strlen(text) + 2 : 0;
+        if (++read->rows == 1 && status == NDICE_OK)
+            status = ndice_row_text(&text, row, other);
     }
     nd_rows_close(&rows);
     return status;
@@ -200,7 +209,8 @@ static bool try_expression(const ndice_expr *expr, const char *text)
     if (ndice_roll_new(&roll, expr, ctx) != NDICE_OK)
         return false;
     nd_progress progress = nd_roll_meter(roll, ctx);
-    const ndice_status status = read_rows(roll, &progress);
+    const ndice_column column = random_query(expr);
+    const ndice_status status = read_rows(&(nd_sizes){0}, column, random_column(), roll, &progress);
     assert_bounded(status, &progress, text);
     ndice_stats *stats = NULL;
     char *value = NULL;
@@ -235,6 +245,52 @@ START_TEST(random_expressions_end_within_their_limits)
     }
     ck_assert_int_gt(answered, count / 8);
     ck_assert_int_lt(answered, count);
+}
+END_TEST
+
+/* The process may take little more than the estimate. Returns whether the job gave its answer. */
+static bool keeps_to_estimate(const ndice_expr *expr, const char *text)
+{
+    const ndice_column column = random_query(expr);
+    ndice_estimate *estimate = NULL;
+    ndice_roll *roll = NULL;
+    if (ndice_estimate_new(&estimate, expr, query, ctx) != NDICE_OK)
+        return false;
+    confine((rlim_t)fmin(ndice_estimate_memory_bytes(estimate) + HEAP_SLACK,
+                         MEMORY_LIMIT + ALLOCATOR_SLACK));
+    ASSERT_OK(ndice_roll_new(&roll, expr, ctx));
+    nd_progress progress = nd_roll_meter(roll, ctx);
+    nd_sizes read = {0};
+    const ndice_status status = read_rows(&read, column, column, roll, &progress);
+    assert_bounded(status, &progress, text);
+    ck_assert_msg(read.rows <= ndice_estimate_rows(estimate) + 0.01 &&
+                      read.output_bytes <= ndice_estimate_output_bytes(estimate),
+                  "%s: %g rows of %g bytes", text, read.rows, read.output_bytes);
+    ndice_roll_free(roll);
+    ndice_estimate_free(estimate);
+    return status == NDICE_OK;
+}
+
+START_TEST(random_expressions_keep_to_their_estimates)
+{
+    ctx->max_work = WORK_LIMIT_SECONDS;
+    ndice_ctx_set_max_memory(ctx, MEMORY_LIMIT);
+    const bool is_traced = getenv("NDICE_TEST_TRACE") != NULL;
+    const int count = trials(200);
+    int answered = 0;
+    for (int i = 0; i < count; i++) {
+        ndice_buffer text = {0};
+        ndice_expr *expr = NULL;
+        add_roll(&text, i % 3);
+        confine(MEMORY_LIMIT + ALLOCATOR_SLACK);
+        if (is_traced)
+            (void)fprintf(stderr, "%s\n", text.text);
+        if (ndice_expr_parse(&expr, text.text, ctx) == NDICE_OK)
+            answered += keeps_to_estimate(expr, text.text);
+        ndice_expr_free(expr);
+        nd_buffer_release(&text);
+    }
+    ck_assert_int_gt(answered, count / 8);
 }
 END_TEST
 
@@ -281,5 +337,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, random_expressions_end_within_their_limits);
+    tcase_add_test(tests, random_expressions_keep_to_their_estimates);
     tcase_add_test(tests, later_calls_on_a_row_are_admitted);
 }

@@ -1,6 +1,7 @@
 /* For each method, the estimate is at least the measured peak and at most three times it. Check
  * runs each test in a process of its own, so the peak is that job's. */
 #include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 
 #include "support/harness.h"
@@ -51,6 +52,13 @@ static void run(const ndice_expr *expr, const ndice_query *query, ndice_ctx *ctx
     ndice_dist_free(dist);
 }
 
+static double peak_bytes(void)
+{
+    struct rusage usage;
+    ck_assert_int_eq(getrusage(RUSAGE_SELF, &usage), 0);
+    return 1024 * (double)usage.ru_maxrss;
+}
+
 START_TEST(the_estimate_brackets_the_peak)
 {
     ndice_ctx *ctx = ndice_ctx_new();
@@ -66,9 +74,7 @@ START_TEST(the_estimate_brackets_the_peak)
     ASSERT_OK(ndice_estimate_new(&estimate, expr, query, ctx));
     run(expr, query, ctx);
 
-    struct rusage usage;
-    ck_assert_int_eq(getrusage(RUSAGE_SELF, &usage), 0);
-    const double peak = 1024 * (double)usage.ru_maxrss;
+    const double peak = peak_bytes();
     const double estimated = ndice_estimate_memory_bytes(estimate);
     printf("%s: peak %.0f MB, estimate %.2f times that\n", jobs[_i].text, peak / 1e6,
            estimated / peak);
@@ -83,7 +89,103 @@ START_TEST(the_estimate_brackets_the_peak)
 }
 END_TEST
 
+enum {
+    LIMIT_BYTES = 1 << 30,
+    PROGRAM_BYTES = 3 << 20, /* its code and stacks, as they are first touched */
+    ALL_ROWS = 0
+};
+
+/* Jobs whose size shows only as they go: the depth of a table, of a cut, or the states of a walk.
+ */
+static const struct {
+    const char *text;
+    int64_t at_least;
+    ndice_column column;
+    bool has_own_bound; /* far below the limit */
+} deepening[] = {
+    {"(219d100ro1)>(d6!)", ALL_ROWS, NDICE_COLUMN_SCI, false},
+    {"(d6!)>(binom(5058,0.3))", ALL_ROWS, NDICE_COLUMN_SCI, true},
+    {"(abs((d3!)d100-190))+(d12)", 35, NDICE_COLUMN_FRACTION, true},
+    {"abs((d7!)d6-98)", 148, NDICE_COLUMN_FRACTION, true},
+    {"abs(d6!-488)", 2610, NDICE_COLUMN_FRACTION, true},
+    {"(53d20!!kh3)-(31d4!!kh2)", 387, NDICE_COLUMN_DECIMAL, true},
+    {"abs(5d20!!kh3-37)", 871, NDICE_COLUMN_SCI, true},
+    {"max((21d20cs>=3)+(168d6!),max(d6!,573d20cs>=3))", 578, NDICE_COLUMN_DECIMAL, true},
+    {"1000d6!", ALL_ROWS, NDICE_COLUMN_DECIMAL, true},
+    {"steps(h=500,h>0,h-d6+1)", ALL_ROWS, NDICE_COLUMN_FRACTION, true},
+    {"let(p=5d20,p[1]+p cs(p[1]))", ALL_ROWS, NDICE_COLUMN_FRACTION, true},
+    {"let(p=6d20,p[1]+p cs(p[1]))", ALL_ROWS, NDICE_COLUMN_FRACTION, false},
+};
+
+START_TEST(the_estimate_bounds_a_job_that_deepens)
+{
+    const double before = peak_bytes();
+    ndice_ctx *ctx = ndice_ctx_new();
+    ndice_query *query = ndice_query_new();
+    ndice_ctx_set_max_memory(ctx, LIMIT_BYTES);
+    ASSERT_OK(ndice_query_set_columns(query, &deepening[_i].column, 1));
+    if (deepening[_i].at_least != ALL_ROWS)
+        ndice_query_set_event(query, deepening[_i].at_least, INT64_MAX);
+    ndice_expr *expr = NULL;
+    ndice_rows *rows = NULL;
+    ndice_row *row = NULL;
+    size_t row_count = 0;
+    double output_bytes = 0;
+    ASSERT_OK(ndice_expr_parse(&expr, deepening[_i].text, ctx));
+    ASSERT_OK(ndice_rows_new(&rows, expr, query, ctx));
+    ASSERT_OK(ndice_rows_next(&row, rows));
+    for (; row; row_count++) {
+        const char *text = NULL;
+        ASSERT_OK(ndice_row_text(&text, row, deepening[_i].column));
+        output_bytes += (double)strlen(text) + 2;
+        ASSERT_OK(ndice_rows_next(&row, rows));
+    }
+    ndice_rows_free(rows);
+    const double peak = peak_bytes() - before;
+
+    ndice_estimate *estimate = NULL;
+    ASSERT_OK(ndice_estimate_new(&estimate, expr, query, ctx));
+    const double estimated = ndice_estimate_memory_bytes(estimate);
+    printf("%s: peak %.0f MB, estimate %.0f MB\n", deepening[_i].text, peak / 1e6, estimated / 1e6);
+    (void)fflush(stdout);
+    ck_assert_double_ge(ndice_estimate_rows(estimate), (double)row_count);
+    ck_assert_double_ge(ndice_estimate_output_bytes(estimate), output_bytes);
+    ck_assert_double_ge(estimated + PROGRAM_BYTES, peak);
+    ck_assert_double_le(estimated,
+                        deepening[_i].has_own_bound ? 10 * (peak + PROGRAM_BYTES) : LIMIT_BYTES);
+    ASSERT_OK(ndice_estimate_admit(estimate, ctx));
+    ndice_estimate_free(estimate);
+    ndice_expr_free(expr);
+    ndice_query_free(query);
+    ndice_ctx_free(ctx);
+}
+END_TEST
+
+START_TEST(the_estimate_counts_a_long_expression)
+{
+    static char text[1 << 20];
+    for (size_t i = 0, length = 0; i < 70000; i++)
+        length += (size_t)snprintf(text + length, sizeof text - length, "+d{1,%zu}", i + 2);
+    const double before = peak_bytes();
+    ndice_query *query = ndice_query_new();
+    ndice_expr *expr = NULL;
+    ndice_estimate *estimate = NULL;
+    ndice_query_set_event(query, INT64_MIN, 0);
+    ASSERT_OK(ndice_expr_parse(&expr, text + 1, NULL));
+    run(expr, query, NULL);
+    const double peak = peak_bytes() - before;
+    ASSERT_OK(ndice_estimate_new(&estimate, expr, query, NULL));
+    ck_assert_double_ge(ndice_estimate_memory_bytes(estimate) + PROGRAM_BYTES, peak);
+    ndice_estimate_free(estimate);
+    ndice_expr_free(expr);
+    ndice_query_free(query);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_estimate_brackets_the_peak, 0, sizeof jobs / sizeof *jobs);
+    tcase_add_loop_test(tests, the_estimate_bounds_a_job_that_deepens, 0,
+                        sizeof deepening / sizeof *deepening);
+    tcase_add_test(tests, the_estimate_counts_a_long_expression);
 }

@@ -158,6 +158,20 @@ START_TEST(estimates_follow_the_tails_of_endless_rolls)
 }
 END_TEST
 
+/* The walk holds a few megabytes, and its forecast is gigabytes. */
+START_TEST(a_forecast_of_memory_refuses_no_small_walk)
+{
+    ndice_roll *roll = NULL;
+    ndice_rows *rows = NULL;
+    parse("let(p=1200d6,(p cs>=5,p cs1>600))");
+    ndice_ctx_set_max_memory(ctx, 64 << 20);
+    ASSERT_OK(ndice_roll_new(&roll, expr, ctx));
+    ASSERT_OK(ndice_roll_joint_rows(&rows, roll, query, ctx));
+    ndice_rows_free(rows);
+    ndice_roll_free(roll);
+}
+END_TEST
+
 /* Its graph has about 7 MB. */
 START_TEST(a_long_expression_is_admitted)
 {
@@ -308,6 +322,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, lifting_the_work_limit_admits_long_jobs);
     tcase_add_test(tests, estimates_are_upper_bounds);
     tcase_add_test(tests, estimates_follow_the_tails_of_endless_rolls);
+    tcase_add_test(tests, a_forecast_of_memory_refuses_no_small_walk);
     tcase_add_test(tests, a_long_expression_is_admitted);
     tcase_add_test(tests, threads_that_cannot_help_add_no_memory);
     tcase_add_test(tests, rows_stream_where_the_table_does_not_fit);

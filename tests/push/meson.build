@@ -1,1 +1,1 @@
-test_programs += ['push/pieces', 'push/rules', 'push/sampling']
+test_programs += ['push/depth', 'push/pieces', 'push/rules', 'push/sampling']

@@ -3,12 +3,13 @@
  * Each roll of D explosions or more lies at least D times the least exploding face above the lowest
  * outcome, so the first D terms of the series make everything below that exact.
  */
+#include "dist/operations/endless.h"
+
 #include <float.h>
 #include <inttypes.h>
 
 #include "dist/operation.h"
 #include "dist/operations/copies.h"
-#include "dist/split_die.h"
 #include "poly/explosion.h"
 #include "poly/multiply.h"
 
@@ -41,16 +42,14 @@ static double most_explosions(double n, double p, double bits)
     return 0x1p62;
 }
 
-static nd_bound cut_bound(const nd_split_bound *die, const nd_bound *count, nd_estimator *estimator)
+nd_range nd_cut_range(const nd_split_bound *die, double rolled, nd_range kept,
+                      const nd_estimator *estimator)
 {
-    const double explosions = most_explosions(fmax((double)count->range.high, 1),
-                                              die->exploding_share, estimator->cut_bits);
+    const double explosions =
+        most_explosions(fmax(rolled, 1), die->exploding_share, estimator->cut_bits);
     const double beyond = fmin(explosions * (double)ND_MAX(die->exploding.high, 1), 0x1p62);
-    nd_bound cut = {.range = nd_range_plus(nd_bound_copies(die->roll, count->range).range,
-                                           nd_range_between(0, (nd_int128)beyond)),
-                    .rows = INFINITY};
-    estimator->widest_cut = fmax(estimator->widest_cut, nd_range_span(cut.range));
-    return nd_bound_finish(cut, (nd_cost){0, 0}, estimator);
+    return nd_range_plus(nd_bound_copies(die->roll, kept).range,
+                         nd_range_between(0, (nd_int128)beyond));
 }
 
 /* A roll goes on with chance p, and then by its mean exploding face: mean / log2(1/p) for a bit. */
@@ -59,7 +58,10 @@ static nd_bound endless_bound(const nd_vertex *vertex, nd_estimator *estimator)
     const nd_split_bound die = nd_bound_split(vertex, estimator);
     const nd_bound count = nd_bound_table(vertex->operands[1], estimator);
     if (estimator->cut_bits > 0)
-        return cut_bound(&die, &count, estimator);
+        return nd_bound_finish((nd_bound){.range = nd_cut_range(&die, (double)count.range.high,
+                                                                count.range, estimator),
+                                          .rows = INFINITY},
+                               (nd_cost){0, 0}, estimator);
     const double dice = fmax((double)count.range.high, 1);
     const nd_int128 least = ND_MAX(die.exploding.low, 1);
     const double share = die.exploding_share;

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "dist/operation.h"
+#include "dist/operations/endless.h"
 #include "poly/keep.h"
 
 enum {
@@ -84,6 +85,19 @@ static uint64_t within_limit(nd_int128 dice)
     return (uint64_t)ND_MIN(dice, (nd_int128)NDICE_MAX_OUTCOME);
 }
 
+/* The kept dice have no more explosions than the whole pool, so they do not all go deep. */
+static void share_explosions(nd_range *kept, const nd_vertex *endless, double rolled,
+                             uint64_t most_kept, nd_estimator *estimator)
+{
+    const nd_vertex *count = endless->operands[1];
+    if (count->kind != ND_CONSTANT || count->constant != 1 || endless->operands[0]->kind != ND_DIE)
+        return;
+    const nd_split_bound die = nd_bound_split(endless, estimator);
+    const nd_range together = nd_cut_range(&die, rolled, nd_range_between(0, most_kept), estimator);
+    if (!kept->overflowed && !together.overflowed && together.high < kept->high)
+        *kept = nd_range_between(kept->low, together.high);
+}
+
 static nd_bound keep_bound(const nd_vertex *vertex, nd_estimator *estimator)
 {
     const bool adds_like_dice = vertex->operand_count == 2 && !vertex->keep.counted;
@@ -110,9 +124,12 @@ static nd_bound keep_bound(const nd_vertex *vertex, nd_estimator *estimator)
         parts.is_unbounded |= (die.is_unbounded && !vertex->keep.counted) || count.is_unbounded;
     }
     const nd_ranks least = nd_rank_pool(within_limit(fewest), vertex->keep.steps);
-    const nd_bound kept = kept_bound(&pool, nd_rank_pool(within_limit(most), vertex->keep.steps),
-                                     least.kept, vertex, estimator->evaluator->progress->ctx);
+    const nd_ranks ranks = nd_rank_pool(within_limit(most), vertex->keep.steps);
+    const nd_bound kept =
+        kept_bound(&pool, ranks, least.kept, vertex, estimator->evaluator->progress->ctx);
     parts.range = kept.range;
+    if (estimator->cut_bits > 0 && pool.size.is_cut)
+        share_explosions(&parts.range, vertex->operands[0], (double)most, ranks.kept, estimator);
     /* The highest k of n endless dice lie about log2(n / k + 1) halvings out. */
     if (estimator->reach == 0 && parts.is_unbounded && least.kept > 0) {
         const double k = (double)least.kept;

@@ -12,6 +12,13 @@ static nd_bound loop_bound(const nd_vertex *vertex, nd_estimator *estimator)
             facts.is_seen && !facts.is_unknown && nd_names_are_empty(&vertex->free_names);
         return nd_bound_finish(bound, facts.cost, estimator);
     }
+    if (estimator->cut_bits > 0) {
+        const bool is_known = facts.last_step > 0 && estimator->cut_bits <= ND_LAST_STEP_BITS;
+        bound.range = is_known ? nd_range_between(facts.range.low, (nd_int128)facts.last_step)
+                               : (nd_range){.overflowed = true};
+        bound.rows = INFINITY;
+        return nd_bound_finish(bound, (nd_cost){0, 0}, estimator);
+    }
     const double reach = estimator->reach > 0 ? (double)estimator->reach : facts.usual_steps;
     bound.tail = (nd_tail){facts.steps_per_bit, 1};
     bound.is_partial = bound.is_unbounded = true;

@@ -20,12 +20,15 @@ static nd_cost step_cost(double rows, double bits, size_t width)
 static nd_bound tuple_bound(const nd_vertex *vertex, nd_estimator *estimator)
 {
     nd_bound result = {.range = nd_range_between(0, ND_MOST_TUPLE_ID), .rows = 1};
+    double tuples = 1;
     for (size_t i = 0; i < vertex->operand_count; i++) {
         const nd_bound part = nd_bound_table(vertex->operands[i], estimator);
         result.rows = fmin(result.rows * part.rows, (double)ND_MOST_TUPLE_ID);
         result.bits += part.bits;
+        tuples *= part.is_partial || part.too_far ? INFINITY : nd_range_span(part.range) + 1;
         nd_bound_include(&result, &part);
     }
+    estimator->tuples += tuples;
     const nd_cost step = step_cost(result.rows, result.bits, vertex->operand_count);
     return nd_bound_finish(result, vertex->has_dice ? step : (nd_cost){0, 0}, estimator);
 }

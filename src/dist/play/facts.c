@@ -155,6 +155,14 @@ static ndice_status try_pace(nd_play_facts *facts, trial self, const nd_chain *c
         facts->steps_per_bit =
             fmin(fmax(steps - least, 1) / (ended < 0.5 ? -log1p(-ended) / M_LN2 : -log2(in_play)),
                  0x1p56);
+    /* One more bit covers the rounding. */
+    const double last_chance = exp2(-ND_LAST_STEP_BITS - 1);
+    for (; in_play > last_chance && steps < TRIAL_STEPS && work < TRIAL_EDGES; steps++) {
+        const double before = work;
+        in_play = try_step(&self, &ended, &work, chain);
+        ND_TRY(nd_progress_add(progress, TRIAL_EDGE_NS * (work - before)));
+    }
+    facts->last_step = in_play > last_chance ? 0 : steps;
     return NDICE_OK;
 }
 

@@ -18,6 +18,8 @@ typedef enum {
     ND_THOROUGH
 } nd_patience;
 
+#define ND_LAST_STEP_BITS 48
+
 /* Of one play of a loop, or the greatest over several. {0} is for none. */
 typedef struct {
     bool is_seen;
@@ -35,6 +37,7 @@ typedef struct {
     double step_bits;     /* that each step adds to the total */
     double usual_steps;   /* beyond the least */
     double steps_per_bit; /* by which the remainder falls */
+    double last_step;     /* if known, it goes on longer with a chance below 2^-ND_LAST_STEP_BITS */
     double depth;         /* if boundless, its states and edges are those within so many steps, */
     double growth;        /* and grow as this power of them */
 } nd_play_facts;

@@ -243,6 +243,7 @@ nd_bound nd_bound_pool_let(const nd_vertex *let, nd_estimator *estimator)
         walking = nd_pattern_cost(pattern, hand->dice, hand->faces, hand->bits);
         classes = fmin(classes, hand->dice + 1);
     }
+    estimator->has_walk |= !pattern;
     const double visits = estimator->visits;
     for (size_t i = 0; i < pools.count; i++)
         pools.names[i].values = visits * classes;
@@ -255,7 +256,8 @@ nd_bound nd_bound_pool_let(const nd_vertex *let, nd_estimator *estimator)
     rolls.cost = nd_cost_plus(rolls.terms_cost, (nd_cost){visits * walking.nanoseconds, 0});
     /* A narrow range or a small pool bounds the rows better than a forecast does. */
     const double outcomes = branch.range.overflowed ? INFINITY : nd_range_span(branch.range) + 1;
-    const double branches = outcomes <= NARROW_ROWS || rolls.rows <= FEW_ROLLS
+    const double branches = outcomes <= NARROW_ROWS || rolls.rows <= FEW_ROLLS ||
+                                    (estimator->counts_all_hands && !pattern)
                                 ? fmax(classes, fmin(outcomes, rolls.rows))
                                 : classes;
     rolls.rows = 0;

@@ -10,7 +10,7 @@
 
 enum {
     MOST_WORDS = 1 << 14, /* of a key or of a record */
-    MOST_BYTES = 1 << 21  /* of them all, which is too little to count against the limit */
+    MOST_BYTES = 1 << 21  /* of them all */
 };
 
 struct nd_walks {
@@ -85,8 +85,15 @@ static ndice_status replay(const int64_t *record, const nd_walk_job *job)
     return NDICE_OK;
 }
 
-static ndice_status find_walk(int64_t *id, const nd_recording *key, struct nd_walks *walks)
+static void hold(size_t bytes, nd_evaluator *evaluator)
 {
+    evaluator->walks->bytes += bytes;
+    evaluator->bytes += (double)bytes;
+}
+
+static ndice_status find_walk(int64_t *id, const nd_recording *key, nd_evaluator *evaluator)
+{
+    struct nd_walks *walks = evaluator->walks;
     const size_t known = walks->keys.count;
     int64_t **records =
         (int64_t **)nd_grow((void *)walks->records, &walks->capacity, known + 1, sizeof *records);
@@ -100,7 +107,7 @@ static ndice_status find_walk(int64_t *id, const nd_recording *key, struct nd_wa
     }
     ND_TRY(nd_tuples_intern(id, &walks->keys, key->words, key->count));
     if (walks->keys.count > known)
-        walks->bytes += (size_t)nd_tuples_bytes(1, key->count);
+        hold((size_t)nd_tuples_bytes(1, key->count), evaluator);
     return NDICE_OK;
 }
 
@@ -115,7 +122,7 @@ ndice_status nd_replay_walk(bool *is_done, nd_recording *recording, const nd_wal
     nd_recording key = {.is_on = true};
     write_key(&key, job, store, term);
     int64_t id = -1;
-    const ndice_status status = key.is_on ? find_walk(&id, &key, evaluator->walks) : NDICE_OK;
+    const ndice_status status = key.is_on ? find_walk(&id, &key, evaluator) : NDICE_OK;
     free(key.words);
     if (key.lacked_memory)
         return NDICE_ERROR_MEMORY;
@@ -144,20 +151,22 @@ ndice_status nd_end_recording(nd_recording *recording, ndice_status status, nd_e
     if (status == NDICE_OK && recording->is_on && !walks->records[recording->walk] &&
         walks->bytes < MOST_BYTES) {
         walks->records[recording->walk] = recording->words;
-        walks->bytes += recording->capacity * sizeof *recording->words;
+        hold(recording->capacity * sizeof *recording->words, evaluator);
     } else {
         free(recording->words);
     }
     return status == NDICE_OK && recording->lacked_memory ? NDICE_ERROR_MEMORY : status;
 }
 
-void nd_walks_release(struct nd_walks *walks)
+double nd_walks_release(struct nd_walks *walks)
 {
     if (!walks)
-        return;
+        return 0;
+    const double bytes = (double)walks->bytes;
     for (size_t id = 0; id < walks->keys.count; id++)
         free(walks->records[id]);
     free((void *)walks->records);
     nd_tuples_release(&walks->keys);
     free(walks);
+    return bytes;
 }

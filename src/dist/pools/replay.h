@@ -28,6 +28,7 @@ void nd_record_class(nd_recording *recording, const nd_walk_job *job, const nd_h
 ndice_status nd_end_recording(nd_recording *recording, ndice_status status,
                               nd_evaluator *evaluator);
 
-void nd_walks_release(struct nd_walks *walks);
+/* Returns the bytes that this freed. */
+double nd_walks_release(struct nd_walks *walks);
 
 #endif
