@@ -93,6 +93,9 @@ static nd_read_hints hints_of(const verification *self)
         .highest = self->subject.highest,
         .outcome_count = self->subject.outcome_count,
         .expects_counts = chosen->has_meaning && chosen->meaning == NDICE_MEANING_COUNT,
+        .starts_at_one = (chosen->quantity == NDICE_QUANTITY_SF ||
+                          chosen->quantity == NDICE_QUANTITY_AT_LEAST) &&
+                         (!chosen->has_meaning || chosen->meaning == NDICE_MEANING_PROBABILITY),
         .partial = chosen->partial,
     };
 }

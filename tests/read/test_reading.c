@@ -167,6 +167,15 @@ static const example readable[] = {
     {"p = 0.5\n2 3 4\n0.25 0.5 0.25\n", TABLE, NULL},
     {"n=10 p=0.5\nroll=2 p=0.25\nroll=3 p=0.5\nroll=4 p=0.25\n", TABLE, NULL},
     {"{2: 0.25, 3: 0.5, 4: 0.25}\nP(X>=3) = 0.75\n", TABLE, NULL},
+    {"[2 0.25;3 0.5]", "2:0.25 3:0.5", NULL},
+    {"[0.25; 0.5; 0.25]", LIST, NULL},
+    {"x\tq\tnote\n1\t2\t0.25\ta\n2\t3\t0.5\tb\n3\t4\t0.25\tc\n", TABLE, NULL},
+    {"0 0\n1 0\n2 0.25\n3 0.5\n4 0.25\ndtype: float64\n", "0:0 1:0 " TABLE, NULL},
+    {",0,1,2\nx,2,3,4\nkind,low,tier 2,None\np,0.25,0.5,0.25\n", TABLE, NULL},
+    {"2 3 4\n0.25 0.5 0.25\n\n4 combinations\n", TABLE, NULL},
+    {"Sum 1: nan\nSum 2: 0.25\nSum 3: 0.5\nSum 4: 0.25\n", "1:nan " TABLE, NULL},
+    {"   0 1 2\nx  2 3 4\nn  1 2 1\n", "2:1 3:2 4:1", NULL},
+    {"p = 0.5\np[2] = 0.25\np[3] = 0.5\np[4] = 0.25\n", TABLE, NULL},
     /* A doubtful line is a row only if the table needs it. */
     {"2 0.25\n3 0.5\n4 0.25\nerror 1e-16\n", TABLE, NULL},
     {"sum 2: 0.25\nsum 3: 0.5\nsum 4: 0.25\nMost likely: 3 (50%)\n", TABLE, NULL},
@@ -176,6 +185,9 @@ static const example readable[] = {
     {"a,2,0.25\n#b,3,0.9\nb,3,0.5\nc,4,0.25\n", TABLE, NULL},
     {"a 2 0.25\nb 3 0.5\nc 4 0.25\n#end 3 4\n", TABLE, NULL},
     {"#end 3 4\nsum 2: 0.25\nsum 4: 0.25\n", "2:0.25 4:0.25", NULL},
+    {"a,2,0.25\nb,3,0.5\nc,4,0.25\n#1,5,0.9\n", TABLE " 5:0.9", NULL},
+    {"a,1,0\nb,2,0.25\nc,3,0.5\n#d,4,0.9\n", "1:0 2:0.25 3:0.5 4:0.9", NULL},
+    {"a 2 1\na 3 2\na 4 1\ntier 2 5 9\n", "2:1 3:2 4:1 5:9", NULL},
     /* A caption may name an outcome that the table lacks. */
     {"kind,x,p\na,2,0.25\na,3,0.5\nmode 4\n", "2:0.25 3:0.5", NULL},
     {"x 2 3 4\np 0.25 0.5 0.25\nElapsed: 3 s\n", TABLE, NULL},
@@ -208,6 +220,16 @@ static const example refused[] = {
     {"2 0.25\n3 *****\n4 0.25\n", "line 2: asterisks", NULL},
     {"*****\n0.5\n0.25\n", "line 1: asterisks", NULL},
     {"[1] 0.25 0.5\n[3] 0.25\n[1] 0.5\n", "line 3: a second vector", NULL},
+    {"[1] 0.25 0.5\n[4] 0.25\n", "line 2: [4] should be [3]", NULL},
+    {" Columns 1 and 2:\n 0.25 0.5\n Column 4:\n 0.25\n", "line 4: these columns do not", NULL},
+    {"{\"x\": {\"0\": 2, \"1\": 3}, \"p\": {\"1\": 0.5, \"0\": 0.25}}", "unlike the others", NULL},
+    {"[{\"x\": 2, \"p\": 0.9, \"p\": 0.25}, {\"x\": 3, \"p\": 0.5}]", "exactly once", NULL},
+    {"[0.25,, 0.5, 0.25]", "line 1: a cell is empty", NULL},
+    {"1.0e-01 *\n\n2.5 5.0 2.5\n", "line 1: asterisks", NULL},
+    {"1.0e-01 *\n\n2.5\n5.0\n2.5\n", "line 1: asterisks", NULL},
+    {"2 0.25\n3 2*0.5\n4 0.25\n", "line 2: ", NULL},
+    {"Roll 2 0.25\nRoll 3 0.5\nRoll 4 0.25\nRoll 5 error\n", "line 4: ", NULL},
+    {"1 low error\n2 low 0.25\n3 mid 0.5\n4 top 0.25\n", "line 1: ", NULL},
     {"0.25 2*0.5\n", "line 1: asterisks", NULL},
     {"1 2 1 ***\n", "line 1: asterisks", NULL},
     {"2 0.25\n3 0.5\n2 0.25\n", "line 3: outcome 2 is also on line 1", NULL},
@@ -270,6 +292,10 @@ static const example refused[] = {
      NULL},
     {"{\"1\": 0.5, \"2\": 0.5}\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n", "line 1: these numbers", NULL},
     {"pmf = [0.5, 0.5]\n\n{2: 0.25, 3: 0.5, 4: 0.25}\n", "line 1: these numbers", NULL},
+    {"0 0\n1 0\n2 0.25\n3 0.5\nfour 0.9\n", "line 5: ", NULL},
+    {"k=2, w=1\nk=4, w=9\nk=6, w=2\nk=8, w=1\n\n2\t1\n3\t2\n4\t1\n5\t0\n6\t0\n",
+     "line 4: these numbers", NULL},
+    {"[1] 0.25 0.5 0.25\n[1] 1\n", "line 2: a second vector", NULL},
     {"P(X=2) = 0.25\nP(X>3) = 0.25\n", "line 2: this row has a < or >", NULL},
     {"x,p\n2,0.25\nb\nx,p\n3,0.5\n", "--table", NULL},
     {"{\"p\": [0.25, 0.5, 0.25], \"rest\": [0.9]}", "differ in length", NULL},
@@ -348,6 +374,9 @@ static const char *const second_tables[] = {
     "{\"t\": [1, 2, 3, 4], \"q\": [0.25, 0.25, 0.25, 0.25]}\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n",
     "[[1, 0.5, \"a\"], [2, 0.5, \"b\"]]\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n",
     "x,p\n1,0.5\n2,0.5\n\n{'t': {0: 2, 1: 3, 2: 4}, 'q': {0: 0.25, 1: 0.5, 2: 0.25}}\n",
+    "array([0.5, 0.5], dtype=float32)\n{2: 0.25, 3: 0.5, 4: 0.25}\n",
+    "1 0.5\n2 0.5\ndtype: float32\n2 0.25\n3 0.5\n4 0.25\ndtype: float64\n",
+    "dice: 2\nsides: 2\n\nx,p\n1,0.5\n2,0.5\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n",
     "(1, 0.5)\n(2, 0.5)\n\nSecond\n(2, 0.25)\n(3, 0.5)\n(4, 0.25)\n",
     "1,0.5,\"a\nb\"\n3,0.5,c\n\n2,0.25,a\n3,0.5,b\n4,0.25,c\n",
 };
@@ -411,6 +440,10 @@ static const struct {
     {"0.5\n0\n0.25\nDone.\n", 3},
     {"0.5\n0\n0.25\n\nbye\n", 3},
     {"0.5\n0\n0.25\nthe rest is small\n", 3},
+    {"Trials: 1000000\nSum 1: 0.5\nSum 3: 0.25\n", 2},
+    {"damage 1 3 5\nvalue 0.5 0.25 0.125\n", 3},
+    {"1 0.5\n2 0\n3 0.25\nerror 1e-16\n", 3},
+    {"a 1 0.5\na 2 0\n#b 3 0.9\n", 0},
 };
 
 START_TEST(an_endless_list_cannot_end_in_a_word)
@@ -532,6 +565,7 @@ END_TEST
 static const char *const fixtures[] = {
     "Binomial cases\nname,x,value\nfirst,2,0.25\n\n# next\nsecond,3,0.125\n",
     "# name x value\nfirst 2 0.25\nsecond 3 0.125\n",
+    "name x value\na 2 0.25\nb 3 0.125\nTotal 2 cases\n",
     "name;x;value\r\na;2;0,25\r\nb;3;0,125\r\n",
     "[{\"name\": \"a\", \"x\": 2, \"value\": 0.25}, {\"value\": 0.125, \"name\": \"b\", \"x\": 3}]",
 };
@@ -551,6 +585,44 @@ START_TEST(reads_cases)
     ck_assert_str_eq(table.cells[5].text, "0.125");
     nd_case_table_release(&table);
     ndice_ctx_free(ctx);
+}
+END_TEST
+
+static const char *const damaged_fixtures[] = {
+    "name x value\na 2 0.25\nb 3 0.5\nmax 4 error\n",
+    "name,x,value\nmin,2,0.25\nmin,4,error\n",
+    "x value\n2 0.25\n3 0.5\n4 domain error\n",
+};
+
+START_TEST(a_fixture_cannot_lose_its_last_case)
+{
+    const char *file = damaged_fixtures[_i];
+    nd_case_table table;
+    ck_assert_int_eq(nd_read_cases(&table, file, strlen(file), &hints_2d2, NULL),
+                     NDICE_ERROR_INPUT);
+    nd_case_table_release(&table);
+}
+END_TEST
+
+START_TEST(a_value_is_no_part_of_the_label_beside_it)
+{
+    static const char file[] = "n x value name\n1 4 0.16666666666666666 hit\n";
+    nd_case_table table;
+    ASSERT_OK(nd_read_cases(&table, file, strlen(file), &hints_2d2, NULL));
+    ck_assert_str_eq(table.cells[table.value_column].text, "0.16666666666666666");
+    nd_case_table_release(&table);
+}
+END_TEST
+
+START_TEST(an_upper_tail_may_start_at_0)
+{
+    static const char file[] = "0 1\n2 0.75\n3 0.25\n";
+    nd_read_hints hints = hints_2d2;
+    hints.starts_at_one = true;
+    nd_reading got;
+    ASSERT_OK(nd_read_values(&got, file, strlen(file), &hints, NULL));
+    ck_assert(got.has_outcomes && got.count == 3 && got.values[0].outcome == 0);
+    nd_reading_release(&got);
 }
 END_TEST
 
@@ -605,5 +677,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, refuses_past_limits);
     tcase_add_test(tests, measures_printed_precision);
     tcase_add_loop_test(tests, reads_cases, 0, COUNT(fixtures));
+    tcase_add_loop_test(tests, a_fixture_cannot_lose_its_last_case, 0, COUNT(damaged_fixtures));
+    tcase_add_test(tests, a_value_is_no_part_of_the_label_beside_it);
+    tcase_add_test(tests, an_upper_tail_may_start_at_0);
     tcase_add_test(tests, damaged_files_give_numbers_or_a_reason);
 }

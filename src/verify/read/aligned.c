@@ -118,7 +118,8 @@ static bool note_field(column_facts *facts, nd_span field)
     for (const nd_token *t = field.begin; t + 1 < field.end; t++)
         if (nd_gap_after(t) > widest)
             return false;
-    return !nd_has_digits(field.end - 1) || nd_is_integer(field.end - 1);
+    return (!nd_has_digits(field.end - 1) || nd_is_integer(field.end - 1)) &&
+           (field.begin->form != ND_VALUE_DECIMAL || nd_span_length(facts->name) < 2);
 }
 
 /* Text may hide numbers only if outcomes and values are both elsewhere. A title's words are a

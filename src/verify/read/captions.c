@@ -3,6 +3,7 @@
  */
 #include "verify/read/reader.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* "... 2 more items", "6 rows omitted", and R's "[ reached getOption("max.print") ...". */
@@ -12,23 +13,8 @@ bool nd_check_not_elided(nd_reader *r, nd_span line)
         if ((t->mark == '[' && nd_says(t + 1, "reached")) ||
             (t + 2 < line.end && nd_is_integer(t) && nd_says(t + 1, "more rows") &&
              nd_says(t + 2, "item items row rows element elements omitted")))
-            return nd_refuse_elided(r, t->line);
+            return nd_refuse_token(r, &(nd_token){.kind = ND_TOKEN_ELLIPSIS, .line = t->line});
     return true;
-}
-
-/* Only where a language prints the type: pandas's "dtype: float32" at the end of a Series, and
- * Julia's "3-element Vector{Float32}". */
-static void note_type(nd_reader *r, nd_span line, bool after_rows)
-{
-    const nd_token *last = line.end - 1;
-    if (nd_span_length(line) > 2 && nd_says(last - 2, "dtype") && last[-1].mark == ':' &&
-        nd_says(line.begin, "dtype name length")) {
-        r->is_binary32 |= nd_says(last, "float32");
-        r->grid.is_indexed = after_rows;
-    }
-    for (const nd_token *t = line.begin + 1; t < last; t++)
-        r->is_binary32 |= t->is_nested && t[1].mark == '}' && nd_says(t, "float32") &&
-                          last->mark == ':' && !after_rows;
 }
 
 /* Between 0 and 1, or a percentage. */
@@ -47,30 +33,41 @@ static bool describes_roll(nd_span line, nd_span entry)
            (nd_names_summary(line.begin) && nd_count_kind(entry, ND_TOKEN_TEXT));
 }
 
-/* An entry is a whole number with a chance after it. Entries for k and k + 1 are a table in another
- * notation, unless they are tails. Where tables are being counted, one entry may be a table. */
+/* A table in another notation has outcomes that rise by equal steps, at every second, third or
+ * fourth number. It takes four to show that, or k and k + 1 with a chance after each. */
+static bool ends_progression(nd_reader *r, const nd_token *t)
+{
+    double *last = r->recent;
+    int64_t value = 0;
+    memmove(last + 1, last, sizeof r->recent - sizeof *last);
+    *last = nd_whole_value(t, &value) ? (double)value + 0.5 : is_chance(t) ? INFINITY : NAN;
+    for (size_t gap = 2; 3 * gap < ND_LENGTH(r->recent); gap++) {
+        const double step = last[0] - last[gap];
+        if ((is_chance(t) && isinf(last[gap]) && last[1] - last[gap + 1] == 1) ||
+            (step > 0 && last[gap] - last[2 * gap] == step &&
+             last[2 * gap] - last[3 * gap] == step && last[0] - last[1] != last[1] - last[2]))
+            return true;
+    }
+    return false;
+}
+
+/* Tails and timings are no table. Where tables are counted, one outcome and its chance may be. */
 static bool holds_table(nd_reader *r, nd_span line)
 {
     const nd_token *outcome = NULL;
     if (nd_find_mark(line, "<>") || nd_is_timing(line))
         return false;
     for (const nd_token *t = line.begin; t < line.end; t++) {
-        int64_t value = 0, before = 0;
-        if (outcome && is_chance(t) && nd_whole_value(outcome, &value)) {
-            const bool counts_on = r->entry.line + 1 >= t->line &&
-                                   nd_whole_value(&r->entry, &before) && value > before &&
-                                   value - 1 == before;
-            if (counts_on || (r->table && !describes_roll(line, (nd_span){outcome, t})))
-                return true;
-            r->entry = *outcome;
-        }
+        if ((nd_is_numeric(t) && ends_progression(r, t)) ||
+            (r->table && outcome && is_chance(t) && !describes_roll(line, (nd_span){outcome, t})))
+            return true;
         outcome = nd_is_integer(t) ? t : nd_has_digits(t) ? NULL : outcome;
     }
     return false;
 }
 
 /* Passes over a title or a footer, unless it holds a list or a table. */
-bool nd_skip_caption(nd_reader *r, nd_span line, bool after_rows)
+bool nd_skip_caption(nd_reader *r, nd_span line)
 {
     size_t run = 0, inexact = 0, chances = 0, most_chances = 2;
     const bool could_be_table = r->table && nd_find_mark(line, "[{");
@@ -98,7 +95,6 @@ bool nd_skip_caption(nd_reader *r, nd_span line, bool after_rows)
         r->asides.at[r->asides.count - 1].starts_line = t == line.begin;
         r->asides.at[r->asides.count - 1].starts_row = false;
     }
-    note_type(r, line, after_rows);
     return nd_check_not_elided(r, line);
 }
 
@@ -115,7 +111,7 @@ static bool is_missing_outcome(const nd_reader *r, const nd_token *t, const nd_r
                     compare_to_outcome);
 }
 
-/* Whether a missing outcome would extend the table's outcomes as one unbroken run. */
+/* Whether an outcome would extend the table's outcomes as one unbroken run. */
 static bool adjoins(const nd_token *t, const nd_reading *table)
 {
     const int64_t low = table->values->outcome, high = table->values[table->count - 1].outcome;
@@ -144,7 +140,9 @@ static bool gives_missing_outcome(const nd_reader *r, nd_span line, const nd_rol
         const bool is_placed =
             has_label || has_index || t == line.begin ||
             (follows_label && t + 1 >= last && !nd_is_among(t[-1].mark, ":=") && adjoins(t, table));
-        if (is_missing_outcome(r, t, table) &&
+        const bool is_next = (has_label || t == line.begin) && t + 1 < line.end &&
+                             nd_is_integer(t) && adjoins(t, table);
+        if ((is_next || is_missing_outcome(r, t, table)) &&
             ((is_placed && !nd_counts_things(t, line)) ||
              (ends_in_value && t < last && !nd_names_summary(word))))
             return true;
@@ -197,7 +195,7 @@ bool nd_check_captions(nd_reader *r, const nd_roles *role, size_t first_line,
             nd_is_numeric(cells + role->values);
         const bool is_remark = ((titles && line.begin->kind == ND_TOKEN_TEXT && nd_is_call(line)) ||
                                 nd_is_timing(line) || nd_is_tail(line)) &&
-                               (r->skips_doubts || !nd_same_text(line.begin, &r->label));
+                               (r->skips_remarks || !nd_same_text(line.begin, &r->label));
         const bool is_near =
             line.begin->line + titles + r->comments_above >= first_line && !is_remark;
         if (is_member) {

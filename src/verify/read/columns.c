@@ -10,6 +10,7 @@ typedef struct {
     bool is_whole;                             /* and if so: */
     bool is_constant;
     bool is_possible; /* every number is an outcome that can occur */
+    bool spans_roll;  /* it reaches the lowest outcome and the highest */
     bool counts_rows; /* it spans 0..rows-1 or 1..rows */
     bool is_data;     /* not labels, and not always null */
 } column_facts;
@@ -34,6 +35,7 @@ static column_facts examine(const nd_reader *r, size_t column)
     facts.is_constant = facts.is_whole && least == most && rows > 1 &&
                         !nd_grid_cell(g, rows - 1, column)->is_beyond;
     facts.is_possible = facts.is_whole && nd_can_occur(r, least) && nd_can_occur(r, most);
+    facts.spans_roll = facts.is_whole && least <= r->hints->lowest && most >= r->hints->highest;
     facts.counts_rows =
         facts.is_whole && (least == 0 || least == 1) && nd_distance(least, most) + 1 == rows;
     return facts;
@@ -93,12 +95,10 @@ static bool refuse_choice(nd_reader *r, const char *cause, const char *option)
 {
     const nd_grid *g = &r->grid;
     char list[320] = "";
-    for (size_t column = 0, used = 0; column < g->width && used < sizeof list; column++) {
-        const char *name = nd_column_name(g, column);
-        const bool is_named = name && *name;
-        used += (size_t)snprintf(list + used, sizeof list - used, "%s%zu%s%s", used ? ", " : "",
-                                 column + 1, is_named ? " " : "",
-                                 is_named ? nd_quote(name, SIZE_MAX).text : "");
+    for (size_t column = 0; column < ND_MIN(g->width, sizeof list); column++) {
+        ND_APPEND(list, "%s%zu", column ? ", " : "", column + 1);
+        if (g->names && g->names[column] && *g->names[column])
+            ND_APPEND(list, " %s", nd_quote(g->names[column], SIZE_MAX).text);
     }
     return nd_refuse(r, g->cells.at->line, "%s; choose one with %s (%s)", cause, option, list);
 }
@@ -107,7 +107,7 @@ static bool refuse_choice(nd_reader *r, const char *cause, const char *option)
 bool nd_find_column(nd_reader *r, const char *request, const char *option, size_t *column)
 {
     const char *from = request;
-    char *end = NULL, cause[128], *name = nd_reader_copy(r, request, strlen(request));
+    char *end = NULL, cause[128] = "", *name = nd_reader_copy(r, request, strlen(request));
     const size_t number = strtoul(request, &end, 10);
     *column = number - 1;
     if (!*end && number >= 1 && number <= r->grid.width)
@@ -120,8 +120,8 @@ bool nd_find_column(nd_reader *r, const char *request, const char *option, size_
     count = count ? count : count_named(&r->grid, name + strspn(name, "# "), column);
     if (count == 1)
         return true;
-    (void)snprintf(cause, sizeof cause, "the table has %s column %s",
-                   count ? "more than one" : "no", nd_quote(request, SIZE_MAX).text);
+    ND_APPEND(cause, "the table has %s column %s", count ? "more than one" : "no",
+              nd_quote(request, SIZE_MAX).text);
     return refuse_choice(r, cause, option);
 }
 
@@ -252,9 +252,10 @@ static bool settle_list(nd_reader *r, const column_facts *facts, nd_roles *role)
             return refuse_choice(r, "only one column holds nothing but numbers", "--column");
     if (role->index == ND_NO_COLUMN)
         return true;
-    if (facts[role->index].is_possible && !nd_grid_cell(g, 0, role->index)->is_row_label)
+    const bool fits_roll = facts[role->index].is_possible || facts[role->index].spans_roll;
+    if (fits_roll && !nd_grid_cell(g, 0, role->index)->is_row_label)
         role->outcomes = role->index;
-    return facts[role->index].is_possible || facts[role->index].counts_rows ||
+    return fits_roll || facts[role->index].counts_rows ||
            nd_refuse(r, g->cells.at->line,
                      "the first column could be a row index or the outcomes; name it, leave it "
                      "out, or give --argument 1");
@@ -271,8 +272,7 @@ bool nd_assign_roles(nd_reader *r, nd_roles *role)
          !nd_find_column(r, hints->column, "--column", &role->values)) ||
         (hints->argument && !nd_find_column(r, hints->argument, "--argument", &role->outcomes)))
         return false;
-    if (g->width == 1)
-        role->values = 0;
+    role->values = g->width == 1 ? 0 : role->values;
     if (hints->argument && role->outcomes == role->values)
         return refuse_choice(r, "one column cannot hold both outcomes and values", "--argument");
     role->index = find_index(g, facts, role);
@@ -296,7 +296,7 @@ bool nd_find_samples(nd_reader *r, size_t *column)
                           !nd_count_kind(nd_span_of(&g->cells), ND_TOKEN_TEXT)))
         return true;
     const column_facts *facts = examine_all(r);
-    size_t count = 0, named = 0, last_named = 0, unused = 0;
+    size_t count = 0, named = 0, last_named = 0;
     for (size_t i = 0; facts && i < g->width; i++) {
         const char *name = nd_column_name(g, i);
         bool is_index = facts[i].counts_rows && g->rows > 3;
@@ -306,10 +306,8 @@ bool nd_find_samples(nd_reader *r, size_t *column)
                        (!row || value - first == (int64_t)row);
         if (nd_names_counts(name) || nd_is_one_of(name, "freq frequency"))
             return nd_refuse(r, g->cells.at->line, "these are counts; give --as histogram");
-        if (!facts[i].is_data || is_index || (i == 0 && (g->is_indexed || nd_names_index(name)))) {
-            unused++;
+        if (!facts[i].is_data || is_index || (i == 0 && (g->is_indexed || nd_names_index(name))))
             continue;
-        }
         count++;
         *column = i;
         if (nd_names_outcomes(name) || nd_is_one_of(name, "total")) {
@@ -317,7 +315,7 @@ bool nd_find_samples(nd_reader *r, size_t *column)
             last_named = i;
         }
     }
-    if (facts && count > 1 && named != 1 && (g->names || unused || g->width == 2))
+    if (facts && count > 1 && named != 1 && (g->names || count < g->width || g->width == 2))
         return refuse_choice(r, "more than one column could hold the samples", "--column");
     if (count > 1)
         *column = named ? last_named : ND_NO_COLUMN;

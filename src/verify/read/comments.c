@@ -118,7 +118,7 @@ bool nd_open_labelled_rows(nd_reader *r)
 {
     const nd_span all = nd_span_of(&r->tokens);
     survey seen = {0};
-    if (r->skips_doubts || !nd_count_kind(all, ND_TOKEN_COMMENT) || !survey_lines(r, &seen))
+    if (r->skips_comments || !nd_count_kind(all, ND_TOKEN_COMMENT) || !survey_lines(r, &seen))
         return r->status == NDICE_OK;
     const nd_token *copied = all.begin;
     nd_tokens opened = {0};

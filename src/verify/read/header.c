@@ -60,7 +60,10 @@ static bool read_fields(nd_reader *r, nd_span line, char delimiter, nd_span row,
             return false;
     while (names->count > width && !*names->at[names->count - 1])
         names->count--;
-    if (r->delimiter && (row.begin->is_quoted ||
+    /* The cell with no name is R's row number, or else a remark at the end. */
+    const bool is_numbered = width > 3 && nd_says(row.begin, "1") && nd_is_integer(row.begin + 1) &&
+                             !nd_has_known_name(names->at + names->count - 1, 1);
+    if (r->delimiter && (row.begin->is_quoted || is_numbered ||
                          (nd_is_integer(row.begin) && nd_has_digits(row.begin + width - 1))))
         add_missing_index(names, line, width);
     if (names->count != width && names->count != nd_span_length(row) &&

@@ -134,9 +134,10 @@ static bool reads_as_wide(nd_reader *r, const wide_table *wide)
     if (wide->has_header)
         return (top.ascends && is_wider) || top.first > 0 ||
                (top.is_consecutive && is_full && is_label(nd_grid_row(g, 1).begin));
-    return is_wider && ((top.ascends && (top.is_consecutive || top.spans_roll ||
-                                         (hints->partial && g->rows == 2))) ||
-                        (g->rows == wide->period && is_full && wide->length > 4));
+    return is_wider &&
+           ((top.ascends && (top.is_consecutive || top.spans_roll ||
+                             ((hints->partial || hints->highest == INT64_MAX) && g->rows == 2))) ||
+            (g->rows == wide->period && is_full && wide->length > 4));
 }
 
 static bool find_wide(nd_reader *r, wide_table *wide)
@@ -256,11 +257,8 @@ bool nd_lay_out(nd_reader *r, bool may_wrap)
     size_t ragged = 1;
     while (ragged < g->rows && nd_span_length(nd_grid_row(g, ragged)) == g->ends[0])
         ragged++;
-    if (g->cells.count > g->rows && !r->wants_rows && is_list(r, may_wrap, ragged < g->rows)) {
-        g->names = NULL;
-        return true;
-    }
-    if (ragged < g->rows && r->wants_rows && !has_known_names(g) && !g->is_indexed) {
+    if (r->wants_rows ? ragged < g->rows && !has_known_names(g) && !g->is_indexed
+                      : g->cells.count > g->rows && is_list(r, may_wrap, ragged < g->rows)) {
         g->names = NULL;
         return true;
     }
@@ -272,8 +270,8 @@ bool nd_lay_out(nd_reader *r, bool may_wrap)
     g->width = g->ends[0];
     /* With no index, pandas's header of "0,1" looks like a chance of 1 for the outcome 0. */
     return g->names || g->is_keyed || g->width != 2 || g->rows < 2 || nd_can_occur(r, 0) ||
-           !nd_says(g->cells.at, "0") || !nd_says(g->cells.at + 1, "1") ||
-           g->cells.at[3].form != ND_VALUE_DECIMAL ||
+           r->hints->starts_at_one || !nd_says(g->cells.at, "0") ||
+           !nd_says(g->cells.at + 1, "1") || g->cells.at[3].form != ND_VALUE_DECIMAL ||
            nd_refuse(r, g->cells.at->line,
                      "0 and 1 could be the columns' names or a row; name the columns");
 }

@@ -24,6 +24,7 @@ typedef struct {
     nd_part *parts, next;
     size_t count, capacity, rows;
     bool after_row, after_gap;
+    bool is_wide;    /* the first row is of ascending whole numbers */
     size_t labelled; /* lines with text, or nothing, before two numbers */
     size_t parted;   /* lines with text between two numbers */
     bool may_wrap;   /* no row has a bracket or a sign, so the rows could be one wrapped list */
@@ -130,7 +131,8 @@ static bool is_row(const walk *w, const line_facts *line)
     const bool is_keyed = nd_find_mark(line->tokens, ":=");
     const bool has_same_label = nd_same_text(&line->first, &model->first);
     if (!line->numbers || !line->texts || line->has_series ||
-        (line->digits > 4 && line->digits == model->digits) || is_wide_row(w, line))
+        (line->digits > (w->is_wide ? 2U : 4U) && line->digits == model->digits) ||
+        is_wide_row(w, line))
         return line->numbers > 0;
 
     if (!line->digits)
@@ -142,6 +144,12 @@ static bool is_row(const walk *w, const line_facts *line)
         ((!w->after_row || nd_follows_blank(line->tokens.begin)) && nd_is_call(line->tokens) &&
          !nd_is_call(model->tokens)))
         return false;
+    /* No count of outcomes shows that a fixture has lost its last row, such as "max 4 error". */
+    if (w->r->wants_rows && !w->r->is_streamed && w->after_row &&
+        (line->has_pair || nd_has_digits(line->tokens.begin) ||
+         (line->cells >= model->cells && !nd_follows_blank(line->tokens.begin) &&
+          !nd_says(&line->first, "total totals mean"))))
+        return true;
     if (is_delimited && w->labelled > 1 && line->width == model->width && !is_summary(line))
         return true;
     /* "3 dice" is a title, but "0.5 oops" is a damaged row. */
@@ -155,7 +163,7 @@ static bool is_row(const walk *w, const line_facts *line)
                 nd_count_kind(line->tokens, ND_TOKEN_TEXT) == 1 &&
                 !nd_counts_things(line->tokens.begin, line->tokens));
     if (nd_has_digits(&model->first) && is_summary(line))
-        return line->has_pair && ((is_as_wide && w->r->wants_rows) || w->labelled > 3);
+        return line->has_pair && w->labelled > 3;
     if (nd_has_digits(&model->first))
         return line->has_pair
                    ? is_delimited || is_as_wide || could_hold_value || w->labelled > 1
@@ -163,7 +171,7 @@ static bool is_row(const walk *w, const line_facts *line)
                          line->numbers + 1 >= model->numbers &&
                          (w->after_row || line->has_inexact) && (is_delimited || !is_keyed);
     if (is_summary(line))
-        return line->digits >= model->digits &&
+        return (line->digits >= model->digits || (is_alike && has_same_label)) &&
                (has_same_label || (is_delimited && w->r->wants_rows && is_alike) ||
                 (line->digits > 1 &&
                  (is_delimited || (line->has_pair && !nd_says(&line->first, "range")) ||
@@ -193,8 +201,9 @@ static bool is_doubtful(const walk *w, const line_facts *line)
     const bool is_alike = line->pattern == model->pattern && line->has_pair == model->has_pair &&
                           start->mark == model->tokens.begin->mark &&
                           (line->texts == 1 || nd_same_text(&line->last_text, &model->last_text));
-    return !is_alike && !(line->has_pair && line->has_inexact) &&
-           !nd_same_text(&line->first, &model->first);
+    return !is_alike &&
+           !(line->has_pair && (line->has_inexact || (w->labelled > 1 && !start->mark))) &&
+           (line->digits < model->digits || !nd_same_text(&line->first, &model->first));
 }
 
 /* A line that starts with text and is unlike the rows is a title if a header follows it. AnyDice
@@ -257,7 +266,7 @@ static bool pass_caption(walk *w, const line_facts *line)
     }
     w->after_gap = true;
     w->after_row = false;
-    return nd_is_column_range(line->tokens) || nd_skip_caption(r, line->tokens, w->rows > 0);
+    return nd_is_column_range(line->tokens) || nd_skip_caption(r, line->tokens);
 }
 
 /* Asterisks and hashes after an outcome and its value are a bar chart, not an overflow. */
@@ -266,13 +275,9 @@ static void note_marks(walk *w, const line_facts *line, nd_part *part)
     const nd_span all = line->tokens;
     for (const nd_token *t = all.begin; t < all.end && !w->r->delimiter; t++) {
         const bool is_bar = t->mark == '*' || (t->mark == '#' && !line->texts);
-        const bool is_repeat =
-            t->mark == '*' && t > all.begin && t + 1 < all.end && !t[-1].mark && !t[1].mark;
         const bool is_damage = (t->kind == ND_TOKEN_ELLIPSIS && !t->is_quoted) || t->mark == '^' ||
-                               (is_bar && !line->texts &&
-                                (line->numbers < 2 || !nd_is_integer(&line->first) ||
-                                 (is_repeat && line->numbers > 2))) ||
-                               (is_bar && line->numbers < w->model.numbers);
+                               (is_bar && line->numbers < w->model.numbers) ||
+                               (is_bar && !line->texts && !nd_is_integer(&line->first));
         w->bar = is_bar ? *t : w->bar;
         part->damage = is_damage && !part->damage.line ? *t : part->damage;
     }
@@ -281,17 +286,16 @@ static void note_marks(walk *w, const line_facts *line, nd_part *part)
 
 static bool start_part(walk *w, nd_span line)
 {
-    nd_reader *r = w->r;
     if (w->count == w->capacity) {
-        nd_part *moved = nd_reader_grow(r, w->parts, &w->capacity, sizeof *moved);
+        nd_part *moved = nd_reader_grow(w->r, w->parts, &w->capacity, sizeof *moved);
         if (!moved)
             return false;
         w->parts = moved;
     }
     w->next.lines = line;
     w->parts[w->count++] = w->next;
-    return !w->comment || (nd_tokenise_comment(r, w->comment) &&
-                           nd_keep_scratch(r, &w->parts[w->count - 1].comment));
+    return !w->comment || (nd_tokenise_comment(w->r, w->comment) &&
+                           nd_keep_scratch(w->r, &w->parts[w->count - 1].comment));
 }
 
 /* A mere gap starts a part only if a table is asked for, and the rows do not count on over it. */
@@ -315,10 +319,12 @@ static bool take_row(walk *w, const line_facts *line)
     part->rows++;
     if (w->rows < ND_LENGTH(w->top))
         w->top[w->rows] = *line;
+    w->is_wide = w->top->has_series && !w->top->has_inexact;
     w->rows++;
     w->last = *line;
     w->next = (nd_part){0};
     w->comment = NULL;
+    memset(r->recent, 0, sizeof r->recent);
     w->after_row = true;
     w->after_gap = false;
     return true;
@@ -352,17 +358,23 @@ static bool take_line(walk *w, nd_span tokens)
     if (marks + ellipses == nd_span_length(tokens) && !nd_find_mark(tokens, "%")) {
         w->stars = nd_find_mark(tokens, "*");
         if (ellipses && w->count)
-            return nd_refuse_elided(r, tokens.begin->line);
+            return nd_refuse_token(
+                r, &(nd_token){.kind = ND_TOKEN_ELLIPSIS, .line = tokens.begin->line});
         return !w->stars || !w->after_row || nd_refuse_token(r, w->stars);
     }
     if (!examine(r, tokens, &line))
         return false;
+    /* A row of text in a wide table is passed over, as a column of text is. */
+    const size_t words = ND_MAX(line.texts, nd_count_kind(tokens, ND_TOKEN_TEXT));
+    if (w->after_row && !line.digits && w->is_wide && !nd_follows_blank(tokens.begin) &&
+        words > 1 && words + line.numbers > w->top->numbers)
+        return nd_check_not_elided(r, tokens);
     bool is_title = nd_is_column_range(tokens) || !is_row(w, &line);
     if (!is_title && !is_above_header(w, &line, &is_title))
         return false;
     if (!is_title && is_doubtful(w, &line)) {
         r->has_doubts = true;
-        is_title = r->skips_doubts;
+        is_title = r->skips_remarks;
     }
     const bool is_data = !is_title || tokens.begin->starts_row;
     /* Lines of bare numbers that are no rows are a table in another notation. */

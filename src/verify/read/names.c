@@ -65,7 +65,8 @@ bool nd_names_labels(const char *name)
 bool nd_counts_things(const nd_token *t, nd_span line)
 {
     return t + 1 < line.end && nd_is_integer(t) && !t[1].is_quoted && nd_gap_after(t) == 1 &&
-           nd_says(t + 1, "dice sides rows values values... outcomes entries");
+           nd_says(t + 1, "dice sides rows values values... outcomes entries cases "
+                          "combinations probabilities...");
 }
 
 /* "done in 0.3 s" */
@@ -87,7 +88,7 @@ bool nd_names_summary(const nd_token *word)
 {
     return nd_says(word, "total totals sum all mean average avg expected variance var sd std stdev "
                          "standard deviation median mode min max range count n dice sides seed "
-                         "time elapsed checksum name length dtype shape");
+                         "time elapsed checksum name length dtype shape trials iterations");
 }
 
 /* Of a member that describes the roll or the array. */

@@ -81,19 +81,22 @@ static bool add_leaf(nd_reader *r, const nd_item *item)
     return item->token->mark ? refuse_irregular(r, item) : add_cell(r, item->token);
 }
 
-/* A list, or a map from outcomes to values. */
+/* A list, a map from outcomes to values, or a matrix such as [2 0.25; 3 0.5]. */
 static bool read_flat(nd_reader *r, const nd_item *group)
 {
     const bool is_keyed = group->first && group->first->key;
     for (const nd_item *item = group->first; item; item = item->next) {
         if ((item->key != NULL) != is_keyed)
             return refuse_irregular(r, item);
-        if ((is_keyed && !add_cell(r, item->key)) || !add_leaf(r, item))
+        const bool ends_row =
+            !item->next || (!item->token->is_stored && item->token[1].mark == ';');
+        if ((is_keyed && !add_cell(r, item->key)) || !add_leaf(r, item) ||
+            (ends_row && !nd_end_row(r)))
             return false;
     }
     r->grid.is_keyed = is_keyed;
     r->grid.width = is_keyed ? 2 : 1;
-    return true;
+    return is_keyed || r->grid.rows < 2 || nd_lay_out(r, true);
 }
 
 /* Members go in the model's order. One that the model lacks may be a remark, but not a number. */
@@ -131,12 +134,10 @@ static bool name_columns(nd_reader *r, const nd_item *model, bool is_indexed)
 
 static bool add_items(nd_reader *r, const nd_item *row)
 {
-    if (!row->first)
-        return refuse_irregular(r, row);
     for (const nd_item *item = row->first; item; item = item->next)
         if ((item->key && !is_named(item) && !add_cell(r, item->key)) || !add_leaf(r, item))
             return false;
-    return true;
+    return row->first || refuse_irregular(r, row);
 }
 
 /* Records like the model or, without one, lists. An index is in their keys, or in the labels. */
@@ -277,12 +278,9 @@ static bool set_aside(nd_reader *r, const nd_item *member)
 
 static bool read_group(nd_reader *r, const nd_item *group);
 
-/* The one table that the group's longest member is, or is a column of. */
-static bool read_longest(nd_reader *r, const nd_item *group, const nd_item *longest,
-                         bool has_columns)
+/* The one table that the group's longest member is. */
+static bool read_longest(nd_reader *r, const nd_item *group, const nd_item *longest)
 {
-    if (has_columns)
-        return read_columns(r, group, unwrap(longest));
     if (!read_group(r, longest))
         return false;
     /* "percent": {"3": 0.46, ...} */
@@ -320,7 +318,7 @@ static bool read_members(nd_reader *r, const nd_item *group)
             return nd_refuse(r, other->token->line,
                              "more than one table is here; choose one with --table");
     const bool has_columns = !is_group(first) && (count > 1 || (is_named(longest) && !first->key));
-    if (!read_longest(r, group, longest, has_columns))
+    if (has_columns ? !read_columns(r, group, unwrap(longest)) : !read_longest(r, group, longest))
         return false;
     for (const nd_item *other = group->first; other; other = other->next)
         if (other != longest && holds_data(other) &&

@@ -18,7 +18,9 @@ static bool check_positions(nd_reader *r, bool *are_outcomes)
         if (position != 1 && position != next && !*are_outcomes)
             return nd_refuse(r, line.begin->line, "[%lld] should be [%lld]; print the whole vector",
                              (long long)position, (long long)next);
-        if (position == 1 && has_wrapped && !r->table)
+        if (position == 1 && !r->table &&
+            (has_wrapped ||
+             (next > 3 && nd_span_length(line) == 2 && nd_has_digits(line.begin + 1))))
             return nd_refuse(r, line.begin->line,
                              "a second vector starts; print only one, or choose with --table");
         has_wrapped |= position != 1;

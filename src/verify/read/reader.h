@@ -9,6 +9,7 @@
 #include "base/integers.h"
 #include "base/text.h"
 #include "verify/read/reading.h"
+#include "verify/wording.h"
 
 #define ND_NO_COLUMN SIZE_MAX
 #define ND_MAX_COLUMNS 1000
@@ -70,7 +71,7 @@ typedef struct {
     bool wants_rows;  /* cases or samples: the rows as they stand, never a list or turned round */
     bool is_streamed; /* later rows are split by words alone, so no label may take in a number */
     bool has_doubts;  /* a comment or a caption was taken for a row, since it could be one */
-    bool skips_doubts;
+    bool skips_remarks, skips_comments; /* the doubtful ones: "error 1e-16" and "#old,12,0.9" */
     ndice_ctx *ctx;
     ndice_status status;
     size_t held; /* bytes */
@@ -85,7 +86,7 @@ typedef struct {
     bool has_sections;  /* in several notations */
     nd_token last_word; /* a lone word where one more value would stand, if its line is not 0 */
     bool has_decimal_commas, is_binary32, has_counts_first;
-    nd_token entry;                /* the outcome in the last caption that gave it a chance */
+    double recent[13]; /* the last numbers in captions: k + 1/2 for a whole k, so that 0 is none */
     size_t comments_above;         /* the lines of them that touch the first row */
     size_t skipped, first_skipped; /* lines or members that hold numbers but are not data */
 } nd_reader;
@@ -95,7 +96,6 @@ __attribute__((format(printf, 3, 4))) bool nd_refuse(nd_reader *r, size_t line, 
                                                      ...);
 bool nd_refuse_past_limit(nd_reader *r, size_t line, const char *what, size_t limit);
 bool nd_refuse_token(nd_reader *r, const nd_token *t);
-bool nd_refuse_elided(nd_reader *r, size_t line);
 bool nd_refuse_stray(nd_reader *r, size_t line);
 bool nd_admit_columns(nd_reader *r, size_t line, size_t count);
 void *nd_reader_allocate(nd_reader *r, size_t count, size_t size); /* zeroed, in the storage */
@@ -126,7 +126,6 @@ typedef struct {
 } nd_tokeniser;
 
 bool nd_next_token(nd_tokeniser *s, nd_token *t); /* false at the end */
-bool nd_tokenise(nd_reader *r, const char *text, nd_tokens *out);
 
 /* comments.c */
 bool nd_tokenise_comment(nd_reader *r, const nd_token *comment);
@@ -249,7 +248,7 @@ bool nd_assign_roles(nd_reader *r, nd_roles *role);
 bool nd_find_samples(nd_reader *r, size_t *column); /* ND_NO_COLUMN if every number is one */
 
 /* captions.c */
-bool nd_skip_caption(nd_reader *r, nd_span line, bool after_rows);
+bool nd_skip_caption(nd_reader *r, nd_span line);
 bool nd_check_not_elided(nd_reader *r, nd_span line);
 bool nd_check_captions(nd_reader *r, const nd_roles *role, size_t first_line,
                        const nd_reading *table);

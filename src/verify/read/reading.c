@@ -15,7 +15,11 @@ static bool read_grid(nd_reader *r, const char *bytes, size_t length, nd_reading
     if (!text || !nd_clean(r, text + 1, &bytes, bytes + length, true, 1))
         return false;
     *text = '\n';
-    const bool is_read = nd_tokenise(r, text, &r->tokens) && nd_read_tokens(r);
+    nd_tokeniser tokeniser = {.at = text};
+    for (nd_token t; nd_next_token(&tokeniser, &t);)
+        if (!nd_push(r, &r->tokens, &t))
+            return false;
+    const bool is_read = nd_read_tokens(r);
     nd_tokens_release(r, &r->tokens);
     nd_tokens_release(r, &r->scratch);
     return is_read;
@@ -108,24 +112,19 @@ static bool take_values(nd_reader *r, const nd_roles *role, nd_reading *out)
 
 static void describe(const nd_reader *r, const nd_roles *role, nd_reading *out)
 {
-    char text[80] = "a list", named[40] = "", skipped[64] = "";
     const char *name = nd_column_name(&r->grid, role->values);
-    if (r->grid.width > 1 && out->has_outcomes)
-        (void)snprintf(text, sizeof text, "outcomes in column %zu, values in column %zu",
-                       role->outcomes + 1, role->values + 1);
-    else if (r->grid.width > 1)
-        (void)snprintf(text, sizeof text, "a list in column %zu", role->values + 1);
-    int shown = name ? (int)strnlen(name, 36) : 0;
-    while (shown && nd_utf8_is_continuation(name[shown]))
-        shown--;
-    if (shown)
-        (void)snprintf(named, sizeof named, " (%.*s)", shown, name);
+    (void)snprintf(out->shape, sizeof out->shape, "%s", out->has_outcomes ? "" : "a list");
+    if (out->has_outcomes)
+        ND_APPEND(out->shape, "outcomes in column %zu, values", role->outcomes + 1);
+    if (r->grid.width > 1)
+        ND_APPEND(out->shape, " in column %zu", role->values + 1);
+    if (name && *name)
+        ND_APPEND(out->shape, " (%s)", nd_abridge(name).text);
+    if (r->has_decimal_commas)
+        ND_APPEND(out->shape, ", decimal commas");
     if (r->skipped)
-        (void)snprintf(skipped, sizeof skipped, "; numbers on line %zu%s are not data",
-                       r->first_skipped, r->skipped > 1 ? " and others" : "");
-    (void)snprintf(out->shape, sizeof out->shape, "%s%s%s%s", text, named,
-                   r->has_decimal_commas ? ", decimal commas" : "", skipped);
-    (void)nd_make_visible(out->shape);
+        ND_APPEND(out->shape, "; numbers on line %zu%s are not data", r->first_skipped,
+                  r->skipped > 1 ? " and others" : "");
 }
 
 static bool take_table(nd_reader *r, nd_reading *out)
@@ -152,6 +151,7 @@ static bool take_table(nd_reader *r, nd_reading *out)
 
 static ndice_status read_values(nd_reader *r, const char *bytes, size_t length, nd_reading *out)
 {
+    nd_reading_release(out);
     *out = (nd_reading){.shape = "no numbers", .all_zero = true};
     if (read_grid(r, bytes, length, out) && r->grid.cells.count)
         (void)take_table(r, out);
@@ -159,22 +159,34 @@ static ndice_status read_values(nd_reader *r, const char *bytes, size_t length, 
     return nd_reader_finish(r);
 }
 
+/* An endless roll's table may stop anywhere, and the captions were checked for its next row. */
+static bool is_whole(const nd_reader *r, const nd_reading *table)
+{
+    const nd_read_hints *hints = r->hints;
+    if (hints->highest == INT64_MAX)
+        return table->has_outcomes && !hints->partial && !r->skips_comments;
+    size_t count = 0;
+    for (size_t i = 0; i < table->count; i++)
+        count += !table->has_outcomes || nd_can_occur(r, table->values[i].outcome);
+    return count == hints->outcome_count || count > nd_distance(hints->lowest, hints->highest);
+}
+
 /* Doubtful lines are rows, unless that spoils a table that is whole without them. The last reading
  * repeats the first, whose result or message then stands. */
 ndice_status nd_read_values(nd_reading *out, const char *bytes, size_t length,
                             const nd_read_hints *hints, ndice_ctx *ctx)
 {
+    *out = (nd_reading){0};
     nd_reader r = {.hints = hints, .ctx = ctx};
     const ndice_status status = read_values(&r, bytes, length, out);
     if (!r.has_doubts || hints->table || (status == NDICE_OK && out->count <= hints->outcome_count))
         return status;
-    nd_reading_release(out);
-    r = (nd_reader){.hints = hints, .ctx = ctx, .skips_doubts = true};
-    if (read_values(&r, bytes, length, out) == NDICE_OK && out->count >= hints->outcome_count)
-        return NDICE_OK;
-    nd_reading_release(out);
-    r = (nd_reader){.hints = hints, .ctx = ctx};
-    return read_values(&r, bytes, length, out);
+    for (int attempt = 0; attempt < (status == NDICE_OK ? 1 : 2); attempt++) {
+        r = (nd_reader){hints, .ctx = ctx, .skips_remarks = true, .skips_comments = attempt > 0};
+        if (read_values(&r, bytes, length, out) == NDICE_OK && is_whole(&r, out))
+            return NDICE_OK;
+    }
+    return read_values(&(nd_reader){.hints = hints, .ctx = ctx}, bytes, length, out);
 }
 
 void nd_reading_release(nd_reading *reading)
@@ -186,8 +198,7 @@ void nd_reading_release(nd_reading *reading)
 
 void nd_reading_measure(nd_reading *reading)
 {
-    bool is_first = true;
-    reading->most_places = 0;
+    int64_t most_places = INT64_MIN;
     reading->most_digits = 0;
     for (size_t i = 0; i < reading->count; i++) {
         const char *text = reading->values[i].text;
@@ -198,10 +209,10 @@ void nd_reading_measure(nd_reading *reading)
         const size_t digits = (size_t)(end - lead) - (point && point > lead);
         const int64_t places =
             (point ? end - point - 1 : 0) - (*end ? strtol(end + 1, NULL, 10) : 0);
-        reading->most_places = is_first ? places : ND_MAX(places, reading->most_places);
+        most_places = ND_MAX(places, most_places);
         reading->most_digits = ND_MAX(digits, reading->most_digits);
-        is_first = false;
     }
+    reading->most_places = most_places == INT64_MIN ? 0 : most_places;
     reading->all_zero = reading->most_digits == 0;
 }
 
@@ -265,8 +276,8 @@ ndice_status nd_read_cases(nd_case_table *out, const char *bytes, size_t length,
     nd_reader r = {.hints = &own, .ctx = ctx, .wants_rows = true};
     if (read_grid(&r, bytes, length, &(nd_reading){0}) && r.grid.cells.count)
         (void)take_cases(&r, out);
-    (void)snprintf(out->shape, sizeof out->shape, "a table of cases with %zu columns%s",
-                   out->column_count, r.has_decimal_commas ? ", decimal commas" : "");
+    ND_APPEND(out->shape, "a table of cases with %zu columns%s", out->column_count,
+              r.has_decimal_commas ? ", decimal commas" : "");
     out->storage = r.storage;
     return nd_reader_finish(&r);
 }

@@ -164,7 +164,7 @@ static bool pass_footer(stream *s, nd_span line)
         return true;
     if (!s->footer_line && s->out->total)
         s->footer_line = line.begin->line;
-    return nd_skip_caption(&s->r, line, true);
+    return nd_skip_caption(&s->r, line);
 }
 
 static bool take_row(stream *s, nd_span line)
@@ -325,8 +325,7 @@ static bool read_text(stream *s)
     if (!nd_open_labelled_rows(r) || !nd_read_lines(r) ||
         (g->cells.count && !nd_find_samples(r, &s->column)))
         return false;
-    if (!g->cells.count || g->width == 1)
-        s->column = ND_NO_COLUMN;
+    s->column = g->cells.count && g->width > 1 ? s->column : ND_NO_COLUMN;
     s->first_line = g->cells.count ? g->cells.at->line : 0;
     s->is_labelled = g->width > 1 && g->cells.at->kind == ND_TOKEN_TEXT;
     r->skipped = r->skipped && r->first_skipped < s->first_line;
@@ -355,10 +354,8 @@ ndice_status nd_read_samples(nd_histogram *out, nd_read_fn read, void *data,
         nd_refuse(&s->r, 0, "samples are read from a file of one table, so --table must be 1");
     else if (fill_raw(s) && (nd_is_npy(s->raw, s->raw_count) ? read_npy(s) : read_text(s)))
         s->r.status = nd_histogram_finish(out, ctx);
-    const size_t used = strlen(out->shape);
     if (s->r.skipped)
-        (void)snprintf(out->shape + used, sizeof out->shape - used,
-                       "; some numbers on line %zu are not samples", s->r.first_skipped);
+        ND_APPEND(out->shape, "; some numbers on line %zu are not samples", s->r.first_skipped);
     const ndice_status status = nd_reader_finish(&s->r);
     nd_storage_release(s->r.storage);
     free(s);

@@ -35,15 +35,6 @@ static size_t next_paragraph(nd_span *rest, nd_span *paragraph)
     return rows;
 }
 
-/* Two lines or more that each open a bracket, as in JSON Lines. */
-static bool has_records(nd_span paragraph)
-{
-    size_t records = 0;
-    for (const nd_token *t = paragraph.begin; t < paragraph.end; t++)
-        records += t->starts_line && !t->is_nested && nd_is_among(t->mark, "[{(");
-    return records > 1;
-}
-
 /* A title goes with the table below it, and the short end of a wrapped table with the rest. */
 static bool next_section(nd_reader *r, nd_span *rest, nd_span *section)
 {
@@ -53,14 +44,15 @@ static bool next_section(nd_reader *r, nd_span *rest, nd_span *section)
         const size_t rows = next_paragraph(&ahead, &paragraph);
         const bool is_nested = nd_is_nested(paragraph);
         const size_t numbers = nd_count_digits(paragraph);
-        if (rows < 2 && nd_count_kind(paragraph, ND_TOKEN_TEXT) && !(is_nested && numbers > 3))
+        const size_t words = nd_count_kind(paragraph, ND_TOKEN_TEXT);
+        if (words && !(is_nested && numbers > 3) &&
+            (rows < 2 || (numbers == rows && words >= rows)))
             continue;
         char own = '[';
         if (!is_nested && !nd_choose_delimiter(r, paragraph, &own))
             return false;
         const bool is_new =
-            own != notation || (is_nested && paragraph.begin->kind == ND_TOKEN_TEXT &&
-                                has_records((nd_span){rest->begin, data_end}));
+            own != notation || (is_nested && paragraph.begin->kind == ND_TOKEN_TEXT);
         if (notation >= 0 && is_new && numbers > (is_nested ? 1 : 3))
             end = data_end;
         notation = notation < 0 && numbers ? own : notation;
@@ -82,7 +74,7 @@ bool nd_read_tokens(nd_reader *r)
     for (nd_span rest = nd_span_of(&all), section;
          is_read && rest.begin < rest.end && !r->grid.cells.count;) {
         r->tokens.count = r->asides.count = r->label.length = 0;
-        r->is_binary32 = r->grid.is_indexed = r->grid.is_keyed = false;
+        r->grid.is_keyed = false;
         is_read = next_section(r, &rest, &section) && nd_push_all(r, &r->tokens, section);
         r->has_sections |= rest.begin < rest.end;
         is_read = is_read && read_section(r);

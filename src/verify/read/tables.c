@@ -53,14 +53,6 @@ static bool split_rows(nd_reader *r, const nd_part *part, const nd_alignment *co
     return true;
 }
 
-static bool refuse_misfit(nd_reader *r, nd_span row)
-{
-    for (const nd_token *t = row.begin; t < row.end; t++)
-        if (t->kind == ND_TOKEN_MALFORMED)
-            return nd_refuse_token(r, t);
-    return nd_refuse_stray(r, row.begin->line);
-}
-
 /* Sets the parts side by side. A frame's keep their names, and the first one's row labels. */
 static bool join_wrapped(nd_reader *r, const nd_part *parts, size_t count)
 {
@@ -91,7 +83,7 @@ static bool join_wrapped(nd_reader *r, const nd_part *parts, size_t count)
         for (size_t i = 0; i < count; i++) {
             const nd_span cells = nd_grid_row(g, i * rows + row);
             if (nd_span_length(cells) != nd_span_length(nd_grid_row(g, i * rows)))
-                return refuse_misfit(r, cells);
+                return nd_refuse_stray(r, cells.begin->line);
             if (!nd_push_all(r, &r->scratch, (nd_span){cells.begin + (i ? labels : 0), cells.end}))
                 return false;
         }
@@ -181,7 +173,7 @@ static bool merge_labels(nd_reader *r, size_t lead, size_t trail)
     for (size_t row = 0; row < g->rows; row++) {
         const nd_span cells = nd_grid_row(g, row);
         if (nd_span_length(cells) < lead + trail)
-            return refuse_misfit(r, cells);
+            return nd_refuse_stray(r, cells.begin->line);
         const nd_span middle = {cells.begin + lead, cells.end - trail};
         nd_token label = {.text = cells.begin->text, .line = cells.begin->line};
         for (const nd_token *t = middle.begin; t < middle.end; t++) {
@@ -238,17 +230,15 @@ static bool drop_template(nd_reader *r)
         else if (column + 1 < width && (kept || !t[1].is_nested))
             names[kept] = word;
     }
-    if (!is_repeated)
-        return false;
     g->cells.count = 0;
-    for (size_t row = 0; row < g->rows; row++) {
+    for (size_t row = 0; is_repeated && row < g->rows; row++) {
         for (size_t column = 0; column < width; column++)
             if (!is_repeated[column])
                 g->cells.at[g->cells.count++] = *nd_grid_cell(g, row, column);
         g->ends[row] = (uint32_t)g->cells.count;
     }
     g->names = kept < width ? names : NULL;
-    return true;
+    return is_repeated != NULL;
 }
 
 /* Where the words stand in the rows of a grid. */
@@ -296,7 +286,7 @@ static bool line_up_labels(nd_reader *r, const nd_part *part, const word_facts *
     if (!seen->unlike.begin)
         return true;
     if (seen->lead < 2 && seen->trail < 2 && (seen->lead + seen->trail < 2 || seen->fewest > 2))
-        return refuse_misfit(r, seen->wordy == 1 ? seen->with_text : seen->unlike);
+        return nd_refuse_stray(r, (seen->wordy == 1 ? seen->with_text : seen->unlike).begin->line);
     return merge_labels(r, seen->lead, seen->trail);
 }
 
@@ -406,13 +396,14 @@ static bool is_piece(const nd_reader *r, const nd_part *part, const nd_part *fir
 }
 
 /* Where there are several tables, only a caption that touches the chosen one could be its row. */
-static void keep_asides_near(nd_reader *r, size_t first_line, size_t last_line)
+static void forget_other_tables(nd_reader *r, const nd_part *first, const nd_part *last)
 {
     const nd_span all = nd_span_of(&r->asides);
     r->asides.count = 0;
     for (const nd_token *t = all.begin; t < all.end; t++)
-        if (t->line + 1 >= first_line && t->line <= last_line + 1)
+        if (t->line + 1 >= first->lines.begin->line && t->line <= last->lines.end[-1].line + 1)
             r->asides.at[r->asides.count++] = *t;
+    r->label = first->lines.begin->kind == ND_TOKEN_TEXT ? *first->lines.begin : r->label;
 }
 
 /* A footer has more than one word, stands apart, or says that the work is done. */
@@ -428,6 +419,20 @@ static void note_last_word(nd_reader *r, const nd_part *part)
         (t + 1 == end || t[1].starts_line || t[1].kind == ND_TOKEN_COMMENT) &&
         !nd_says(t, "done done. end finished ok"))
         r->last_word = *t;
+}
+
+/* Only where a language prints the type: Julia's "3-element Vector{Float32}:" above the rows, and
+ * pandas's "dtype: float32" below a Series. */
+static void note_type(nd_reader *r, nd_span title, const nd_part *last)
+{
+    nd_span rest = {last->lines.end, nd_span_of(&r->tokens).end}, line;
+    for (const nd_token *t = title.begin; t && t + 1 < title.end; t++)
+        r->is_binary32 |= t[1].mark == '}' && nd_says(t, "float32") && title.end[-1].mark == ':';
+    if (nd_next_line(&rest, &line) && nd_span_length(line) > 2 && nd_says(line.end - 3, "dtype") &&
+        line.end[-2].mark == ':' && nd_says(line.begin, "dtype name length")) {
+        r->is_binary32 |= nd_says(line.end - 1, "float32");
+        r->grid.is_indexed = true;
+    }
 }
 
 bool nd_choose_table(nd_reader *r, nd_part *parts, size_t count, bool may_wrap)
@@ -457,10 +462,9 @@ bool nd_choose_table(nd_reader *r, nd_part *parts, size_t count, bool may_wrap)
     if (!nd_reaches_table(r, tables))
         return true;
     if (tables > 1)
-        keep_asides_near(r, first->lines.begin->line, last->lines.end[-1].line);
-    if (tables > 1 && first->lines.begin->kind == ND_TOKEN_TEXT)
-        r->label = *first->lines.begin;
+        forget_other_tables(r, first, last);
     note_last_word(r, last);
+    note_type(r, first->header, last);
     for (const nd_token *t = first->lines.begin;
          t > r->tokens.at && t[-1].starts_line && t[-1].kind == ND_TOKEN_COMMENT; t--)
         r->comments_above++;

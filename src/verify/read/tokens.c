@@ -238,13 +238,3 @@ bool nd_next_token(nd_tokeniser *s, nd_token *t)
     s->at_line_start = false;
     return true;
 }
-
-/* The text starts with a line break of its own. */
-bool nd_tokenise(nd_reader *r, const char *text, nd_tokens *out)
-{
-    nd_tokeniser s = {.at = text};
-    for (nd_token t; nd_next_token(&s, &t);)
-        if (!nd_push(r, out, &t))
-            return false;
-    return true;
-}

@@ -58,7 +58,7 @@ static bool parse_range(parser *p, nd_item *item)
 
 static bool parse_value(parser *p, nd_item *item, size_t depth);
 
-static bool parse_group(parser *p, nd_item *group, size_t depth)
+static bool parse_group(parser *p, nd_item *group, size_t depth, bool is_binary32)
 {
     const nd_token *open = p->at++;
     if (depth >= MAX_NESTING)
@@ -78,8 +78,8 @@ static bool parse_group(parser *p, nd_item *group, size_t depth)
             child->key = p->at;
             for (p->at += 2; p->at + 1 < p->end && p->at->mark == '\t';)
                 p->at++;
-            p->r->is_binary32 |= open->mark == '(' && nd_says(child->key, "dtype") &&
-                                 nd_says(p->at, "float32 torch.float32");
+            is_binary32 |= open->mark == '(' && nd_says(child->key, "dtype") &&
+                           nd_says(p->at, "float32 torch.float32");
         }
         if (!parse_value(p, child, depth + 1))
             return false;
@@ -88,6 +88,8 @@ static bool parse_group(parser *p, nd_item *group, size_t depth)
     if (p->at == p->end || p->at->mark != open->mark + (open->mark == '(' ? 1 : 2))
         return nd_refuse(p->r, open->line, "this '%c' is never closed; is the file cut short?",
                          open->mark);
+    for (const nd_token *t = open; is_binary32 && t < p->at; t++)
+        p->r->tokens.at[t - p->r->tokens.at].is_binary32 = true;
     p->at++;
     return true;
 }
@@ -101,18 +103,18 @@ static bool parse_value(parser *p, nd_item *item, size_t depth)
     if (item->key && p->at->kind == ND_TOKEN_NUMBER && at_key(p))
         return parse_range(p, item);
     const bool is_call = p->at->kind == ND_TOKEN_TEXT && p->at + 1 < p->end && opens(p->at + 1);
-    p->r->is_binary32 |= is_call && !p->at->is_quoted && nd_says(p->at, "float32array float32");
+    const bool is_binary32 = is_call && !p->at->is_quoted && nd_says(p->at, "float32array float32");
     p->at += is_call;
     if (!opens(p->at)) {
         item->token = p->at++;
         item->numbers = item->token->kind == ND_TOKEN_NUMBER;
         return true;
     }
-    if (!parse_group(p, item, depth))
+    if (!parse_group(p, item, depth, is_binary32))
         return false;
     const bool is_size =
         is_call && item->length == 1 && !item->first->first && p->at < p->end && opens(p->at);
-    return !is_size || parse_group(p, item, depth);
+    return !is_size || parse_group(p, item, depth, is_binary32);
 }
 
 /* An outermost group, with the call, the size and the name that stand before it. */
@@ -159,7 +161,7 @@ static bool skip_captions(nd_reader *r, nd_span text)
             return nd_refuse(r, first->line,
                              "these numbers could be data, but are outside the brackets; print "
                              "one list or table, or start the line with #");
-        if (!nd_skip_caption(r, line, false))
+        if (!nd_skip_caption(r, line))
             return false;
     }
     return true;
