@@ -47,6 +47,7 @@ ndice_status nd_subject_quantile(int64_t *x, nd_subject *subject, const mpq_t le
 static bool admits(nd_cost *cost, nd_subject *subject, const ndice_query *query)
 {
     ndice_ctx quiet = *subject->ctx;
+    quiet.wants_likely_sizes = true;
     ndice_estimate *estimate = NULL;
     const bool is_admitted =
         ndice_roll_estimate(&estimate, subject->roll, query, &quiet) == NDICE_OK &&

@@ -176,6 +176,7 @@ static const example readable[] = {
     {"Sum 1: nan\nSum 2: 0.25\nSum 3: 0.5\nSum 4: 0.25\n", "1:nan " TABLE, NULL},
     {"   0 1 2\nx  2 3 4\nn  1 2 1\n", "2:1 3:2 4:1", NULL},
     {"p = 0.5\np[2] = 0.25\np[3] = 0.5\np[4] = 0.25\n", TABLE, NULL},
+    {"x,p\n2,0.25\n3,0.5\n4,0.25\nweights: 1 1 1 1\n", TABLE, NULL},
     /* A doubtful line is a row only if the table needs it. */
     {"2 0.25\n3 0.5\n4 0.25\nerror 1e-16\n", TABLE, NULL},
     {"sum 2: 0.25\nsum 3: 0.5\nsum 4: 0.25\nMost likely: 3 (50%)\n", TABLE, NULL},
@@ -291,6 +292,8 @@ static const example refused[] = {
     {"0.25\n0.5\n0.25\n\nroll=2 p=0.9\nroll=3 p=0.1\n", "line 6: these numbers could be data",
      NULL},
     {"{\"1\": 0.5, \"2\": 0.5}\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n", "line 1: these numbers", NULL},
+    {"x,p\n2,0.25\n3,0.5\n4,0.25\n\nb\nRoll 2 25\nRoll 3 50\nRoll 4 99\n", "line 9: these", NULL},
+    {"x,n\n2,1\n3,2\n4,1\n\nother: c(0, 1, 9, 1)\n", "line 6: these numbers", NULL},
     {"pmf = [0.5, 0.5]\n\n{2: 0.25, 3: 0.5, 4: 0.25}\n", "line 1: these numbers", NULL},
     {"0 0\n1 0\n2 0.25\n3 0.5\nfour 0.9\n", "line 5: ", NULL},
     {"k=2, w=1\nk=4, w=9\nk=6, w=2\nk=8, w=1\n\n2\t1\n3\t2\n4\t1\n5\t0\n6\t0\n",
@@ -564,6 +567,7 @@ END_TEST
 
 static const char *const fixtures[] = {
     "Binomial cases\nname,x,value\nfirst,2,0.25\n\n# next\nsecond,3,0.125\n",
+    "name x value\nfirst 2 0.25\nsecond 3 0.125\nAll 2 cases written\n",
     "# name x value\nfirst 2 0.25\nsecond 3 0.125\n",
     "name x value\na 2 0.25\nb 3 0.125\nTotal 2 cases\n",
     "name;x;value\r\na;2;0,25\r\nb;3;0,125\r\n",

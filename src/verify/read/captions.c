@@ -51,6 +51,26 @@ static bool ends_progression(nd_reader *r, const nd_token *t)
     return false;
 }
 
+/* The third caption running that has a higher outcome than the last, and a number after it. */
+static bool ends_rising_rows(nd_reader *r, nd_span line)
+{
+    const size_t rows = r->rising.line + 2 >= line.begin->line ? r->rising.rows : 0;
+    int64_t outcome = 0, least = INT64_MAX, next = INT64_MAX;
+    for (const nd_token *t = line.begin, *before = NULL; t < line.end; t++) {
+        if (!nd_is_numeric(t))
+            continue;
+        if (before && nd_whole_value(before, &outcome) && nd_can_occur(r, outcome)) {
+            least = ND_MIN(least, outcome);
+            next = rows && outcome > r->rising.outcome ? ND_MIN(next, outcome) : next;
+        }
+        before = t;
+    }
+    r->rising.line = line.begin->line;
+    r->rising.rows = next < INT64_MAX ? rows + 1 : least < INT64_MAX;
+    r->rising.outcome = next < INT64_MAX ? next : least;
+    return r->rising.rows > 2;
+}
+
 /* Tails and timings are no table. Where tables are counted, one outcome and its chance may be. */
 static bool holds_table(nd_reader *r, nd_span line)
 {
@@ -63,7 +83,7 @@ static bool holds_table(nd_reader *r, nd_span line)
             return true;
         outcome = nd_is_integer(t) ? t : nd_has_digits(t) ? NULL : outcome;
     }
-    return false;
+    return !nd_names_summary(line.begin) && ends_rising_rows(r, line);
 }
 
 /* Passes over a title or a footer, unless it holds a list or a table. */
@@ -73,6 +93,12 @@ bool nd_skip_caption(nd_reader *r, nd_span line)
     const bool could_be_table = r->table && nd_find_mark(line, "[{");
     const size_t most_inexact = nd_count_kind(line, ND_TOKEN_TEXT) && !could_be_table ? 3 : 1;
     const bool has_digits = nd_count_digits(line) > 0;
+    /* A list may be as short as the roll, or as any roll where tables are counted. But a title may
+     * list the faces, and AnyDice's has four numbers. */
+    const uint64_t shortest = ND_MAX(r->table ? 0 : r->hints->outcome_count, 4);
+    const bool may_list = line.begin->is_quoted || r->wants_rows ||
+                          nd_says(line.begin, "die dice faces sides weights");
+    const size_t longest_run = may_list ? 8 : ND_MIN(shortest - 1, 8);
     for (const nd_token *t = line.begin; t < line.end; t++) {
         if (t->kind == ND_TOKEN_TEXT && !could_be_table)
             run = inexact = chances = 0;
@@ -81,7 +107,7 @@ bool nd_skip_caption(nd_reader *r, nd_span line)
         run += nd_has_digits(t);
         inexact += nd_has_digits(t) && !nd_is_integer(t);
         chances += is_chance(t);
-        if ((inexact > most_inexact || chances > most_chances || run > 8) &&
+        if ((inexact > most_inexact || chances > most_chances || run > longest_run) &&
             !nd_says(line.begin, "total sum"))
             return nd_refuse_stray(r, t->line);
     }

@@ -148,7 +148,9 @@ static bool is_row(const walk *w, const line_facts *line)
     if (w->r->wants_rows && !w->r->is_streamed && w->after_row &&
         (line->has_pair || nd_has_digits(line->tokens.begin) ||
          (line->cells >= model->cells && !nd_follows_blank(line->tokens.begin) &&
-          !nd_says(&line->first, "total totals mean"))))
+          !nd_says(&line->first, "total totals mean") &&
+          !nd_says(line->tokens.begin + 2 < line->tokens.end ? line->tokens.begin + 2 : NULL,
+                   "tests cases rows"))))
         return true;
     if (is_delimited && w->labelled > 1 && line->width == model->width && !is_summary(line))
         return true;

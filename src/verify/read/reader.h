@@ -87,6 +87,10 @@ typedef struct {
     nd_token last_word; /* a lone word where one more value would stand, if its line is not 0 */
     bool has_decimal_commas, is_binary32, has_counts_first;
     double recent[13]; /* the last numbers in captions: k + 1/2 for a whole k, so that 0 is none */
+    struct {
+        size_t line, rows;
+        int64_t outcome;
+    } rising;                      /* the latest captions that could be rows of another table */
     size_t comments_above;         /* the lines of them that touch the first row */
     size_t skipped, first_skipped; /* lines or members that hold numbers but are not data */
 } nd_reader;
