@@ -661,6 +661,21 @@ int64_t nd_term_store_depth(const nd_term_store *store, size_t pool)
     return depth;
 }
 
+double nd_term_store_wait(const nd_term_store *store)
+{
+    double dice = 0;
+    for (int64_t node = 1; node < (int64_t)store->nodes.count; node++) {
+        size_t count = 0;
+        const nd_walk_term *pairs = nd_term_pairs(&count, store, node);
+        if ((pairs->node != ND_TERM_LOOK && pairs->node != ND_TERM_KEEP) || pairs[count].node == 0)
+            continue;
+        const nd_walk_term *number = nd_term_pairs(&count, store, pairs[count].node);
+        if (number->node == ND_TERM_READING)
+            dice += (double)(number[1].node + number[1].offset);
+    }
+    return dice;
+}
+
 nd_faces_left nd_faces_alike(const nd_term_store *store, size_t pool, int64_t face)
 {
     nd_faces_left alike = {INT64_MIN, INT64_MAX};

@@ -138,6 +138,10 @@ nd_walk_term nd_term_after(const nd_placing *placing, nd_walk_term term);
 /* The most dice of a pool, from the end where the walk starts, that any term reads. */
 int64_t nd_term_store_depth(const nd_term_store *store, size_t pool);
 
+/* The dice that must be placed before a look knows its number, added up over those whose number is
+ * itself a look. Until then each holds on to all of them, and few states merge. */
+double nd_term_store_wait(const nd_term_store *store);
+
 /* The faces around one that no term can tell from it, on the dice of a pool. */
 nd_faces_left nd_faces_alike(const nd_term_store *store, size_t pool, int64_t face);
 

@@ -528,7 +528,7 @@ static ndice_status translate_body(nd_walk_term *term, walk *self, nd_term_store
     }
 }
 
-/* Makes the first state for one direction, and finds the dice that its term reads. The term is
+/* Makes the first state for one direction, and finds the dice that its term reads or waits for. The term is
  * moved to a store of its own, which leaves behind those that it does not use. */
 static ndice_status start_term(double *depth, walk *self, bool ascends)
 {
@@ -552,7 +552,7 @@ static ndice_status start_term(double *depth, walk *self, bool ascends)
     term = nd_term_after(&move, term);
     self->key[0] = term.node;
     self->key[1] = term.offset;
-    *depth = 0;
+    *depth = nd_term_store_wait(move.to);
     for (size_t pool = 0; pool < job->pool_count; pool++) {
         self->depths[pool] = nd_term_store_depth(move.to, pool);
         *depth += (double)self->depths[pool];
