@@ -100,6 +100,7 @@ nd_bound nd_bound_finish(nd_bound bound, nd_cost step, const nd_estimator *estim
     bound.has_operations = true;
     bound.dice = 1;
     bound.faces = bound.rows;
+    bound.cut_cells = 0;
     return bound;
 }
 

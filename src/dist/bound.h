@@ -28,6 +28,7 @@ typedef struct {
     /* It is a sum of dice, some of which are operations that must be worked out first. */
     double dice;
     double faces; /* of its kinds of dice, together */
+    double cut_cells; /* if set, the most outcomes of its range that are worked out */
     nd_cost terms_cost;
     double held_bytes; /* in the tables of those operations */
     nd_cost cost;      /* of its whole table, the terms included */
@@ -71,7 +72,7 @@ typedef struct {
     int64_t reach;   /* 0 stands for each explosion's mean depth */
     double cut_bits; /* if set, each is instead a finite roll, which it leaves with a chance of
                         2^-this */
-    bool counts_all_hands; /* of a named pool, in its rows, for which no forecast will do */
+    bool is_for_ceiling; /* no forecast will do, of a named pool's rows or of a cut sum */
     const nd_name_bound *names;
     double visits;            /* to the vertex in hand */
     double memo_bytes[2];     /* for the tables without free names, and for those with */

@@ -21,6 +21,9 @@ static const double TRIAL_NS = 1.5e8;
 /* Fewer rows than this do not tell the pace of the others. */
 static const double TELLING_ROWS = 8;
 
+/* Lowering a tree grows lists of its nodes, which the allocator does not give back. */
+static const double LOWERING_SLACK = 1.25;
+
 static ndice_status read_row(nd_sizes *sizes, ndice_row *row)
 {
     const ndice_query *query = &row->job->query;
@@ -85,6 +88,7 @@ static ndice_status try_job(nd_sizes *sizes, const nd_job *job, bool is_table, n
     ndice_roll *roll = NULL;
     ndice_status status = ndice_roll_new(&roll, job->roll->evaluation.expr, &ctx);
     if (status == NDICE_OK) {
+        roll->pushed_ns = job->roll->pushed_ns; /* so that it takes the same route */
         nd_progress progress = nd_roll_meter(roll, &ctx);
         status = run_job(sizes, roll, &job->query, is_table, &progress);
     }
@@ -158,7 +162,7 @@ static ndice_status bound_job(ndice_estimate *estimate, const nd_job *job, bool 
     nd_estimator estimator = {
         .evaluator = push->evaluator,
         .reach = ND_MAX(isinf(depth.reach) ? 0 : (int64_t)depth.reach, nd_reach(push->evaluator)),
-        .counts_all_hands = true};
+        .is_for_ceiling = true};
     const nd_bound deepest = nd_bound_walk(root, &estimator);
     const bool is_bounded = isfinite(depth.reach) && !(root->has_endless && deepest.too_far);
     if (!root->has_endless && !estimator.has_walk && (!is_pushed || job->query.is_event))
@@ -191,6 +195,6 @@ ndice_status nd_find_ceiling(ndice_estimate *estimate, const nd_job *job, bool i
     ND_TRY(bound_job(estimate, job, is_routed, is_table, progress));
     const double expr_bytes = nd_expr_bytes(job->roll->evaluation.expr);
     if (expr_bytes > ND_SMALL_STEP_BYTES)
-        estimate->most.cost.bytes += nd_with_program(expr_bytes);
+        estimate->most.cost.bytes += nd_with_program(LOWERING_SLACK * expr_bytes);
     return NDICE_OK;
 }

@@ -9,7 +9,8 @@
 #include "push/rewrite.h"
 
 enum {
-    MAX_REFINEMENTS = 20000 /* bodies of lets that are looked at, each for one value of its name */
+    MAX_REFINEMENTS = 20000, /* bodies of lets that are looked at, each for some values of its name */
+    LAST_CUT = 1 << 24 /* beyond which an endless name's values are taken together */
 };
 
 static bool occurs(nd_hull hull)
@@ -363,9 +364,52 @@ static nd_hull refine_let(nd_push *push, const nd_vertex *let, nd_hull value, nd
     return hull;
 }
 
+static nd_hull body_within(nd_push *push, const nd_vertex *let, nd_hull value)
+{
+    push->refinements++;
+    return nd_hull_given(push, let->operands[1], let->slot, value);
+}
+
+static bool lacks_an_end(nd_hull hull, bool has_greatest)
+{
+    return hull.falls || (has_greatest && !nd_is_finite(hull.high));
+}
+
+/* A name is one value wherever it stands, so a*a only seems to fall when a can be negative. The
+ * name's range is cut into pieces, until the body has its ends on all, or lacks one on a piece that
+ * cannot be cut. */
+static nd_hull body_in_pieces(nd_push *push, const nd_vertex *let, nd_hull value, nd_hull whole,
+                              bool has_greatest)
+{
+    const bool is_endless = !nd_is_finite(value.high);
+    if (!lacks_an_end(whole, has_greatest) || value.low >= (is_endless ? LAST_CUT : value.high) ||
+        push->refinements >= MAX_REFINEMENTS)
+        return whole;
+    const nd_window below = {-ND_INFINITE, is_endless ? 2 * ND_MAX(value.low, 0)
+                                                      : nd_floor_divide(value.low + value.high, 2)};
+    nd_hull hull = ND_NO_OUTCOMES;
+    bool may_fail = false;
+    for (int above = 0; above < 2; above++) {
+        const nd_hull piece = nd_hull_clip(value, above ? nd_window_beside(below, true) : below);
+        const nd_hull body =
+            body_in_pieces(push, let, piece, body_within(push, let, piece), has_greatest);
+        if (lacks_an_end(body, has_greatest))
+            return whole;
+        hull = nd_hull_either(hull, caused(body, piece));
+        may_fail |= body.may_fail;
+    }
+    return failing_if(may_fail, hull);
+}
+
 static nd_hull of_let(nd_push *push, const nd_vertex *vertex, nd_hull value)
 {
-    const nd_hull body = nd_hull_given(push, vertex->operands[1], vertex->slot, value);
+    nd_hull body = nd_hull_given(push, vertex->operands[1], vertex->slot, value);
+    if (nd_is_closed(vertex) && !value.falls && lacks_an_end(body, true)) {
+        const nd_window last = {ND_MIN(value.high, LAST_CUT), ND_INFINITE};
+        const nd_hull far = body_within(push, vertex, nd_hull_clip(value, last));
+        if (!far.falls)
+            body = body_in_pieces(push, vertex, value, body, nd_is_finite(far.high));
+    }
     nd_hull hull = body;
     if (nd_is_closed(vertex) && !(body.meets_low && body.meets_high && !body.may_fail))
         hull = refine_let(push, vertex, value, body);

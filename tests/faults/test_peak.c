@@ -113,8 +113,11 @@ static const struct {
     {"max((21d20cs>=3)+(168d6!),max(d6!,573d20cs>=3))", 578, NDICE_COLUMN_DECIMAL, true},
     {"1000d6!", ALL_ROWS, NDICE_COLUMN_DECIMAL, true},
     {"steps(h=500,h>0,h-d6+1)", ALL_ROWS, NDICE_COLUMN_FRACTION, true},
-    {"let(p=5d20,p[1]+p cs(p[1]))", ALL_ROWS, NDICE_COLUMN_FRACTION, true},
-    {"let(p=6d20,p[1]+p cs(p[1]))", ALL_ROWS, NDICE_COLUMN_FRACTION, false},
+    {"(d8!)*19+d6!", ALL_ROWS, NDICE_COLUMN_SCI, true},
+    {"let(a=d6!-3,a*a)+d6!", ALL_ROWS, NDICE_COLUMN_SCI, false},
+    {"let(p=18d20,p[1]+p cs(p[1]))", ALL_ROWS, NDICE_COLUMN_FRACTION, true},
+    {"let(p=5d20,p cs(p[1])+p cs(p[5]))", ALL_ROWS, NDICE_COLUMN_FRACTION, true},
+    {"let(p=6d20,p cs(p[1])+p cs(p[6]))", ALL_ROWS, NDICE_COLUMN_FRACTION, false},
 };
 
 START_TEST(the_estimate_bounds_a_job_that_deepens)

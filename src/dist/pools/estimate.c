@@ -257,7 +257,7 @@ nd_bound nd_bound_pool_let(const nd_vertex *let, nd_estimator *estimator)
     /* A narrow range or a small pool bounds the rows better than a forecast does. */
     const double outcomes = branch.range.overflowed ? INFINITY : nd_range_span(branch.range) + 1;
     const double branches = outcomes <= NARROW_ROWS || rolls.rows <= FEW_ROLLS ||
-                                    (estimator->counts_all_hands && !pattern)
+                                    (estimator->is_for_ceiling && !pattern)
                                 ? fmax(classes, fmin(outcomes, rolls.rows))
                                 : classes;
     rolls.rows = 0;
