@@ -6,6 +6,7 @@
 #include "plan/source.h"
 #include "plan/text_cost.h"
 #include "plan/whole_table.h"
+#include "push/facts.h"
 
 /* The first that suits a job takes it. */
 static const nd_source *const sources[] = {&nd_zero_source,   &nd_sampling_source,
@@ -147,6 +148,9 @@ ndice_status nd_job_plan(nd_job *job, ndice_roll *roll, const ndice_query *query
     /* Only an attempt shows that some functions of endless dice have no table. */
     if (status == NDICE_ERROR_NO_METHOD && job->source == &nd_table_source &&
         roll->evaluation.width == 1) {
+        nd_push *push = nd_roll_push(roll, progress);
+        nd_note_no_table(push, push->evaluator->graph.root);
+        ND_TRY(nd_explain(nd_push_finish(push, NDICE_OK), progress->ctx));
         job->source = &nd_pushed_source;
         job->unknown_from = INT64_MAX;
         status = prepare(job, need, progress);
@@ -196,7 +200,10 @@ ndice_status nd_job_estimate(ndice_estimate *out, ndice_roll *roll, const ndice_
     double *peak_bytes = &roll->evaluation.evaluator.peak_bytes;
     *peak_bytes = 0;
     ND_TRY(begin(&job, roll, query ? query : &nd_default_query, progress));
+    /* An estimate is no question, so it must not turn the next one to the table. */
+    const double pushed_ns = roll->pushed_ns;
     ND_TRY(choose_source(&job, ctx));
+    roll->pushed_ns = pushed_ns;
     /* Without a query it is the estimate of an ndice_dist, which is always a whole table. */
     if (!query && (job.source == &nd_pushed_source || job.source == &nd_sampling_source))
         job.source = roll->evaluation.is_sum ? &nd_sum_source : &nd_table_source;

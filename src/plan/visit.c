@@ -86,6 +86,7 @@ static ndice_status visit_window(tour *self, size_t first, size_t end)
 static double price(tour *self, const ndice_query *query)
 {
     ndice_ctx quiet = self->parts.ctx;
+    quiet.wants_likely_sizes = true;
     ndice_estimate *estimate = NULL;
     double nanoseconds = INFINITY;
     if (ndice_roll_estimate(&estimate, self->roll, query, &quiet) == NDICE_OK &&

@@ -149,6 +149,14 @@ nd_cost nd_table_cost(nd_push *push, const nd_vertex *vertex, nd_int128 through)
     return nd_bound_for_need(vertex, need_for(facts->table, through), push->evaluator).cost;
 }
 
+/* A boundless loop may still have a table as far as some outcome. */
+void nd_note_no_table(nd_push *push, const nd_vertex *vertex)
+{
+    nd_facts *facts = push->evaluator->loops.boundless ? NULL : nd_facts_of(push, vertex);
+    if (facts)
+        facts->has_no_table = true;
+}
+
 bool nd_is_quick(const nd_push *push, nd_cost table)
 {
     return table.nanoseconds < ND_QUICK_NS &&

@@ -101,4 +101,7 @@ nd_window nd_rolls_again_on(nd_push *push, const nd_vertex *modifier);
 
 #define ND_FAIL_PUSH(push, vertex, what) ND_FAIL_ENDLESS((push)->evaluator, vertex, what)
 
+/* The evaluator has refused the vertex's table, so no estimate is to count on it. */
+void nd_note_no_table(nd_push *push, const nd_vertex *vertex);
+
 #endif

@@ -33,7 +33,7 @@ static size_t output_limit(const run *self, ndice_roll *roll)
     double bytes = NDICE_MAX_FILE_BYTES;
     if (query && !reads_samples(&self->chosen->verify) &&
         ndice_query_set_columns(query, &column, 1) == NDICE_OK &&
-        ndice_roll_estimate(&estimate, roll, query, NULL) == NDICE_OK)
+        ndice_roll_estimate(&estimate, roll, query, self->ctx) == NDICE_OK)
         bytes = fmin(bytes, SPARE_BYTES + SPARE_TABLES * ndice_estimate_output_bytes(estimate));
     ndice_estimate_free(estimate);
     ndice_query_free(query);
