@@ -27,7 +27,7 @@ typedef struct {
 
     /* It is a sum of dice, some of which are operations that must be worked out first. */
     double dice;
-    double faces; /* of its kinds of dice, together */
+    double faces;     /* of its kinds of dice, together */
     double cut_cells; /* if set, the most outcomes of its range that are worked out */
     nd_cost terms_cost;
     double held_bytes; /* in the tables of those operations */
@@ -69,9 +69,9 @@ typedef struct nd_name_bound {
 /* One walk over the graph. The times in its bounds are for all the visits together. */
 typedef struct {
     const nd_evaluator *evaluator;
-    int64_t reach;   /* 0 stands for each explosion's mean depth */
-    double cut_bits; /* if set, each is instead a finite roll, which it leaves with a chance of
-                        2^-this */
+    int64_t reach;       /* 0 stands for each explosion's mean depth */
+    double cut_bits;     /* if set, each is instead a finite roll, which it leaves with a chance of
+                            2^-this */
     bool is_for_ceiling; /* no forecast will do, of a named pool's rows or of a cut sum */
     const nd_name_bound *names;
     double visits;            /* to the vertex in hand */

@@ -267,7 +267,8 @@ nd_cost nd_sum_table_cost(const nd_bound *sum, const nd_vertex *vertex, nd_estim
     }
     /* By a recurrence, or by a tree of long products. */
     const double limbs = nd_limbs_for(0.8 * sum->bits);
-    const double cells = fmin(nd_range_span(sum->range) + 1, sum->cut_cells > 0 ? sum->cut_cells : INFINITY);
+    const double cells =
+        fmin(nd_range_span(sum->range) + 1, sum->cut_cells > 0 ? sum->cut_cells : INFINITY);
     const double recurrence = fmin(cells, 4 * sum->rows) * sum->faces * (ND_CALL_NS + limbs / 4);
     const double tree = nd_tree_ns(cells * limbs) / 2;
     const double packed_bytes =

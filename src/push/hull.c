@@ -9,8 +9,8 @@
 #include "push/rewrite.h"
 
 enum {
-    MAX_REFINEMENTS = 20000, /* bodies of lets that are looked at, each for some values of its name */
-    LAST_CUT = 1 << 24 /* beyond which an endless name's values are taken together */
+    MAX_REFINEMENTS = 20000, /* bodies of lets that are looked at, each on part of a name's range */
+    LAST_CUT = 1 << 24       /* beyond which an endless name's values are taken together */
 };
 
 static bool occurs(nd_hull hull)

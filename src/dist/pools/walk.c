@@ -528,8 +528,8 @@ static ndice_status translate_body(nd_walk_term *term, walk *self, nd_term_store
     }
 }
 
-/* Makes the first state for one direction, and finds the dice that its term reads or waits for. The term is
- * moved to a store of its own, which leaves behind those that it does not use. */
+/* Makes the first state for one direction, and finds the dice that its term reads or waits for.
+ * The term is moved to a store of its own, which leaves behind those that it does not use. */
 static ndice_status start_term(double *depth, walk *self, bool ascends)
 {
     const nd_walk_job *job = self->job;
