@@ -103,6 +103,21 @@ static bool is_beyond_cut(const nd_job *job, nd_push *push, nd_hull outcomes)
     return is_relative && (is_far || nd_hull_is_empty(nd_hull_clip(cut, event)));
 }
 
+/* The depth of an endless table is only forecast, and can be far less. So it is tried for a moment
+ * before its rows are left to bounds, which cannot tell that an outcome is impossible. */
+static bool table_proves_quick(ndice_roll *roll, nd_need need, nd_progress *progress)
+{
+    nd_trial trial = {.most_nanoseconds = QUICK_TABLE_NS};
+    ndice_ctx ctx = *progress->ctx;
+    ctx.progress = NULL;
+    ctx.trial = &trial;
+    nd_progress meter = nd_roll_meter(roll, &ctx);
+    int64_t unknown_from = 0;
+    const ndice_status status = nd_roll_follow(&unknown_from, roll, need, &meter);
+    nd_roll_push(roll, progress)->lacked_memory |= status == NDICE_ERROR_MEMORY;
+    return status == NDICE_OK;
+}
+
 static bool is_cheaper_than_table(const nd_job *job, nd_push *push, nd_progress *progress)
 {
     ndice_roll *roll = job->roll;
@@ -131,6 +146,9 @@ static bool is_cheaper_than_table(const nd_job *job, nd_push *push, nd_progress 
     push->lacked_memory |= status == NDICE_ERROR_MEMORY;
     roll->pushed_ns += tally.cost.nanoseconds;
     if (status == NDICE_OK && fits && tally.encloses && is_beyond_cut(job, push, outcomes))
+        return false;
+    if (status == NDICE_OK && tally.encloses && !job->query.is_event && !roll->evaluation.is_sum &&
+        root_of(job)->has_endless && table_proves_quick(roll, need, progress))
         return false;
     return status == NDICE_OK ? nd_step_fits(progress, tally.cost) || !fits
                               : status == NDICE_ERROR_INPUT;

@@ -1,14 +1,16 @@
 /* Sums of terms that are written out, and of a term for each value of an index. */
 #include "dist/operation.h"
 
+/* The products in a sum are longer before they are cut. */
+static const double CUT_SLACK = 16;
+
 static bool is_surely_open(const nd_vertex *term)
 {
     return term->kind == ND_ENDLESS && term->operands[1]->kind == ND_CONSTANT &&
            term->operands[1]->constant > 0;
 }
 
-/* A sum is worked out only as far as its shortest open term, however wide the others are. That is
- * only a forecast of its memory, since its products are longer before they are cut. */
+/* A sum is worked out only as far as its shortest open term, however wide the others are. */
 static nd_bound sum_bound(const nd_vertex *vertex, nd_estimator *estimator)
 {
     nd_bound sum = nd_bound_number(0, 0);
@@ -18,7 +20,7 @@ static nd_bound sum_bound(const nd_vertex *vertex, nd_estimator *estimator)
         const nd_bound term = nd_bound_term(vertex->operands[i], estimator);
         nd_bound_add(&sum, &term);
         if (may_cut && is_surely_open(vertex->operands[i]) && !term.too_far)
-            cells = fmin(cells, (double)(term.range.high - term.range.low) + 1);
+            cells = fmin(cells, CUT_SLACK * (double)(term.range.high - term.range.low + 1));
     }
     sum.rows = fmin(sum.rows, cells);
     sum.cut_cells = cells;
