@@ -309,7 +309,32 @@ static ndice_status find_chance(nd_chance *chance, size_t precision, const nd_jo
                           window_of(event));
 }
 
-/* An outcome of opposed endless dice has a row unless it is proved impossible. */
+/* Bounds that reach 0 do not tell whether an outcome occurs. The exact chance does, but that of an
+ * endless roll is found only if it is quick. */
+static ndice_status tell_from_zero(nd_chance *chance, const nd_job *job, nd_event event,
+                                   nd_progress *progress)
+{
+    if (!nd_job_is_endless(job))
+        return find_chance(chance, ND_UNROUNDED, job, event, progress);
+    const ndice_ctx before = *progress->ctx;
+    nd_push *push = nd_roll_push(job->roll, progress);
+    nd_push_tally tally = {.budget = {QUICK_TABLE_NS, 0}};
+    nd_chance exact;
+    nd_chance_init(&exact, ND_UNROUNDED);
+    ndice_status status =
+        nd_push_estimate(&tally, push, root_of(job), window_of(event), ND_UNROUNDED);
+    if (status == NDICE_OK)
+        status = nd_push_chance(&exact, push, root_of(job), window_of(event));
+    nd_chance_clear(status == NDICE_OK ? chance : &exact);
+    if (status == NDICE_OK)
+        *chance = exact;
+    if (status != NDICE_ERROR_NO_METHOD && status != NDICE_ERROR_LIMIT)
+        return status;
+    *progress->ctx = before;
+    return NDICE_OK;
+}
+
+/* An outcome of endless dice has a row unless it is proved impossible. */
 static ndice_status peek(int64_t *outcome, nd_cursor *cursor, nd_progress *progress)
 {
     const nd_job *job = cursor->job;
@@ -323,8 +348,8 @@ static ndice_status peek(int64_t *outcome, nd_cursor *cursor, nd_progress *progr
          x += ND_MAX(left.stride, 1)) {
         const nd_event event = {(int64_t)x, (int64_t)x};
         status = find_chance(&chance, rounded_precision(&job->query), job, event, progress);
-        if (status == NDICE_OK && !nd_chance_is_positive(&chance) && !nd_job_is_endless(job))
-            status = find_chance(&chance, ND_UNROUNDED, job, event, progress);
+        if (status == NDICE_OK && !nd_chance_is_positive(&chance) && !nd_chance_is_zero(&chance))
+            status = tell_from_zero(&chance, job, event, progress);
         if (status == NDICE_OK && !nd_chance_is_zero(&chance))
             *outcome = (int64_t)x;
     }
