@@ -185,9 +185,13 @@ ndice_estimate nd_estimate_of_table(const nd_job *job, nd_table_bounds table, nd
 static ndice_status estimate_by_bounds(nd_job *job, nd_need need, nd_progress *progress)
 {
     nd_evaluation *evaluation = &job->roll->evaluation;
-    nd_table_bounds table;
+    nd_table_bounds table = {.rows = INFINITY};
     ND_TRY(nd_evaluation_admit(evaluation, progress->ctx));
-    ND_TRY(nd_explain(nd_evaluation_bounds(&table, evaluation, need, progress), progress->ctx));
+    const ndice_status status = nd_evaluation_bounds(&table, evaluation, need, progress);
+    /* A capped roll may be whole well before the forecast depth at which a part goes too far. */
+    if (status != NDICE_ERROR_LIMIT || !isfinite(table.rows) || evaluation->bound.too_far ||
+        evaluation->bound.is_unbounded)
+        ND_TRY(nd_explain(status, progress->ctx));
     job->estimate = nd_estimate_of_table(job, table, progress->ctx);
     return NDICE_OK;
 }

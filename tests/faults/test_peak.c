@@ -113,6 +113,7 @@ static const struct {
     {"max((21d20cs>=3)+(168d6!),max(d6!,573d20cs>=3))", 578, NDICE_COLUMN_DECIMAL, true},
     {"1000d6!", ALL_ROWS, NDICE_COLUMN_DECIMAL, true},
     {"steps(h=500,h>0,h-d6+1)", ALL_ROWS, NDICE_COLUMN_FRACTION, true},
+    {"min(let(a=let(a=(d2)d10!,(a-19)*(a-3)),a*a),11)", ALL_ROWS, NDICE_COLUMN_SCI, false},
     {"(d8!)*19+d6!", ALL_ROWS, NDICE_COLUMN_SCI, true},
     {"let(a=d6!-3,a*a)+d6!", ALL_ROWS, NDICE_COLUMN_SCI, false},
     {"let(p=18d20,p[1]+p cs(p[1]))", ALL_ROWS, NDICE_COLUMN_FRACTION, true},
