@@ -198,6 +198,24 @@ const ndice_dist *nd_quick_table(nd_push *push, const nd_vertex *vertex)
     return table;
 }
 
+/* The table is not kept, so that one which a caller holds stays as it is. */
+bool nd_is_gap(nd_push *push, const nd_vertex *vertex, int64_t outcome)
+{
+    const nd_need need = {.exact_through = outcome};
+    if (!vertex->has_endless || nd_hull_of(push, vertex).falls ||
+        !nd_is_quick(push, nd_bound_for_need(vertex, need, push->evaluator).cost))
+        return false;
+    ndice_dist table;
+    nd_dist_init(&table);
+    const ndice_status status = nd_find_table(&table, vertex, need, push->evaluator);
+    push->lacked_memory |= status == NDICE_ERROR_MEMORY;
+    bool is_gap = status == NDICE_OK && reaches(&table, outcome);
+    for (size_t row = 0; is_gap && row < table.rows.length; row++)
+        is_gap = table.rows.outcomes[row] != outcome;
+    nd_dist_clear(&table);
+    return is_gap;
+}
+
 ndice_status nd_survey_of(const nd_survey **survey, nd_push *push, const nd_vertex *vertex)
 {
     nd_facts *facts = nd_facts_of(push, vertex);

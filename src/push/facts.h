@@ -72,6 +72,9 @@ ndice_status nd_table_of(const ndice_dist **table, nd_push *push, const nd_verte
 /* The table of a closed vertex without endless dice, if it is quick and has no error; or NULL. */
 const ndice_dist *nd_quick_table(nd_push *push, const nd_vertex *vertex);
 
+/* Whether a quick table shows that a closed endless vertex never has that outcome. */
+bool nd_is_gap(nd_push *push, const nd_vertex *vertex, int64_t outcome);
+
 /* A vertex without endless dice as a sum, without its scale. */
 ndice_status nd_survey_of(const nd_survey **survey, nd_push *push, const nd_vertex *vertex);
 

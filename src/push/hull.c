@@ -372,18 +372,26 @@ static nd_hull body_within(nd_push *push, const nd_vertex *let, nd_hull value)
 
 static bool lacks_an_end(nd_hull hull, bool has_greatest)
 {
-    return hull.falls || (has_greatest && !nd_is_finite(hull.high));
+    return hull.falls || (has_greatest && hull.high >= ND_INFINITE);
+}
+
+static bool has_doubtful_sign(nd_hull hull)
+{
+    return hull.low < 0 && hull.high >= 0 && !hull.meets_low;
 }
 
 /* A name is one value wherever it stands, so a*a only seems to fall when a can be negative. The
  * name's range is cut into pieces, until the body has its ends on all, or lacks one on a piece that
- * cannot be cut. */
+ * cannot be cut. A doubtful sign is worth cutting for too, since a product would fall by it. */
 static nd_hull body_in_pieces(nd_push *push, const nd_vertex *let, nd_hull value, nd_hull whole,
                               bool has_greatest)
 {
     const bool is_endless = !nd_is_finite(value.high);
-    if (!lacks_an_end(whole, has_greatest) || value.low >= (is_endless ? LAST_CUT : value.high) ||
-        push->refinements >= MAX_REFINEMENTS)
+    if (whole.low < 0 && value.low == value.high && nd_is_outcome(value.low) &&
+        nd_is_gap(push, let->operands[0], (int64_t)value.low))
+        return ND_NO_OUTCOMES;
+    if (!(has_doubtful_sign(whole) || lacks_an_end(whole, has_greatest)) ||
+        value.low >= (is_endless ? LAST_CUT : value.high) || push->refinements >= MAX_REFINEMENTS)
         return whole;
     const nd_window below = {-ND_INFINITE, is_endless ? 2 * ND_MAX(value.low, 0)
                                                       : nd_floor_divide(value.low + value.high, 2)};
