@@ -53,6 +53,7 @@ foreach program : test_programs
     depends: ndice,
     env: test_environment,
     suite: parts[0],
+    priority: program == 'cli/transcripts' ? 1 : 0, # the longest starts first
     timeout: 1200,
     verbose: true,
   )

@@ -10,7 +10,7 @@ for part in meson.build meson_options.txt include src docs scripts tests bench; 
     cp -R "$NDICE_SOURCE/$part" subprojects/ndice
 done
 
-meson setup build --force-fallback-for=ndice --auto-features=enabled
+meson setup build --force-fallback-for=ndice --auto-features=enabled --optimization=0
 expect 'no tests of ndice' '[]' "$(meson introspect build --tests)"
 meson compile -C build client
 expect_client 'the subproject' build/client
