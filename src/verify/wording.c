@@ -19,15 +19,16 @@ void nd_append_text(char *text, size_t size, const char *format, ...)
 void nd_abridge_into(char *out, size_t size, const char *text)
 {
     const size_t length = strlen(text);
-    size_t head = (size - sizeof "...") / 2, tail = head;
-    while (length >= size && head && nd_utf8_is_continuation(text[head]))
-        head--;
-    while (length >= size && tail && nd_utf8_is_continuation(text[length - tail]))
-        tail--;
-    if (length < size)
+    if (length < size) {
         (void)snprintf(out, size, "%s", text);
-    else
+    } else {
+        size_t head = (size - sizeof "...") / 2, tail = head;
+        while (head && nd_utf8_is_continuation(text[head]))
+            head--;
+        while (tail && nd_utf8_is_continuation(text[length - tail]))
+            tail--;
         (void)snprintf(out, size, "%.*s...%s", (int)head, text, text + length - tail);
+    }
     nd_make_visible(out);
 }
 

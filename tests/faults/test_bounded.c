@@ -224,12 +224,12 @@ static bool try_expression(const ndice_expr *expr, const char *text)
     return status == NDICE_OK;
 }
 
-START_TEST(random_expressions_end_within_their_limits)
+/* How many of so many random expressions the job answers, under the limits. */
+static int count_answered(bool (*job)(const ndice_expr *expr, const char *text), int count)
 {
     ctx->max_work = WORK_LIMIT_SECONDS;
     ndice_ctx_set_max_memory(ctx, MEMORY_LIMIT);
     const bool is_traced = getenv("NDICE_TEST_TRACE") != NULL;
-    const int count = trials(200);
     int answered = 0;
     for (int i = 0; i < count; i++) {
         ndice_buffer text = {0};
@@ -239,10 +239,17 @@ START_TEST(random_expressions_end_within_their_limits)
         if (is_traced)
             (void)fprintf(stderr, "%s\n", text.text);
         if (ndice_expr_parse(&expr, text.text, ctx) == NDICE_OK)
-            answered += try_expression(expr, text.text);
+            answered += job(expr, text.text);
         ndice_expr_free(expr);
         nd_buffer_release(&text);
     }
+    return answered;
+}
+
+START_TEST(random_expressions_end_within_their_limits)
+{
+    const int count = trials(200);
+    const int answered = count_answered(try_expression, count);
     ck_assert_int_gt(answered, count / 8);
     ck_assert_int_lt(answered, count);
 }
@@ -273,23 +280,8 @@ static bool keeps_to_estimate(const ndice_expr *expr, const char *text)
 
 START_TEST(random_expressions_keep_to_their_estimates)
 {
-    ctx->max_work = WORK_LIMIT_SECONDS;
-    ndice_ctx_set_max_memory(ctx, MEMORY_LIMIT);
-    const bool is_traced = getenv("NDICE_TEST_TRACE") != NULL;
     const int count = trials(200);
-    int answered = 0;
-    for (int i = 0; i < count; i++) {
-        ndice_buffer text = {0};
-        ndice_expr *expr = NULL;
-        add_roll(&text, i % 3);
-        confine(MEMORY_LIMIT + ALLOCATOR_SLACK);
-        if (is_traced)
-            (void)fprintf(stderr, "%s\n", text.text);
-        if (ndice_expr_parse(&expr, text.text, ctx) == NDICE_OK)
-            answered += keeps_to_estimate(expr, text.text);
-        ndice_expr_free(expr);
-        nd_buffer_release(&text);
-    }
+    const int answered = count_answered(keeps_to_estimate, count);
     ck_assert_int_gt(answered, count / 8);
 }
 END_TEST

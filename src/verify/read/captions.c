@@ -13,7 +13,7 @@ bool nd_check_not_elided(nd_reader *r, nd_span line)
         if ((t->mark == '[' && nd_says(t + 1, "reached")) ||
             (t + 2 < line.end && nd_is_integer(t) && nd_says(t + 1, "more rows") &&
              nd_says(t + 2, "item items row rows element elements omitted")))
-            return nd_refuse_token(r, &(nd_token){.kind = ND_TOKEN_ELLIPSIS, .line = t->line});
+            return nd_refuse_elided(r, t->line);
     return true;
 }
 

@@ -178,9 +178,11 @@ static bool weigh_delimiter(nd_reader *r, nd_span rest, char delimiter, size_t *
     bool has_header = false, is_labelled = false;
     for (nd_span line; lines < LINES_SURVEYED && nd_next_line(&rest, &line);) {
         const nd_token *mark = nd_find_mark(line, (char[]){delimiter, 0});
-        size_t numbers = nd_count_digits(line), inexact = 0, cells = 0;
-        for (const nd_token *t = line.begin; t < line.end; t++)
+        size_t numbers = 0, inexact = 0, cells = 0;
+        for (const nd_token *t = line.begin; t < line.end; t++) {
+            numbers += nd_has_digits(t);
             inexact += nd_has_digits(t) && !nd_is_integer(t);
+        }
         lines += numbers > 0;
         r->scratch.count = 0;
         if (mark && !nd_split_line(r, line, delimiter))

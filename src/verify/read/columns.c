@@ -96,9 +96,10 @@ static bool refuse_choice(nd_reader *r, const char *cause, const char *option)
     const nd_grid *g = &r->grid;
     char list[320] = "";
     for (size_t column = 0; column < ND_MIN(g->width, sizeof list); column++) {
+        const char *name = nd_column_name(g, column);
         ND_APPEND(list, "%s%zu", column ? ", " : "", column + 1);
-        if (g->names && g->names[column] && *g->names[column])
-            ND_APPEND(list, " %s", nd_quote(g->names[column], SIZE_MAX).text);
+        if (name && *name)
+            ND_APPEND(list, " %s", nd_quote(name, SIZE_MAX).text);
     }
     return nd_refuse(r, g->cells.at->line, "%s; choose one with %s (%s)", cause, option, list);
 }
@@ -272,7 +273,8 @@ bool nd_assign_roles(nd_reader *r, nd_roles *role)
          !nd_find_column(r, hints->column, "--column", &role->values)) ||
         (hints->argument && !nd_find_column(r, hints->argument, "--argument", &role->outcomes)))
         return false;
-    role->values = g->width == 1 ? 0 : role->values;
+    if (g->width == 1)
+        role->values = 0;
     if (hints->argument && role->outcomes == role->values)
         return refuse_choice(r, "one column cannot hold both outcomes and values", "--argument");
     role->index = find_index(g, facts, role);

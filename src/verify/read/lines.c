@@ -24,7 +24,6 @@ typedef struct {
     nd_part *parts, next;
     size_t count, capacity, rows;
     bool after_row, after_gap;
-    bool is_wide;    /* the first row is of ascending whole numbers */
     size_t labelled; /* lines with text, or nothing, before two numbers */
     size_t parted;   /* lines with text between two numbers */
     bool may_wrap;   /* no row has a bracket or a sign, so the rows could be one wrapped list */
@@ -92,6 +91,12 @@ static bool is_summary(const line_facts *line)
     return nd_names_summary(word) || nd_says(word, "x k outcome roll");
 }
 
+/* The first row is of ascending whole numbers, as in a wide table. */
+static bool starts_with_series(const walk *w)
+{
+    return w->top->has_series && !w->top->has_inexact;
+}
+
 /* A later block of a wrapped frame repeats the labels, perhaps with one number beside each. */
 static bool is_wide_row(const walk *w, const line_facts *line)
 {
@@ -131,7 +136,7 @@ static bool is_row(const walk *w, const line_facts *line)
     const bool is_keyed = nd_find_mark(line->tokens, ":=");
     const bool has_same_label = nd_same_text(&line->first, &model->first);
     if (!line->numbers || !line->texts || line->has_series ||
-        (line->digits > (w->is_wide ? 2U : 4U) && line->digits == model->digits) ||
+        (line->digits > (starts_with_series(w) ? 2U : 4U) && line->digits == model->digits) ||
         is_wide_row(w, line))
         return line->numbers > 0;
 
@@ -321,7 +326,6 @@ static bool take_row(walk *w, const line_facts *line)
     part->rows++;
     if (w->rows < ND_LENGTH(w->top))
         w->top[w->rows] = *line;
-    w->is_wide = w->top->has_series && !w->top->has_inexact;
     w->rows++;
     w->last = *line;
     w->next = (nd_part){0};
@@ -360,15 +364,14 @@ static bool take_line(walk *w, nd_span tokens)
     if (marks + ellipses == nd_span_length(tokens) && !nd_find_mark(tokens, "%")) {
         w->stars = nd_find_mark(tokens, "*");
         if (ellipses && w->count)
-            return nd_refuse_token(
-                r, &(nd_token){.kind = ND_TOKEN_ELLIPSIS, .line = tokens.begin->line});
+            return nd_refuse_elided(r, tokens.begin->line);
         return !w->stars || !w->after_row || nd_refuse_token(r, w->stars);
     }
     if (!examine(r, tokens, &line))
         return false;
     /* A row of text in a wide table is passed over, as a column of text is. */
     const size_t words = ND_MAX(line.texts, nd_count_kind(tokens, ND_TOKEN_TEXT));
-    if (w->after_row && !line.digits && w->is_wide && !nd_follows_blank(tokens.begin) &&
+    if (w->after_row && !line.digits && starts_with_series(w) && !nd_follows_blank(tokens.begin) &&
         words > 1 && words + line.numbers > w->top->numbers)
         return nd_check_not_elided(r, tokens);
     bool is_title = nd_is_column_range(tokens) || !is_row(w, &line);

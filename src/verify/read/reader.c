@@ -34,6 +34,11 @@ bool nd_refuse_past_limit(nd_reader *r, size_t line, const char *what, size_t li
     return false;
 }
 
+bool nd_refuse_elided(nd_reader *r, size_t line)
+{
+    return nd_refuse(r, line, "values are elided (...); print all of them");
+}
+
 bool nd_refuse_stray(nd_reader *r, size_t line)
 {
     return nd_refuse(r, line,
@@ -50,7 +55,7 @@ bool nd_admit_columns(nd_reader *r, size_t line, size_t count)
 bool nd_refuse_token(nd_reader *r, const nd_token *t)
 {
     if (t->kind == ND_TOKEN_ELLIPSIS)
-        return nd_refuse(r, t->line, "values are elided (...); print all of them");
+        return nd_refuse_elided(r, t->line);
     if (t->kind == ND_TOKEN_EMPTY)
         return nd_refuse(r, t->line, "a cell is empty; write a number in it");
     if (t->has_commas)

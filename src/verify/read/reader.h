@@ -100,6 +100,7 @@ __attribute__((format(printf, 3, 4))) bool nd_refuse(nd_reader *r, size_t line, 
                                                      ...);
 bool nd_refuse_past_limit(nd_reader *r, size_t line, const char *what, size_t limit);
 bool nd_refuse_token(nd_reader *r, const nd_token *t);
+bool nd_refuse_elided(nd_reader *r, size_t line);
 bool nd_refuse_stray(nd_reader *r, size_t line);
 bool nd_admit_columns(nd_reader *r, size_t line, size_t count);
 void *nd_reader_allocate(nd_reader *r, size_t count, size_t size); /* zeroed, in the storage */

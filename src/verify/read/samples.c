@@ -325,7 +325,8 @@ static bool read_text(stream *s)
     if (!nd_open_labelled_rows(r) || !nd_read_lines(r) ||
         (g->cells.count && !nd_find_samples(r, &s->column)))
         return false;
-    s->column = g->cells.count && g->width > 1 ? s->column : ND_NO_COLUMN;
+    if (!g->cells.count || g->width <= 1)
+        s->column = ND_NO_COLUMN;
     s->first_line = g->cells.count ? g->cells.at->line : 0;
     s->is_labelled = g->width > 1 && g->cells.at->kind == ND_TOKEN_TEXT;
     r->skipped = r->skipped && r->first_skipped < s->first_line;

@@ -230,15 +230,17 @@ static bool drop_template(nd_reader *r)
         else if (column + 1 < width && (kept || !t[1].is_nested))
             names[kept] = word;
     }
+    if (!is_repeated)
+        return false;
     g->cells.count = 0;
-    for (size_t row = 0; is_repeated && row < g->rows; row++) {
+    for (size_t row = 0; row < g->rows; row++) {
         for (size_t column = 0; column < width; column++)
             if (!is_repeated[column])
                 g->cells.at[g->cells.count++] = *nd_grid_cell(g, row, column);
         g->ends[row] = (uint32_t)g->cells.count;
     }
     g->names = kept < width ? names : NULL;
-    return is_repeated != NULL;
+    return true;
 }
 
 /* Where the words stand in the rows of a grid. */
@@ -403,7 +405,8 @@ static void forget_other_tables(nd_reader *r, const nd_part *first, const nd_par
     for (const nd_token *t = all.begin; t < all.end; t++)
         if (t->line + 1 >= first->lines.begin->line && t->line <= last->lines.end[-1].line + 1)
             r->asides.at[r->asides.count++] = *t;
-    r->label = first->lines.begin->kind == ND_TOKEN_TEXT ? *first->lines.begin : r->label;
+    if (first->lines.begin->kind == ND_TOKEN_TEXT)
+        r->label = *first->lines.begin;
 }
 
 /* A footer has more than one word, stands apart, or says that the work is done. */
