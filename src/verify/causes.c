@@ -144,31 +144,31 @@ static void guess_kind(ndice_report *report, const nd_reading *values)
 }
 
 /* Values that are as right as their few digits, or their float type, can be. */
-static void guess_rounding(ndice_report *report, const nd_reading *values)
+static void guess_rounding(ndice_report *report)
 {
     const nd_convention *how = &report->how;
     const ndice_judge *judge = report->judge;
     const ndice_cause cause = ndice_judge_cause(judge);
     const bool is_default = nd_has_default_rule(report->chosen);
-    if (how->has_slack || values->all_zero ||
+    if (how->has_slack || !how->shown_digits ||
         (cause != NDICE_CAUSE_NONE && cause != NDICE_CAUSE_NOISE) ||
         ndice_judge_tally(judge, NDICE_TALLY_NAN) ||
         ndice_judge_tally(judge, NDICE_TALLY_INFINITE) ||
         ndice_judge_tally(judge, NDICE_TALLY_NEGATIVE))
         return;
-    const double half_place = pow(10, -(double)values->most_places) / 2;
+    const double half_place = pow(10, -(double)how->shown_places) / 2;
     if (is_default && how->meaning == NDICE_MEANING_COUNT &&
         ndice_judge_worst_error(judge, NDICE_MEASURE_RELATIVE) < 1e-5)
         GUESS(report, "the counts are rounded; if that is meant, add --rel");
-    if (how->is_exact || values->most_places <= 0 || values->most_digits >= DBL_DIG + 1 ||
+    if (how->is_exact || how->shown_places <= 0 || how->shown_digits >= DBL_DIG + 1 ||
         !(ndice_judge_worst_error(judge, NDICE_MEASURE_ABSOLUTE) <= half_place))
         return;
     if (is_default && !report->chosen->no_slack)
         GUESS(report, "the values are rounded; if that is meant, add --digits %" PRId64,
-              values->most_places);
+              how->shown_places);
     else
-        GUESS(report, "the values are rounded to %" PRId64 " place%s", values->most_places,
-              nd_plural((uint64_t)values->most_places));
+        GUESS(report, "the values are rounded to %" PRId64 " place%s", how->shown_places,
+              nd_plural((uint64_t)how->shown_places));
 }
 
 void nd_guess_mistake(ndice_report *report, const nd_reading *values, const nd_subject *support)
@@ -181,7 +181,7 @@ void nd_guess_mistake(ndice_report *report, const nd_reading *values, const nd_s
         ndice_judge_worst_error(report->judge, NDICE_MEASURE_ABSOLUTE) > 0.5)
         guess_kind(report, values);
     if (!*report->fault && !*report->guess)
-        guess_rounding(report, values);
+        guess_rounding(report);
 }
 
 nd_cause nd_likely_cause(const ndice_report *report)

@@ -4,6 +4,7 @@
 #define ND_VERIFY_CHECKS_H
 
 #include "verify/report.h"
+#include "verify/samples/histogram.h"
 
 /* Values for the outcomes: all of them, or with --partial some. */
 ndice_status nd_verify_table(ndice_report *report, nd_subject *subject, const nd_reading *values);

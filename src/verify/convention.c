@@ -3,6 +3,10 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/integers.h"
 
 enum {
     LEAST_SHOWN = 3,  /* digits or places; fewer may be a short exact value, and not a rounding */
@@ -13,11 +17,23 @@ typedef struct {
     bool has[ND_VALUE_BINARY + 1];
     bool all_whole;
     double largest, sum;
+    int64_t places; /* the most in an integer or a decimal: 1.5e-7 has 8 */
+    size_t digits;  /* significant, likewise */
 } survey;
+
+static void measure(survey *seen, const char *text)
+{
+    const char *end = text + strcspn(text, "e"), *point = strchr(text, '.');
+    const char *lead = text + strspn(text, "-0.");
+    const size_t digits = (size_t)(end - lead) - (point && point > lead);
+    const int64_t places = (point ? end - point - 1 : 0) - (*end ? strtol(end + 1, NULL, 10) : 0);
+    seen->places = ND_MAX(places, seen->places);
+    seen->digits = ND_MAX(digits, seen->digits);
+}
 
 static survey survey_of(const nd_reading *values)
 {
-    survey seen = {.all_whole = true};
+    survey seen = {.all_whole = true, .places = INT64_MIN};
     for (size_t i = 0; i < values->count; i++) {
         const nd_read_value *value = &values->values[i];
         if (value->form == ND_VALUE_BINARY && !isfinite(value->binary))
@@ -27,7 +43,10 @@ static survey survey_of(const nd_reading *values)
         seen.all_whole &= value->form != ND_VALUE_FRACTION && size == floor(size);
         seen.largest = fmax(seen.largest, size);
         seen.sum += size;
+        if (value->form <= ND_VALUE_DECIMAL)
+            measure(&seen, value->text);
     }
+    seen.places = seen.places == INT64_MIN ? 0 : seen.places;
     return seen;
 }
 
@@ -53,8 +72,7 @@ static bool rule_takes_slack(const nd_convention *how, const ndice_verifier *cho
                : limits[NDICE_MEASURE_RELATIVE] || limits[NDICE_MEASURE_ABSOLUTE];
 }
 
-static void infer_slack(nd_convention *how, const nd_reading *values, const survey *seen,
-                        const ndice_verifier *chosen)
+static void infer_slack(nd_convention *how, const survey *seen, const ndice_verifier *chosen)
 {
     const bool is_printed =
         seen->has[ND_VALUE_DECIMAL] || (seen->has[ND_VALUE_INTEGER] && !how->is_exact);
@@ -69,11 +87,10 @@ static void infer_slack(nd_convention *how, const nd_reading *values, const surv
         return;
     }
     /* A percentage to one place is a chance to three. */
-    const int64_t places = values->most_places + (how->meaning == NDICE_MEANING_PERCENT ? 2 : 0);
-    how->has_slack =
-        !values->all_zero && (values->most_digits >= LEAST_SHOWN || places >= LEAST_SHOWN);
-    how->places = values->most_places;
-    how->digits = values->most_digits;
+    const int64_t places = seen->places + (how->meaning == NDICE_MEANING_PERCENT ? 2 : 0);
+    how->has_slack = seen->digits && (seen->digits >= LEAST_SHOWN || places >= LEAST_SHOWN);
+    how->places = seen->places;
+    how->digits = seen->digits;
 }
 
 nd_convention nd_convention_of(const nd_reading *values, const ndice_verifier *chosen,
@@ -84,6 +101,8 @@ nd_convention nd_convention_of(const nd_reading *values, const ndice_verifier *c
         .meaning = meaning_of(values, &seen, chosen, is_table),
         .type = values->marked_binary32 ? NDICE_FLOAT_BINARY32 : NDICE_FLOAT_BINARY64,
         .largest = seen.largest,
+        .shown_places = seen.places,
+        .shown_digits = seen.digits,
     };
     if (chosen->has_type)
         how.type = chosen->type;
@@ -93,7 +112,7 @@ nd_convention nd_convention_of(const nd_reading *values, const ndice_verifier *c
         how.meaning == NDICE_MEANING_COUNT || (all_fractions && how.meaning != NDICE_MEANING_LOG);
     if (chosen->quantiles)
         return (nd_convention){.type = how.type, .is_exact = true, .largest = 1};
-    infer_slack(&how, values, &seen, chosen);
+    infer_slack(&how, &seen, chosen);
     return how;
 }
 

@@ -12,7 +12,9 @@ typedef struct {
     bool has_slack;
     int64_t places; /* of the printing, if there is slack */
     size_t digits;
-    double largest; /* magnitude among the values */
+    double largest;       /* magnitude among the values */
+    int64_t shown_places; /* the most that an integer or a decimal has, whatever the slack */
+    size_t shown_digits;
 } nd_convention;
 
 /* `is_table` says that the values are those of one roll, each at another outcome. */

@@ -218,7 +218,7 @@ static ndice_status begin(ndice_report *report, const nd_case_table *table)
     ND_APPEND(column.shape, "%s", table->shape);
     for (size_t row = 0; row < table->row_count; row++)
         column.values[row] = table->cells[row * table->column_count + table->value_column];
-    nd_reading_measure(&column);
+
     const ndice_status status = nd_report_begin(report, &column);
     free(column.values);
     return status;

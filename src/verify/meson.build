@@ -10,6 +10,8 @@ library_sources += files(
   'number.c',
   'report.c',
   'sampler.c',
+  'samples/histogram.c',
+  'samples/stream.c',
   'subject.c',
   'table.c',
   'text_report.c',

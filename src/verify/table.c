@@ -69,18 +69,44 @@ static bool is_zero(const nd_read_value *value)
     return *after == '\0' || strchr(value->form == ND_VALUE_HEX ? "pP" : "eE/", *after);
 }
 
-/* An endless roll's list has no length to tell whether it lists the outcomes that cannot occur. A
- * 0 where one of those would stand is taken for it. */
-static ndice_status next_listed(ndice_row **row, const table *self, ndice_rows *rows, size_t index)
+/* Whether a value is what an outcome that cannot occur would have: 0, or its neighbour's tail. */
+static bool suits_gap(const table *self, size_t index)
 {
-    if (index > 0 && is_endless(self) && is_zero(&self->values->values[index]) &&
-        self->report->chosen->quantity == NDICE_QUANTITY_PMF)
-        return ndice_rows_seek(row, rows, self->report->last_outcome + 1);
-    return ndice_rows_next(row, rows);
+    const ndice_quantity quantity = self->report->chosen->quantity;
+    const nd_read_value *value = &self->values->values[index];
+    if (quantity == NDICE_QUANTITY_PMF)
+        return is_zero(value);
+    const size_t neighbour = quantity == NDICE_QUANTITY_AT_LEAST ? index + 1 : index - 1;
+    return neighbour < self->values->count &&
+           nd_approximate(value) == nd_approximate(&self->values->values[neighbour]);
+}
+
+typedef enum {
+    GAPS_UNSEEN,
+    GAPS_LISTED,
+    GAPS_LEFT_OUT
+} gap_style;
+
+/* An endless roll's list has no length to tell whether it lists the outcomes that cannot occur. The
+ * first gap decides for a tail, since further out its rounded values repeat anyway. */
+static ndice_status next_listed(ndice_row **row, gap_style *style, const table *self,
+                                ndice_rows *rows, size_t index)
+{
+    if (index == 0 || !is_endless(self))
+        return ndice_rows_next(row, rows);
+    const int64_t successor = self->report->last_outcome + 1;
+    int64_t possible = 0;
+    ND_TRY(ndice_rows_peek(&possible, rows));
+    if (possible > successor &&
+        (*style == GAPS_UNSEEN || self->report->chosen->quantity == NDICE_QUANTITY_PMF))
+        *style = suits_gap(self, index) ? GAPS_LISTED : GAPS_LEFT_OUT;
+    return *style == GAPS_LISTED ? ndice_rows_seek(row, rows, successor)
+                                 : ndice_rows_next(row, rows);
 }
 
 static ndice_status judge_in_turn(const table *self, ndice_rows *rows)
 {
+    gap_style style = GAPS_UNSEEN;
     ndice_status status = NDICE_OK;
     for (size_t i = 0; i < self->values->count && status == NDICE_OK; i++) {
         bool is_taken = false;
@@ -90,7 +116,7 @@ static ndice_status judge_in_turn(const table *self, ndice_rows *rows)
         if (status != NDICE_OK || is_taken)
             break;
         ndice_row *row = NULL;
-        status = next_listed(&row, self, rows, i);
+        status = next_listed(&row, &style, self, rows, i);
         if (status == NDICE_OK && !row) {
             find_wrong_number(self);
             break;

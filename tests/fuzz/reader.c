@@ -1,6 +1,6 @@
 /* Any file is refused with a clean message, or gives numbers in order of outcome. */
 #include "fuzz/target.h"
-#include "verify/read/reading.h"
+#include "verify/samples/histogram.h"
 
 /* Longer ones can have exponents that are slow to write out. */
 static bool is_quick_to_parse(const char *text)

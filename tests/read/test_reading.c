@@ -129,7 +129,6 @@ static const example readable[] = {
     {"# percent %\n2 0.25\n3 0.5\n4 0.25\n", TABLE, NULL},
     {"#  %\n2  25\n3  50\n4  25\n", PERCENT, NULL},
     {"# of pips,q,exact chance\n2,1,0.25\n3,2,0.5\n4,1,0.25\n", TABLE, "exact chance"},
-    {"  [,1] [,2]\nx    2    3\np 0.25  0.5\n  [,3]\nx    4\np 0.25\n", TABLE, NULL},
     {"Binomial(10, 0.3)\n[0.25, 0.5, 0.25]\n", LIST, NULL},
     {"Binomial(4, 0.3)\n2 0.25\n3 0.5\n4 0.25\n3 rows in 0.02 s\n", TABLE, NULL},
     {"\"x\",\"y\",\"note\"\n\"1\",2,0.25,\"\"\n\"2\",3,0.5,\"a\"\n\"3\",4,0.25,\"\"\n", TABLE,
@@ -138,9 +137,6 @@ static const example readable[] = {
     {"Binomial(4, 0.5)\nkind,x,p\n#1,2,0.25\n#2,3,0.5\n#3,4,0.25\n", TABLE, NULL},
     {"2 #1 0.25\n3 #1 0.5\n4 #2 0.25\n", TABLE, NULL},
     {"#2 1 0.9\n#3 2 0.9\n2 0.25\n3 0.5\n4 0.25\n", TABLE, NULL},
-    {"      2    3  \\\nq  0.25  0.5\n\n      4\nq  0.25\n", TABLE, NULL},
-    {"what        t  q\n1/2 damage  2  0.25\ntier 1      3  0.5\n...         4  0.25\n", TABLE,
-     NULL},
     {"t  q     what\n2  0.25  tier 1\n3  0.5   tier 1\n4  0.25  tier 2\n", TABLE, NULL},
     {"x p kind\n2 0.25 1 or 2\n3 0.5 1 or 2\n4 0.25 3 or 4\n", TABLE, NULL},
     {"kind x p\ntier 1 2 0.25\ntier 1 3 0.5\ntier 2 4 0.25\n", TABLE, NULL},
@@ -177,14 +173,25 @@ static const example readable[] = {
     {"   0 1 2\nx  2 3 4\nn  1 2 1\n", "2:1 3:2 4:1", NULL},
     {"p = 0.5\np[2] = 0.25\np[3] = 0.5\np[4] = 0.25\n", TABLE, NULL},
     {"x,p\n2,0.25\n3,0.5\n4,0.25\nweights: 1 1 1 1\n", TABLE, NULL},
-    /* A doubtful line is a row only if the table needs it. */
+    {"$x\n[1] 2 3 4\n\n$p\n[1] 0.25 0.5 0.25\n", TABLE, NULL},
+    {"[1] 0.25 0.5\n# note\n[3] 0.25\n", LIST, NULL},
+    {"[2] 0.25\n[3] 0.5\n[4] 0.25\n", TABLE, NULL},
+    {"2+,1\n3+,0.75\n4+,0.25\n", "2:1 3:0.75 4:0.25", NULL},
+    {"2-,2,0.25\n3+,3,0.5\n3+,4,0.25\n", TABLE, NULL},
+    {"[{\"2\": 0.25}, {\"3\": 0.5}, {\"4\": 0.25}]", TABLE, NULL},
+    {"{\"p\": [0.25, 0.5, 0.25], \"sides\": [2, 2], \"x\": [2, 3, 4]}", TABLE, NULL},
+    {"[[\"t\", \"q\", \"n\"], [2, 0.25, 1], [3, 0.5, 2], [4, 0.25, 1]]", TABLE, "q"},
+    {"      q  n\nt\n2  0.25  1\n3   0.5  2\n4  0.25  1\n", TABLE, "q"},
+    {"$ ./dice 2 2\nx 2 3 4\np 0.25 0.5 0.25\n", TABLE, NULL},
+    /* A line is a row if it is shaped as the others are, and else a caption. */
+    {"x,p\n2,0.25\n3,0.5\n4;0.9\n", "2:0.25 3:0.5 4:0.9", NULL},
+    {"a 2 0.25\nb 3 0.5\n#c 4 0.9\n", "2:0.25 3:0.5 4:0.9", NULL},
+    {"2 0.25\n3 0.5\nerror 1e-16\nMost likely: 4 (25%)\n", "2:0.25 3:0.5", NULL},
     {"2 0.25\n3 0.5\n4 0.25\nerror 1e-16\n", TABLE, NULL},
     {"sum 2: 0.25\nsum 3: 0.5\nsum 4: 0.25\nMost likely: 3 (50%)\n", TABLE, NULL},
     {"P(X=2) = 0.25\nP(X=3) = 0.5\nP(X=4) = 0.25\nP(X>2) = 0.75\nP(X>3) = 0.25\n", TABLE, NULL},
     {"a 2 0.25\na 3 0.5\na 4 0.25\ntier 2 5 0.9\n", TABLE " 5:0.9", NULL},
     {"7-9,2,0.25\ntier 2,3,0.5\n#1,4,0.25\n", TABLE, NULL},
-    {"a,2,0.25\n#b,3,0.9\nb,3,0.5\nc,4,0.25\n", TABLE, NULL},
-    {"a 2 0.25\nb 3 0.5\nc 4 0.25\n#end 3 4\n", TABLE, NULL},
     {"#end 3 4\nsum 2: 0.25\nsum 4: 0.25\n", "2:0.25 4:0.25", NULL},
     {"a,2,0.25\nb,3,0.5\nc,4,0.25\n#1,5,0.9\n", TABLE " 5:0.9", NULL},
     {"a,1,0\nb,2,0.25\nc,3,0.5\n#d,4,0.9\n", "1:0 2:0.25 3:0.5 4:0.9", NULL},
@@ -220,19 +227,17 @@ static const example refused[] = {
     {"0.25\n0.5\n*****\n", "line 3: asterisks", NULL},
     {"2 0.25\n3 *****\n4 0.25\n", "line 2: asterisks", NULL},
     {"*****\n0.5\n0.25\n", "line 1: asterisks", NULL},
-    {"[1] 0.25 0.5\n[3] 0.25\n[1] 0.5\n", "line 3: a second vector", NULL},
-    {"[1] 0.25 0.5\n[4] 0.25\n", "line 2: [4] should be [3]", NULL},
-    {" Columns 1 and 2:\n 0.25 0.5\n Column 4:\n 0.25\n", "line 4: these columns do not", NULL},
-    {"{\"x\": {\"0\": 2, \"1\": 3}, \"p\": {\"1\": 0.5, \"0\": 0.25}}", "unlike the others", NULL},
-    {"[{\"x\": 2, \"p\": 0.9, \"p\": 0.25}, {\"x\": 3, \"p\": 0.5}]", "exactly once", NULL},
+    {"[1] 0.25 0.5\n[3] 0.25\n[1] 0.5\n", "line 3: ", NULL},
+    {"[1] 0.25 0.5\n[4] 0.25\n", "line 2: values are elided", NULL},
+    {"{\"x\": {\"0\": 2, \"1\": 3}, \"p\": {\"1\": 0.5, \"0\": 0.25}}", "line 1: ", NULL},
+    {"[{\"x\": 2, \"p\": 0.9, \"p\": 0.25}, {\"x\": 3, \"p\": 0.5}]", "2 'p', 3 'p'", NULL},
     {"[0.25,, 0.5, 0.25]", "line 1: a cell is empty", NULL},
-    {"1.0e-01 *\n\n2.5 5.0 2.5\n", "line 1: asterisks", NULL},
-    {"1.0e-01 *\n\n2.5\n5.0\n2.5\n", "line 1: asterisks", NULL},
+    {"1.0e-01 *\n\n2.5 5.0 2.5\n", "from line 1", NULL},
+    {"1.0e-01 *\n\n2.5\n5.0\n2.5\n", "from line 1", NULL},
     {"2 0.25\n3 2*0.5\n4 0.25\n", "line 2: ", NULL},
     {"Roll 2 0.25\nRoll 3 0.5\nRoll 4 0.25\nRoll 5 error\n", "line 4: ", NULL},
-    {"1 low error\n2 low 0.25\n3 mid 0.5\n4 top 0.25\n", "line 1: ", NULL},
+    {"1 low error\n2 low 0.25\n3 mid 0.5\n4 top 0.25\n", "unlike line 1", NULL},
     {"0.25 2*0.5\n", "line 1: asterisks", NULL},
-    {"1 2 1 ***\n", "line 1: asterisks", NULL},
     {"2 0.25\n3 0.5\n2 0.25\n", "line 3: outcome 2 is also on line 1", NULL},
     {"2 0.25\n3\n4 0.25\n", "line 2: this row has", NULL},
     {"x,p\n2,0.25\n3.5,0.5\n", "line 3: the outcome 3.5", NULL},
@@ -242,12 +247,12 @@ static const example refused[] = {
     {"0,1\n2,0.25\n3,0.5\n4,0.25\n", "line 1: 0 and 1 could be", NULL},
     {"2 3 4 0.25 0.5 0.25\n", "line 1: some of these numbers could be outcomes", NULL},
     {"0.25,,0.25\n", "line 1: a cell is empty", NULL},
-    {"0.25 oops\n0.5\n0.25\n", "line 1: these numbers could be data", NULL},
+    {"0.25 oops\n0.5\n0.25\n", "from line 1", NULL},
     {"2 <0.001\n3 0.5\n4 0.25\n", "line 1: this row has a < or >", NULL},
     {"0.25\nagain\n0.5\n", "line 2: this line interrupts", NULL},
     {"[0.25, 0.5, 0.25]\n[0.25, 0.75, 1.0]\n", "--column", NULL},
     {"[0.25, 0.5, 0.2", "never closed", NULL},
-    {"[0,25, 0,05, 0,25]", "'05'", NULL},
+    {"[0,25, 0,05, 0,25]", "line 1: a comma could be", NULL},
     {"2\t1,250\n3\t2,500\n", "line 1: a comma could be", NULL},
     {",p\n7,0.25\n8,0.5\n9,0.25\n", "a row index or the outcomes", NULL},
     {"2 25%\n3 0.5\n", "line 2: this value has no %", NULL},
@@ -262,46 +267,45 @@ static const example refused[] = {
     {"kind x p\na 2 oops\nb 3 0.5\nc 4 0.25\n", "line 2: this could be a damaged row", NULL},
     {"2 0.25\n3 0.5\nP(X=4) = 1\n", "line 3: this could be a damaged row", NULL},
     {"roll 2 gives 0.9\n3 0.5\n4 0.25\n", "line 1: this could be a damaged row", NULL},
-    {"x,p\n2,0.25\n3,0.5\n4;0.9\n", "line 4: this could be a damaged row", NULL},
     {"  kind x p\n0 a 2 0.25\n1 b 3 0.5\n2 c d 4 oops\n", "line 4: ", NULL},
-    {"{\"rows\": [[2, 0.25], [3, 0.5]], \"last\": [4, 1]}", "could be its row for 4", NULL},
+    {"{\"rows\": [[2, 0.25], [3, 0.5]], \"last\": [4, 1]}", "line 1: this could be a damaged row",
+     NULL},
     {"{\"rows\": [{\"t\": 2, \"v\": 0.25}, {\"t\": 3, \"v\": 0.5}], \"last\": {\"v\": 1, \"t\": "
      "4}}",
-     "could be its row for 4", NULL},
-    {"$`2`\n[1] \"oops\"\n\n$`3`\n[1] 0.5\n\n$`4`\n[1] 0.25\n", "line 1: ", NULL},
+     "line 1: ", NULL},
+    {"$`2`\n[1] \"oops\"\n\n$`3`\n[1] 0.5\n\n$`4`\n[1] 0.25\n", "line 2: 'oops'", NULL},
     {"weak-hit 2 oops\nhit 3 0.5\ncrit 4 0.25\n", "line 1: this could be a damaged row", NULL},
     {"kind x p\nhit 2 0.25\nhit 3 0.5\nhit 4 -\n", "line 4: ", NULL},
     {"2,3,4,5\n-,0.5,0.25,0\n", "line ", NULL},
     {"x 2 3 4 5\np oops 0.5 0.25 0\n", "line ", NULL},
     {"1/2 damage 2 0.25\nx2 3 0.5\nx2 4 0.25\n", "'1/2' could be a value or part of a label", NULL},
-    {"2: error\n# note\n3: 0.5\n4: 0.25\n", "line 1: this could be a damaged row", NULL},
-    {"2 0.25 tier 1\n3 0.5 tier 1\n4 oops tier 2\n", "line 3: ", NULL},
+    {"2: error\n# note\n3: 0.5\n4: 0.25\n", "line 1: 'error'", NULL},
+    {"2 0.25 tier 1\n3 0.5 tier 1\n4 oops tier 2\n", "'0.25' could be a value", NULL},
     {"10+ hit 2 \"oops\"\n7-9 partial 3 0.5\n6- miss 4 0.25\n", "line 1: ", NULL},
-    {"- 2 oops\n- 3 0.5\nx 4 0.25\n", "line 1: ", NULL},
+    {"- 2 oops\n- 3 0.5\nx 4 0.25\n", "unlike line 1", NULL},
     {"min 2 0.25\nmid 3 0.5\nmax 4\n", "line 3: ", NULL},
     {"kind x p\n#1 2 0.25\n#1 3\n#2 4 0.25\n", "line 3: ", NULL},
     {"[(2, ), (3, 0.5)]", "line 1: ", NULL},
     {"x p\n0\n1 0.5\n2 0.25\n", "line 3: this row has", NULL},
-    {"2: error\n3: 0.5\n4: 0.25\n", "line 1: this could be a damaged row", NULL},
-    {"sum=2 p=0.25\nsum=3 p=0.5\nsum=4 p=\n", "line 3: this could be a damaged row", NULL},
-    {"{2: 0.25, 3: 0.5}\nrest: {4: 0.9}\n", "line 2: this could be a damaged row", NULL},
+    {"2: error\n3: 0.5\n4: 0.25\n", "line 1: 'error'", NULL},
+    {"sum=2 p=0.25\nsum=3 p=0.5\nsum=4 p=\n", "line 3: ", NULL},
+    {"{2: 0.25, 3: 0.5}\nrest: {4: 0.9}\n", "line 2: ", NULL},
     {"x,p,count\n2,0.25,1\n3,oops,2\n4,0.25,1\n", "--column", NULL},
     {"x,p\n2,0.25\n3,0.5\nfour,0.9\n", "line 4: 'four'", NULL},
     {"2 0.25\n3 0.5\nfour 0.9\n", "line 3: ", NULL},
-    {"a 2 0.25\nb 3 0.5\n#c 4 0.9\n", "line 3: this could be a comment or a row", NULL},
-    {"0.25\n0.5\n0.25\n\nroll=2 p=0.9\nroll=3 p=0.1\n", "line 6: these numbers could be data",
-     NULL},
-    {"{\"1\": 0.5, \"2\": 0.5}\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n", "line 1: these numbers", NULL},
-    {"x,p\n2,0.25\n3,0.5\n4,0.25\n\nb\nRoll 2 25\nRoll 3 50\nRoll 4 99\n", "line 9: these", NULL},
-    {"x,n\n2,1\n3,2\n4,1\n\nother: c(0, 1, 9, 1)\n", "line 6: these numbers", NULL},
-    {"pmf = [0.5, 0.5]\n\n{2: 0.25, 3: 0.5, 4: 0.25}\n", "line 1: these numbers", NULL},
+    {"0.25\n0.5\n0.25\n\nroll=2 p=0.9\nroll=3 p=0.1\n", "line 5: this line interrupts", NULL},
+    {"{\"1\": 0.5, \"2\": 0.5}\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n", "--table", NULL},
+    {"x,p\n2,0.25\n3,0.5\n4,0.25\n\nb\nRoll 2 25\nRoll 3 50\nRoll 4 99\n", "--table", NULL},
+    {"x,n\n2,1\n3,2\n4,1\n\nother: c(0, 1, 9, 1)\n", "--table", NULL},
+    {"pmf = [0.5, 0.5]\n\n{2: 0.25, 3: 0.5, 4: 0.25}\n", "--table", NULL},
     {"0 0\n1 0\n2 0.25\n3 0.5\nfour 0.9\n", "line 5: ", NULL},
-    {"k=2, w=1\nk=4, w=9\nk=6, w=2\nk=8, w=1\n\n2\t1\n3\t2\n4\t1\n5\t0\n6\t0\n",
-     "line 4: these numbers", NULL},
-    {"[1] 0.25 0.5 0.25\n[1] 1\n", "line 2: a second vector", NULL},
-    {"P(X=2) = 0.25\nP(X>3) = 0.25\n", "line 2: this row has a < or >", NULL},
+    {"k=2, w=1\nk=4, w=9\nk=6, w=2\nk=8, w=1\n\n2\t1\n3\t2\n4\t1\n5\t0\n6\t0\n", "--table", NULL},
+    {"[1] 0.25 0.5 0.25\n[1] 1\n", "line 2: ", NULL},
+    {"2: 0.25\n3: 0.5\n4: 0.25\n5: error\n", "line 4: 'error'", NULL},
+    {"a,2,0.25\n#b,3,0.9\nb,3,0.5\nc,4,0.25\n", "line 3: outcome 3 is also on line 2", NULL},
+    {"    X1  X2\n1 0.25 0.5\n    X3\n1 0.25\n", "line 3: the frame's columns are wrapped", NULL},
     {"x,p\n2,0.25\nb\nx,p\n3,0.5\n", "--table", NULL},
-    {"{\"p\": [0.25, 0.5, 0.25], \"rest\": [0.9]}", "differ in length", NULL},
+    {"{\"p\": [0.25, 0.5, 0.25], \"rest\": [0.9]}", "--table", NULL},
     {"  x p\n1 2 0.25\n2 3 0.5\n# \xE2\x84\xB9 1 more row\n", "line 4: values are elided", NULL},
     {"\xCE\xA3,a\xE2\x80\xAE,b\n2,1,1\n3,2,2\n", "(1 '\xCE\xA3', 2 'a?', 3 'b')", NULL},
 };
@@ -413,11 +417,9 @@ START_TEST(picks_a_table)
 END_TEST
 
 static const char *const doubtful_tables[] = {
-    "$x\n[1] 2 3 4\n\n$p\n[1] 0.25 0.5 0.25\n",
-    "[[1]]\n[1] 0.25\n\n[[2]]\n[1] 0.5\n\n[[3]]\n[1] 0.25\n",
-    "    1    2    3\np 0.1  0.2  0.2\n\n    4    5    6\np 0.2  0.2  0.1\n",
     "sum 2: 0.25\n\nSecond\n[0.25, 0.5, 0.25]\n",
-    "pmf = [0.5 0.5]\n\nx;p\n2;0.25\n3;0.5\n4;0.25\n",
+    "[[2, 0.25], [3, 0.5], [4]]\n\nx;p\n2;0.25\n3;0.5\n4;0.25\n",
+    "    X1  X2\n1 0.25 0.5\n    X3\n1 0.25\n",
 };
 
 START_TEST(refuses_doubtful_tables)
@@ -446,7 +448,7 @@ static const struct {
     {"Trials: 1000000\nSum 1: 0.5\nSum 3: 0.25\n", 2},
     {"damage 1 3 5\nvalue 0.5 0.25 0.125\n", 3},
     {"1 0.5\n2 0\n3 0.25\nerror 1e-16\n", 3},
-    {"a 1 0.5\na 2 0\n#b 3 0.9\n", 0},
+    {"a 1 0.5\na 2 0\n#b 3 0.9\n", 3},
 };
 
 START_TEST(an_endless_list_cannot_end_in_a_word)
@@ -480,7 +482,9 @@ START_TEST(a_later_table_cannot_lose_its_first_row)
     nd_read_hints hints = hints_2d2;
     hints.table = 2;
     nd_reading got;
-    ck_assert_int_eq(nd_read_values(&got, file, strlen(file), &hints, NULL), NDICE_ERROR_INPUT);
+    ASSERT_OK(nd_read_values(&got, file, strlen(file), &hints, NULL));
+    ck_assert_uint_eq(got.count, 2);
+    ck_assert_str_eq(got.values[0].text, "12");
     nd_reading_release(&got);
 }
 END_TEST
@@ -548,20 +552,6 @@ START_TEST(refuses_past_limits)
     summarise(text, "1e-10000001", 11, NULL);
     ck_assert_ptr_nonnull(strstr(text, "limit: line 1: a number's exponent"));
     free(file);
-}
-END_TEST
-
-START_TEST(measures_printed_precision)
-{
-    static const char file[] = "1.5e-7 0.012500 0x1.0000001p-40";
-    nd_reading got;
-    ndice_ctx *ctx = ndice_ctx_new();
-    ck_assert(nd_read_values(&got, file, sizeof file - 1, &hints_2d2, ctx) == NDICE_OK);
-    ck_assert_int_eq(got.most_places, 8);
-    ck_assert_uint_eq(got.most_digits, 5);
-    ck_assert(!got.all_zero);
-    nd_reading_release(&got);
-    ndice_ctx_free(ctx);
 }
 END_TEST
 
@@ -679,7 +669,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, reads_npy_integers);
     tcase_add_loop_test(tests, refuses_npy_headers, 0, COUNT(bad_npy_headers));
     tcase_add_test(tests, refuses_past_limits);
-    tcase_add_test(tests, measures_printed_precision);
+
     tcase_add_loop_test(tests, reads_cases, 0, COUNT(fixtures));
     tcase_add_loop_test(tests, a_fixture_cannot_lose_its_last_case, 0, COUNT(damaged_fixtures));
     tcase_add_test(tests, a_value_is_no_part_of_the_label_beside_it);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "support/harness.h"
-#include "verify/read/reading.h"
+#include "verify/samples/histogram.h"
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 #define ROLLS "2:1 3:3 4:1"

@@ -1,53 +1,13 @@
-/* From a line of tokens to its cells, and the choice of the delimiter that parts them. */
+/* From a line of tokens to its cells, by the delimiter that suits it, and to its shape. */
 #include "verify/read/reader.h"
 
-enum {
-    LINES_SURVEYED = 1000
-};
-
-bool nd_next_line(nd_span *rest, nd_span *line)
+bool nd_next_row(nd_span *rest, nd_span *row)
 {
-    *line = (nd_span){rest->begin, rest->begin};
-    while (line->end < rest->end && (line->end == line->begin || !line->end->starts_line))
-        line->end++;
-    rest->begin = line->end;
-    return line->begin < line->end;
-}
-
-bool nd_next_row(nd_span *rest, nd_span *line)
-{
-    while (nd_next_line(rest, line)) {
-        line->end -= line->end[-1].kind == ND_TOKEN_COMMENT;
-        if (line->begin->starts_row)
-            return true;
-    }
-    return false;
-}
-
-/* The token before may be a string with line breaks. */
-bool nd_follows_blank(const nd_token *t)
-{
-    size_t line = t[-1].line;
-    for (size_t i = 0; i < t[-1].length; i++)
-        line += t[-1].text[i] == '\n';
-    return t->line > line + 1;
-}
-
-/* "Binomial(10, 0.3)" */
-bool nd_is_call(nd_span line)
-{
-    const nd_token *t = line.begin;
-    while (t < line.end && (t->is_nested || !nd_is_numeric(t)))
-        t++;
-    return t == line.end && t[-1].mark == ')';
-}
-
-size_t nd_count_digits(nd_span tokens)
-{
-    size_t count = 0;
-    for (const nd_token *t = tokens.begin; t < tokens.end; t++)
-        count += nd_has_digits(t);
-    return count;
+    *row = (nd_span){rest->begin, rest->begin};
+    while (row->end < rest->end && (row->end == row->begin || !row->end->is_first))
+        row->end++;
+    rest->begin = row->end;
+    return row->begin < row->end;
 }
 
 size_t nd_count_kind(nd_span tokens, nd_token_kind kind)
@@ -74,29 +34,80 @@ nd_token nd_text_between(const nd_token *first, const nd_token *last)
                       .line = first->line};
 }
 
-/* A number may wear brackets, a spreadsheet's = or ', or the > of a remainder. All else is text. */
-nd_token nd_cell_of(nd_span field, size_t line)
+size_t nd_indent_of(const nd_token *t)
+{
+    const char *start = t->text;
+    while (start[-1] != '\n')
+        start--;
+    return (size_t)(t->text - start);
+}
+
+/* A line goes on while a bracket is open, and from the name of R's vector to its end. Only a
+ * comment that fills the line is kept. */
+bool nd_next_line(nd_reader *r, nd_tokeniser *s)
+{
+    r->tokens.count = 0;
+    nd_token t;
+    for (nd_tokeniser ahead = *s; nd_next_token(&ahead, &t) && !(t.is_first && r->tokens.count);
+         *s = ahead)
+        if ((t.kind != ND_TOKEN_COMMENT || !r->tokens.count) && !nd_push(r, &r->tokens, t))
+            return false;
+    return r->tokens.count > 0;
+}
+
+/* Makes a cell of the number at t, with what the marks just before it and after it say. */
+static const nd_token *take_number(const nd_token *t, nd_span line, nd_token *cell)
+{
+    const nd_token *last = nd_join_commas(t, line.end, cell);
+    cell->is_range = last + 1 < line.end && nd_is_among(last[1].mark, "+-") && !nd_gap_after(last);
+    unsigned relation = 0;
+    for (const nd_token *before = t; before > line.begin && before[-1].mark; before--) {
+        const char mark = before[-1].mark;
+        relation |= mark == '<' ? 1U : mark == '>' ? 2U : 0U;
+        relation |= nd_is_among(mark, "<>") && before->mark == '=' ? 4U : 0U;
+    }
+    cell->relation = relation & 7;
+    if (t > line.begin && t[-1].mark == '#' && (t - 1 == line.begin || nd_is_numeric(t - 2)) &&
+        !nd_gap_after(t - 1))
+        *cell = nd_text_between(t - 1, last);
+    return last;
+}
+
+/* A field is a number if it holds one, and otherwise only marks. All else is text. */
+static nd_token cell_of(nd_span field, size_t line)
 {
     if (field.begin == field.end || (field.begin + 1 == field.end && !field.begin->length))
         return (nd_token){.line = line};
     if (field.begin + 1 == field.end && !field.begin->mark)
         return *field.begin;
-    const bool is_beyond = field.begin->mark == '>';
-    const nd_token *number = NULL;
-    for (const nd_token *t = field.begin + is_beyond; t < field.end; t++) {
-        if (!number && nd_is_numeric(t))
-            number = t;
-        else if (!nd_is_among(t->mark, "()[]{}:='\"`$~\t\\"))
+    nd_token cell = {0};
+    for (const nd_token *t = field.begin; t < field.end; t++) {
+        if (!t->mark && (cell.line || !nd_is_numeric(t)))
             return nd_text_between(field.begin, field.end - 1);
+        t = t->mark ? t : take_number(t, field, &cell);
     }
-    nd_token cell = number ? *number : nd_text_between(field.begin, field.end - 1);
-    cell.is_beyond |= is_beyond && number;
-    return cell;
+    cell.is_beyond |= cell.relation == 2;
+    cell.relation = cell.is_beyond ? 0 : cell.relation;
+    return cell.line ? cell : nd_text_between(field.begin, field.end - 1);
 }
 
-static bool split_fields(nd_reader *r, nd_span line, char delimiter)
+/* Whether a field is no cell, but a sign that its line has another delimiter: "3 0" of "3 0,25",
+ * or "pmf: 0.25" of "pmf: 0.25, 0.5". */
+static bool spoils_split(nd_span field)
 {
-    const size_t number = line.begin->line;
+    const size_t numbers = nd_count_kind(field, ND_TOKEN_NUMBER);
+    return numbers && field.end[-1].kind == ND_TOKEN_NUMBER &&
+           (nd_count_kind(field, ND_TOKEN_TEXT)
+                ? nd_is_among(field.end[-2].mark, ":=") || !nd_is_integer(field.end - 1)
+                : numbers > 1);
+}
+
+typedef struct {
+    bool hides_numbers, is_spoilt;
+} split;
+
+static bool split_fields(nd_reader *r, nd_span line, char delimiter, split *seen)
+{
     if (delimiter == '|' && line.begin->mark == '|' &&
         (line.end[-1].mark == '|' || line.begin->text[1] == ' ')) {
         line.begin++;
@@ -105,118 +116,85 @@ static bool split_fields(nd_reader *r, nd_span line, char delimiter)
     for (nd_span field = {line.begin, line.begin};; field.begin = ++field.end) {
         while (field.end < line.end && field.end->mark != delimiter)
             field.end++;
-        const nd_token cell = nd_cell_of(field, number);
-        if (!nd_push(r, &r->scratch, &cell))
+        const nd_token cell = cell_of(field, r->tokens.at->line);
+        if (cell.kind == ND_TOKEN_TEXT && nd_count_kind(field, ND_TOKEN_NUMBER)) {
+            seen->hides_numbers = true;
+            seen->is_spoilt |= spoils_split(field);
+        }
+        if (!nd_push(r, &r->scratch, cell))
             return false;
         if (field.end == line.end)
             return true;
     }
 }
 
-/* The digits of "7-9", "10+", "tier-2" and "#2", but not of "roll #2". */
-static bool is_in_label(const nd_token *t, nd_span line)
-{
-    const bool is_attached = t > line.begin + 1 && !nd_gap_after(t - 1);
-    return nd_is_integer(t) && !t->is_quoted &&
-           ((t + 1 < line.end && nd_is_among(t[1].mark, "+-") && !nd_gap_after(t)) ||
-            (is_attached && t[-1].mark == '-' && !nd_gap_after(t - 2)) ||
-            (is_attached && t[-1].mark == '#' && nd_is_numeric(t - 2)));
-}
-
-/* Without a delimiter, each number is a cell, and so are all the words between two numbers. */
+/* Each number is a cell, and so are all the words between two numbers. Asterisks count as words,
+ * since they may stand for a value. */
 static bool split_words(nd_reader *r, nd_span line)
 {
     nd_tokens *cells = &r->scratch;
-    const bool has_numbers_to_spare = nd_count_kind(line, ND_TOKEN_NUMBER) > 2;
     bool in_text = false;
-    unsigned relation = 0;
     for (const nd_token *t = line.begin; t < line.end; t++) {
-        if (nd_is_among(t->mark, ",;") && t > line.begin && t[-1].mark == t->mark &&
-            t + 1 < line.end && nd_is_numeric(t + 1) && !in_text &&
-            !nd_push(r, cells, &(nd_token){.text = t->text, .line = t->line}))
-            return false;
-        if (t->mark) {
-            relation |= t->mark == '<' ? 1U : t->mark == '>' ? 2U : 0U;
-            relation |= t->mark == '=' && relation ? 4U : 0U;
+        const bool is_dash = nd_is_among(t->mark, "-?") && t->text[-1] <= ' ' && t->text[1] <= ' ';
+        nd_token cell = t->mark == '*' || is_dash ? nd_text_between(t, t) : *t;
+        if (nd_is_numeric(t))
+            t = take_number(t, line, &cell);
+        if (cell.mark)
             continue;
-        }
-        nd_token cell = *t;
-        cell.relation = relation & 7;
-        relation = 0;
-        if (has_numbers_to_spare && is_in_label(t, line))
-            cell = nd_text_between(t, t);
         const bool is_word = cell.kind == ND_TOKEN_TEXT && !cell.is_quoted;
         if (is_word && in_text)
             cells->at[cells->count - 1] = nd_text_between(cells->at + cells->count - 1, t);
-        else if (!nd_push(r, cells, &cell))
+        else if (!nd_push(r, cells, cell))
             return false;
         in_text = is_word;
     }
     return true;
 }
 
-bool nd_split_line(nd_reader *r, nd_span line, char delimiter)
+bool nd_split_line(nd_reader *r, char delimiter)
 {
+    const nd_span line = nd_span_of(&r->tokens);
     r->scratch.count = 0;
-    line.end -= line.begin < line.end && line.end[-1].kind == ND_TOKEN_COMMENT;
-    return line.begin == line.end ||
-           (delimiter ? split_fields(r, line, delimiter) : split_words(r, line));
+    return delimiter ? split_fields(r, line, delimiter, &(split){0}) : split_words(r, line);
 }
 
-/* "pmf: 0.25, 0.5" has a value in what would be its first cell. */
-static bool starts_with_label(nd_span line, const nd_token *delimiter)
+/* A delimiter suits a line if it gives as many cells as the line before has, or leaves no number
+ * in a cell of text, or gives a row with no field that spoils it. Otherwise spaces part it. */
+bool nd_split_like(nd_reader *r, const nd_shape *before, nd_shape *out)
 {
-    const nd_token *last = delimiter - 1;
-    return delimiter - line.begin > 1 && line.begin->kind == ND_TOKEN_TEXT && nd_is_numeric(last) &&
-           (!nd_is_integer(last) || nd_is_among(last[-1].mark, ":="));
-}
-
-/* The count of the cells that are numbers, or 0 if most lines are not rows with this delimiter. */
-static bool weigh_delimiter(nd_reader *r, nd_span rest, char delimiter, size_t *weight)
-{
-    size_t lines = 0, rows = 0, wordy = 0;
-    bool has_header = false, is_labelled = false;
-    for (nd_span line; lines < LINES_SURVEYED && nd_next_line(&rest, &line);) {
-        const nd_token *mark = nd_find_mark(line, (char[]){delimiter, 0});
-        size_t numbers = 0, inexact = 0, cells = 0;
-        for (const nd_token *t = line.begin; t < line.end; t++) {
-            numbers += nd_has_digits(t);
-            inexact += nd_has_digits(t) && !nd_is_integer(t);
-        }
-        lines += numbers > 0;
+    const nd_span line = nd_span_of(&r->tokens);
+    const char choices[] = {before->delimiter, '|', ';', '\t', r->joins_commas ? 0 : ',', 0};
+    for (size_t i = 0; i < sizeof choices; i++) {
+        const char delimiter = choices[i];
+        split seen = {0};
         r->scratch.count = 0;
-        if (mark && !nd_split_line(r, line, delimiter))
-            return false;
-        for (size_t i = 0; i < r->scratch.count; i++) {
-            const nd_token *cell = r->scratch.at + i;
-            cells += nd_is_numeric(cell);
-            inexact -= nd_has_digits(cell) && !nd_is_integer(cell);
-        }
-        has_header |= mark && !cells && !rows && line.begin->kind != ND_TOKEN_NUMBER &&
-                      (delimiter != '|' || mark == line.begin);
-        if (!numbers || !cells)
+        if (i + 1 < sizeof choices && (!delimiter || !nd_find_mark(line, (char[]){delimiter, 0})))
             continue;
-        is_labelled |= starts_with_label(line, mark);
-        wordy += nd_count_kind(line, ND_TOKEN_TEXT) > 0;
-        rows += cells > 1 || cells >= numbers || (has_header && !inexact);
-        *weight += cells;
+        if (delimiter ? !split_fields(r, line, delimiter, &seen) : !split_words(r, line))
+            return false;
+        *out = nd_shape_of(nd_span_of(&r->scratch), 1);
+        out->delimiter = delimiter;
+        if (i == 0 ? out->numbers && out->cells == before->cells
+                   : !seen.hides_numbers ||
+                         (!seen.is_spoilt && out->numbers && out->numbers + out->cells > 3))
+            break;
     }
-    if (2 * rows < lines || (!has_header && (rows == 1 || (is_labelled && wordy <= 2))))
-        *weight = 0;
+    if (r->scratch.count)
+        nd_study_line(line, nd_span_of(&r->scratch), out);
     return true;
 }
 
-bool nd_choose_delimiter(nd_reader *r, nd_span lines, char *delimiter)
+/* A line of dots, "... 2 more items", "6 rows omitted", or R's "[ reached getOption(...". */
+bool nd_check_not_elided(nd_reader *r, nd_span line)
 {
-    size_t most = 0;
-    *delimiter = 0;
-    for (const char *choice = "|;\t,"; *choice; choice++) {
-        size_t weight = 0;
-        if (!weigh_delimiter(r, lines, *choice, &weight))
-            return false;
-        if (weight > most)
-            *delimiter = *choice;
-        most = ND_MAX(most, weight);
-    }
+    const bool is_dots = r->block_count && nd_count_kind(line, ND_TOKEN_ELLIPSIS) &&
+                         !nd_count_kind(line, ND_TOKEN_TEXT);
+    for (const nd_token *t = line.begin; t < line.end; t++)
+        if ((is_dots && t->kind == ND_TOKEN_ELLIPSIS && !nd_count_kind(line, ND_TOKEN_NUMBER)) ||
+            (t + 2 < line.end &&
+             (t->mark == '[' ? nd_says(t + 1, "reached")
+                             : nd_is_integer(t) && nd_says(t + 1, "more rows") &&
+                                   nd_says(t + 2, "item items row rows element elements omitted"))))
+            return nd_refuse_token(r, &(nd_token){.kind = ND_TOKEN_ELLIPSIS, .line = t->line});
     return true;
 }

@@ -1,4 +1,4 @@
-/* Which column of the grid holds the outcomes, and which the values or the samples. */
+/* Which column holds the outcomes, and which the values. */
 #include "verify/read/reader.h"
 
 #include <stdio.h>
@@ -6,134 +6,112 @@
 #include <strings.h>
 
 typedef struct {
-    size_t digits, nans, nulls, texts, quoted; /* counts of cells */
-    bool is_whole;                             /* and if so: */
-    bool is_constant;
-    bool is_possible; /* every number is an outcome that can occur */
-    bool spans_roll;  /* it reaches the lowest outcome and the highest */
+    nd_shape shape;
+    const char *name;
+    bool is_free;  /* it holds data, and has no role yet */
+    bool is_whole; /* in every row; and if so: */
+    bool is_constant, is_possible;
     bool counts_rows; /* it spans 0..rows-1 or 1..rows */
-    bool is_data;     /* not labels, and not always null */
 } column_facts;
 
-static column_facts examine(const nd_reader *r, size_t column)
+/* "10+" is a label, unless the column is all of rising numbers. */
+nd_shape nd_column_shape(const nd_reader *r, size_t column)
 {
-    const nd_grid *g = &r->grid;
-    const size_t rows = nd_row_count(g);
-    column_facts facts = {.is_whole = true};
-    int64_t least = INT64_MAX, most = INT64_MIN, value = 0;
-    for (size_t row = 0; row < rows; row++) {
-        const nd_token *cell = nd_grid_cell(g, row, column);
-        facts.digits += nd_has_digits(cell);
-        facts.nulls += cell->is_null;
-        facts.nans += nd_is_numeric(cell) && !nd_has_digits(cell) && !cell->is_null;
-        facts.texts += cell->kind == ND_TOKEN_TEXT;
-        facts.quoted += cell->is_quoted && nd_is_numeric(cell);
-        facts.is_whole = facts.is_whole && nd_whole_value(cell, &value);
-        least = ND_MIN(least, value);
-        most = ND_MAX(most, value);
+    nd_shape shape =
+        nd_shape_of((nd_span){r->cells.at + column, nd_span_of(&r->cells).end}, r->width);
+    if (shape.words || !shape.ascends) {
+        shape.words += shape.ranges;
+        shape.digits -= shape.ranges;
     }
-    facts.is_constant = facts.is_whole && least == most && rows > 1 &&
-                        !nd_grid_cell(g, rows - 1, column)->is_beyond;
-    facts.is_possible = facts.is_whole && nd_can_occur(r, least) && nd_can_occur(r, most);
-    facts.spans_roll = facts.is_whole && least <= r->hints->lowest && most >= r->hints->highest;
-    facts.counts_rows =
-        facts.is_whole && (least == 0 || least == 1) && nd_distance(least, most) + 1 == rows;
-    return facts;
+    return shape;
 }
 
 /* A column with some numbers may be damaged values, and to pass over it would judge another in its
  * place. So it is taken for labels only if it is mostly text, or is named as labels are, or is not
  * all numbers while a sound column is named as values are. */
-static column_facts *examine_all(nd_reader *r)
+static void examine(const nd_reader *r, column_facts *columns)
 {
-    const nd_grid *g = &r->grid;
-    if (!nd_admit_columns(r, g->cells.at->line, g->width))
-        return NULL;
-    column_facts *facts = nd_reader_allocate(r, g->width, sizeof *facts);
     size_t sound = 0;
     bool has_values = false, has_bare = false;
-    for (size_t column = 0; facts && column < g->width; column++) {
-        facts[column] = examine(r, column);
-        const bool is_sound = facts[column].digits > 0 && !facts[column].texts;
-        has_values |= is_sound && nd_names_values(nd_column_name(g, column));
-        has_bare |= is_sound && !facts[column].quoted;
-        sound += is_sound && !nd_names_labels(nd_column_name(g, column));
+    for (size_t i = 0; i < r->width; i++) {
+        column_facts *c = columns + i;
+        *c = (column_facts){.shape = nd_column_shape(r, i), .name = nd_column_name(r, i)};
+        const int64_t least = c->shape.least, most = c->shape.most;
+        c->is_whole = c->shape.is_whole && c->shape.digits == r->rows;
+        c->is_constant = c->is_whole && least == most && !c->shape.ascends;
+        c->is_possible = c->is_whole && nd_can_occur(r, least) && nd_can_occur(r, most);
+        c->counts_rows =
+            c->is_whole && (least == 0 || least == 1) && nd_distance(least, most) + 1 == r->rows;
+        const bool is_sound = c->shape.digits && !c->shape.words;
+        has_values |= is_sound && nd_names(c->name, ND_NAMES_VALUES);
+        has_bare |= is_sound && !c->shape.quoted && !c->counts_rows;
+        sound += is_sound && !nd_names(c->name, ND_NAMES_LABELS);
     }
-    for (size_t column = 0; facts && column < g->width; column++) {
-        column_facts *own = facts + column;
-        const char *name = nd_column_name(g, column);
-        const bool is_mixed = own->digits < nd_row_count(g) ||
-                              (has_bare && own->is_whole && own->quoted == nd_row_count(g) &&
-                               (column || !(g->is_indexed || nd_names_index(name))));
-        if (nd_names_values(name))
-            own->is_data = own->digits + own->nans + own->nulls > 0 || !has_values;
-        else if (own->digits == 0)
-            own->is_data = !own->texts && (own->nans ? !has_values : own->nulls && sound < 2);
+    for (column_facts *c = columns; c < columns + r->width; c++) {
+        const nd_shape *own = &c->shape;
+        const bool is_mixed = own->digits < r->rows || (has_bare && c->is_whole &&
+                                                        own->quoted == r->rows && !c->counts_rows);
+        if (nd_names(c->name, ND_NAMES_VALUES))
+            c->is_free = own->numbers || !has_values;
+        else if (!own->digits)
+            c->is_free =
+                !own->words && (own->numbers > own->nulls ? !has_values : own->nulls && sound < 2);
         else
-            own->is_data =
-                own->digits > own->texts &&
-                !(has_values && is_mixed && sound > !own->texts + 1U && !nd_names_outcomes(name));
-        own->is_data &= !nd_names_labels(name) || sound < 2;
+            c->is_free =
+                own->digits > own->words && !(has_values && is_mixed && sound > !own->words + 1U &&
+                                              !nd_names(c->name, ND_NAMES_OUTCOMES));
+        c->is_free &= !nd_names(c->name, ND_NAMES_LABELS) || sound < 2;
     }
-    return facts;
 }
 
 /* An exact match comes before one that ignores case. */
-static size_t count_named(const nd_grid *g, const char *name, size_t *column)
+static size_t count_named(const nd_reader *r, const char *name, size_t *place)
 {
     size_t count = 0;
     for (int is_exact = 1; is_exact >= 0 && !count; is_exact--)
-        for (size_t i = 0; g->names && i < g->width; i++)
-            if (g->names[i] && (is_exact ? strcmp : strcasecmp)(g->names[i], name) == 0) {
-                *column = i;
+        for (size_t i = 0; r->names && i < r->width; i++)
+            if (r->names[i] && (is_exact ? strcmp : strcasecmp)(r->names[i], name) == 0) {
+                *place = i;
                 count++;
             }
     return count;
 }
 
-static bool refuse_choice(nd_reader *r, const char *cause, const char *option)
+bool nd_refuse_choice(nd_reader *r, const char *cause, const char *option)
 {
-    const nd_grid *g = &r->grid;
     char list[320] = "";
-    for (size_t column = 0; column < ND_MIN(g->width, sizeof list); column++) {
-        const char *name = nd_column_name(g, column);
-        ND_APPEND(list, "%s%zu", column ? ", " : "", column + 1);
+    for (size_t i = 0; i < ND_MIN(r->width, sizeof list); i++) {
+        const char *name = nd_column_name(r, i);
+        ND_APPEND(list, "%s%zu", i ? ", " : "", i + 1);
         if (name && *name)
             ND_APPEND(list, " %s", nd_quote(name, SIZE_MAX).text);
     }
-    return nd_refuse(r, g->cells.at->line, "%s; choose one with %s (%s)", cause, option, list);
+    return nd_refuse(r, r->cells.at->line, "%s; choose one with %s (%s)", cause, option, list);
 }
 
-/* The request is cleaned as the file was, so that it matches a name with a typographic sign. */
+/* The request is cleaned as the file was, so that it matches a name with a typographic sign. A
+ * header that starts with # is read as a comment is, without it. */
 bool nd_find_column(nd_reader *r, const char *request, const char *option, size_t *column)
 {
-    const char *from = request;
     char *end = NULL, cause[128] = "", *name = nd_reader_copy(r, request, strlen(request));
-    const size_t number = strtoul(request, &end, 10);
-    *column = number - 1;
-    if (!*end && number >= 1 && number <= r->grid.width)
+    const char *const spellings[] = {request, name, name ? name + strspn(name, "# ") : NULL};
+    size_t count = 0;
+    *column = strtoul(request, &end, 10) - 1;
+    if (!*end && *column < r->width)
         return true;
-    if (!name || !nd_clean(r, name, &from, from + strlen(from), true, 0))
+    if (!name || !nd_clean(r, name, &(const char *){request}, request + strlen(request), true, 0))
         return false;
-    size_t count = count_named(&r->grid, request, column);
-    count = count ? count : count_named(&r->grid, name, column);
-    /* A header that starts with # is read as a comment is, without it. */
-    count = count ? count : count_named(&r->grid, name + strspn(name, "# "), column);
-    if (count == 1)
-        return true;
+    for (size_t i = 0; i < ND_LENGTH(spellings) && !count; i++)
+        count = count_named(r, spellings[i], column);
     ND_APPEND(cause, "the table has %s column %s", count ? "more than one" : "no",
               nd_quote(request, SIZE_MAX).text);
-    return refuse_choice(r, cause, option);
+    return count == 1 || nd_refuse_choice(r, cause, option);
 }
 
-static bool join_fractions(nd_reader *r, nd_roles *role)
+static bool join_fractions(nd_reader *r, size_t above, size_t below)
 {
-    const nd_grid *g = &r->grid;
-    size_t above = 0, below = 0;
-    if (count_named(g, "numerator", &above) != 1 || count_named(g, "denominator", &below) != 1)
-        return true;
-    for (size_t row = 0; row < nd_row_count(g); row++) {
-        nd_token *top = nd_grid_cell(g, row, above), *bottom = nd_grid_cell(g, row, below);
+    for (nd_token *row = r->cells.at; row < nd_span_of(&r->cells).end; row += r->width) {
+        nd_token *top = row + above, *bottom = row + below;
         if (!nd_is_integer(top) || !nd_is_integer(bottom) || *bottom->text == '-')
             return nd_refuse(r, top->line,
                              "a fraction needs a whole numerator and a positive whole denominator");
@@ -145,181 +123,156 @@ static bool join_fractions(nd_reader *r, nd_roles *role)
         top->text = text;
         top->form = ND_VALUE_FRACTION;
     }
-    role->denominators = below;
-    role->values = nd_is_one_of(r->hints->column, "fraction") ? above : ND_NO_COLUMN;
     return true;
 }
 
-static bool is_free(const column_facts *facts, const nd_roles *role, size_t column)
+/* The first column if the file says so, or if it counts the rows and the next looks like outcomes.
+ * `spare` columns are free beside one for the values. */
+static size_t find_index(const nd_reader *r, const column_facts *columns, size_t spare)
 {
-    return facts[column].is_data && column != role->index && column != role->outcomes &&
-           column != role->values && column != role->denominators;
+    const column_facts *next = columns + 1;
+    size_t unnamed = 0;
+    while (next < columns + r->width && !next->shape.digits && !next->is_free)
+        next++;
+    if (r->table.is_keyed || next == columns + r->width)
+        return ND_NO_COLUMN;
+    if (columns->is_free &&
+        (r->table.is_indexed || nd_names(columns->name, ND_NAMES_INDEX) ||
+         (spare && columns->counts_rows &&
+          (!nd_names(columns->name, ND_NAMES_OUTCOMES) || *columns->name == '#') &&
+          ((next->is_whole && nd_names(next->name, ND_NAMES_OUTCOMES)) ||
+           (!columns->is_possible && next->is_possible && !next->is_constant &&
+            !nd_names(next->name, ND_NAMES_VALUES))))))
+        return 0;
+    const bool is_elsewhere = spare && count_named(r, "", &unnamed) == 1 &&
+                              columns[unnamed].is_free && columns[unnamed].counts_rows;
+    return is_elsewhere ? unnamed : ND_NO_COLUMN;
 }
 
-static size_t count_free(const nd_grid *g, const column_facts *facts, const nd_roles *role)
+/* How well a column would do as the outcomes: by its name, by its whole numbers, or as a damaged
+ * one of those. A constant is a parameter, unless there is only one other column. The names may be
+ * a title, as "Attack roll" is. */
+static int merit_as_outcomes(const nd_reader *r, const column_facts *c, bool is_first)
+{
+    const bool is_title =
+        !is_first && r->width == 2 && !c->is_possible && c[-1].is_possible && c[-1].shape.ascends;
+    if (!c->is_free || nd_names(c->name, ND_NAMES_VALUES))
+        return 0;
+    if (c->is_constant)
+        return is_first && r->width == 2 ? 2 : 0;
+    if (nd_names(c->name, ND_NAMES_OUTCOMES))
+        return is_title ? 1 : 3 + c->is_whole;
+    return c->is_whole ? 2 : !c->name && c->shape.words && nd_is_integer(&c->shape.first);
+}
+
+/* uniq -c writes a count in seven columns, a space and the line. */
+static bool is_from_uniq(const nd_reader *r)
+{
+    const nd_token *count = r->cells.at;
+    return r->hints->expects_counts && r->width == 2 && !r->names && !r->table.top.delimiter &&
+           nd_is_integer(count) && nd_is_integer(count + 1) && nd_gap_after(count) == 1 &&
+           count->length < 7 && nd_indent_of(count + 1) == 8;
+}
+
+static size_t find_outcomes(const nd_reader *r, const column_facts *columns)
+{
+
+    size_t found = ND_NO_COLUMN;
+    int best = 0;
+    for (size_t i = 0; i < r->width; i++) {
+        const int merit = merit_as_outcomes(r, columns + i, i == 0);
+        found = merit > best ? i : found;
+        best = ND_MAX(best, merit);
+    }
+    return found;
+}
+
+/* A constant before the outcomes is a parameter, unless it is all that there is. */
+static bool find_values(nd_reader *r, const column_facts *columns, nd_roles *role)
 {
     size_t count = 0;
-    for (size_t column = 0; column < g->width; column++)
-        count += is_free(facts, role, column);
-    return count;
-}
-
-static size_t find_index(const nd_grid *g, const column_facts *facts, const nd_roles *role)
-{
-    size_t first = 0, second = 1, unnamed = 0;
-    while (first + 1 < g->width && !g->is_indexed && !facts[first].digits && !facts[first].texts)
-        second = ++first + 1;
-    while (second < g->width && !facts[second].is_data)
-        second++;
-    if (g->is_keyed || second >= g->width || !is_free(facts, role, first))
-        return ND_NO_COLUMN;
-    const char *name = nd_column_name(g, first), *next = nd_column_name(g, second);
-    const bool has_spare = count_free(g, facts, role) > 1U + (role->values == ND_NO_COLUMN);
-    if (g->is_indexed || nd_names_index(name) ||
-        (has_spare && facts[first].counts_rows && (!nd_names_outcomes(name) || *name == '#') &&
-         (nd_names_outcomes(next) || (!facts[first].is_possible && facts[second].is_possible &&
-                                      !facts[second].is_constant && !nd_names_values(next)))))
-        return first;
-    return has_spare && count_named(g, "", &unnamed) == 1 && is_free(facts, role, unnamed) &&
-                   facts[unnamed].counts_rows
-               ? unnamed
-               : ND_NO_COLUMN;
-}
-
-/* By name; else the first whole numbers, passing over a parameter that every row repeats. */
-static size_t find_outcomes(const nd_grid *g, const column_facts *facts, const nd_roles *role)
-{
-    if (g->is_keyed && role->values != 0)
-        return 0;
-    if (count_free(g, facts, role) < 1U + (role->values == ND_NO_COLUMN))
-        return ND_NO_COLUMN;
-    size_t whole = ND_NO_COLUMN, constant = ND_NO_COLUMN, damaged = ND_NO_COLUMN;
-    for (size_t column = 0; column < g->width; column++) {
-        const char *name = nd_column_name(g, column);
-        const column_facts *own = facts + column;
-        if (!is_free(facts, role, column) || nd_names_values(name))
-            continue;
-        if (nd_names_outcomes(name) && own->is_whole && !own->is_constant)
-            return column;
-        if (own->is_constant)
-            constant = ND_MIN(constant, column);
-        else if (own->is_whole)
-            whole = ND_MIN(whole, column);
-        else if (nd_names_outcomes(name) ||
-                 (whole == ND_NO_COLUMN && !name && nd_is_integer(nd_grid_cell(g, 0, column)) &&
-                  own->texts))
-            damaged = ND_MIN(damaged, column);
+    for (size_t i = r->width; i-- > 0;) {
+        const column_facts *c = columns + i;
+        if (c->is_free && !(count && c->is_constant && role->outcomes < r->width &&
+                            i < role->outcomes && !nd_names(c->name, ND_NAMES_VALUES))) {
+            role->values = i;
+            count++;
+        }
     }
-    /* Two columns are never a parameter and outcomes: the outcome is repeated. */
-    if (g->width == 2 && constant == 0)
-        return 0;
-    return damaged != ND_NO_COLUMN && (g->names || whole == ND_NO_COLUMN) ? damaged : whole;
-}
-
-static bool find_values(nd_reader *r, const column_facts *facts, nd_roles *role)
-{
-    const nd_grid *g = &r->grid;
-    const bool has_outcomes = role->outcomes != ND_NO_COLUMN;
-    const bool has_spare = count_free(g, facts, role) > 1;
-    size_t found = ND_NO_COLUMN;
-    for (size_t column = 0; column < g->width; column++) {
-        const bool is_parameter = facts[column].is_constant && has_outcomes && has_spare &&
-                                  column < role->outcomes &&
-                                  !nd_names_values(nd_column_name(g, column));
-        if (!is_free(facts, role, column) || is_parameter)
-            continue;
-        if (found != ND_NO_COLUMN)
-            return refuse_choice(r,
-                                 has_outcomes || role->index != ND_NO_COLUMN
-                                     ? "more than one column could hold the values"
-                                     : "no column holds whole outcomes, and more than one could "
-                                       "hold the values",
-                                 "--column");
-        found = column;
-    }
-    role->values = found;
-    return found != ND_NO_COLUMN || refuse_choice(r, "no column holds values", "--column");
+    const char *several = role->outcomes < r->width || role->index < r->width
+                              ? "more than one column could hold the values"
+                              : "no column holds whole outcomes, and more than one could "
+                                "hold the values";
+    return count == 1 ||
+           nd_refuse_choice(r, count ? several : "no column holds values", "--column");
 }
 
 /* An index that does not count the rows is all that tells them apart, so it must be outcomes. A
  * list beside labels is read only if they cannot be its outcomes, or its values, spoilt. */
-static bool settle_list(nd_reader *r, const column_facts *facts, nd_roles *role)
+static bool settle_list(nd_reader *r, const column_facts *columns, nd_roles *role)
 {
-    const nd_grid *g = &r->grid;
-    for (size_t column = 0; column < g->width && !r->hints->column; column++)
-        if (column != role->values && column != role->index &&
-            (nd_names_outcomes(nd_column_name(g, column)) || facts[column].digits ||
-             (facts[column].texts && facts[role->values].is_possible)))
-            return refuse_choice(r, "only one column holds nothing but numbers", "--column");
+    const column_facts *values = columns + role->values;
+    const bool could_be_outcomes = values->is_possible && !nd_names(values->name, ND_NAMES_VALUES);
+    for (size_t i = 0; i < r->width && !r->hints->column; i++)
+        if (i != role->values && i != role->index &&
+            !nd_is_one_of(columns[i].name, "denominator") &&
+            (nd_names(columns[i].name, ND_NAMES_OUTCOMES) || columns[i].shape.digits ||
+             (columns[i].shape.words && could_be_outcomes)))
+            return nd_refuse_choice(r, "only one column holds nothing but numbers", "--column");
     if (role->index == ND_NO_COLUMN)
         return true;
-    const bool fits_roll = facts[role->index].is_possible || facts[role->index].spans_roll;
-    if (fits_roll && !nd_grid_cell(g, 0, role->index)->is_row_label)
+    const column_facts *index = columns + role->index;
+    const bool fits_roll =
+        index->is_possible || (index->is_whole && index->shape.least <= r->hints->lowest &&
+                               index->shape.most >= r->hints->highest);
+    if (fits_roll && !index->shape.first.is_r_index)
         role->outcomes = role->index;
-    return fits_roll || facts[role->index].counts_rows ||
-           nd_refuse(r, g->cells.at->line,
+    return fits_roll || index->counts_rows ||
+           nd_refuse(r, r->cells.at->line,
                      "the first column could be a row index or the outcomes; name it, leave it "
                      "out, or give --argument 1");
 }
 
 bool nd_assign_roles(nd_reader *r, nd_roles *role)
 {
-    const nd_grid *g = &r->grid;
     const nd_read_hints *hints = r->hints;
-    *role = (nd_roles){ND_NO_COLUMN, ND_NO_COLUMN, ND_NO_COLUMN, ND_NO_COLUMN};
-    const column_facts *facts = join_fractions(r, role) ? examine_all(r) : NULL;
-    if (!facts ||
-        (hints->column && role->values == ND_NO_COLUMN &&
-         !nd_find_column(r, hints->column, "--column", &role->values)) ||
-        (hints->argument && !nd_find_column(r, hints->argument, "--argument", &role->outcomes)))
+    size_t above = 0, below = ND_NO_COLUMN, spare = 0;
+    const bool has_fractions =
+        count_named(r, "numerator", &above) == 1 && count_named(r, "denominator", &below) == 1;
+    *role = (nd_roles){ND_NO_COLUMN, ND_NO_COLUMN, r->width == 1 ? 0 : ND_NO_COLUMN};
+    column_facts *columns = NULL;
+    if (!nd_check_limit(r, r->cells.at->line, "the number of columns", r->width, ND_MAX_COLUMNS) ||
+        !(columns = nd_reader_allocate(r, r->width, sizeof *columns)) ||
+        (has_fractions && !join_fractions(r, above, below)))
         return false;
-    if (g->width == 1)
-        role->values = 0;
+    if (has_fractions && nd_is_one_of(hints->column, "fraction"))
+        role->values = above;
+    else if (hints->column && !nd_find_column(r, hints->column, "--column", &role->values))
+        return false;
+    if (hints->argument && !nd_find_column(r, hints->argument, "--argument", &role->outcomes))
+        return false;
     if (hints->argument && role->outcomes == role->values)
-        return refuse_choice(r, "one column cannot hold both outcomes and values", "--argument");
-    role->index = find_index(g, facts, role);
-    if (r->has_counts_first && hints->expects_counts && !g->names && !hints->argument &&
-        !hints->column && g->width == 2)
-        role->outcomes = 1;
-    if (role->outcomes == ND_NO_COLUMN)
-        role->outcomes = find_outcomes(g, facts, role);
-    return (role->values != ND_NO_COLUMN || find_values(r, facts, role)) &&
-           (role->outcomes != ND_NO_COLUMN || settle_list(r, facts, role));
-}
-
-bool nd_find_samples(nd_reader *r, size_t *column)
-{
-    const nd_grid *g = &r->grid;
-    const char *request = r->hints->column ? r->hints->column : r->hints->argument;
-    *column = ND_NO_COLUMN;
-    if (request)
-        return nd_find_column(r, request, "--column", column);
-    if (g->width == 1 || (g->rows == 1 && !g->names && !g->is_indexed &&
-                          !nd_count_kind(nd_span_of(&g->cells), ND_TOKEN_TEXT)))
+        return nd_refuse_choice(r, "one column cannot hold both outcomes and values", "--argument");
+    if (!hints->argument && !hints->column && is_from_uniq(r)) {
+        *role = (nd_roles){ND_NO_COLUMN, .outcomes = 1, .values = 0};
         return true;
-    const column_facts *facts = examine_all(r);
-    size_t count = 0, named = 0, last_named = 0;
-    for (size_t i = 0; facts && i < g->width; i++) {
-        const char *name = nd_column_name(g, i);
-        bool is_index = facts[i].counts_rows && g->rows > 3;
-        int64_t value = 0, first = 0;
-        for (size_t row = 0; is_index && row < g->rows; row++)
-            is_index = nd_whole_value(nd_grid_cell(g, row, i), row ? &value : &first) &&
-                       (!row || value - first == (int64_t)row);
-        if (nd_names_counts(name) || nd_is_one_of(name, "freq frequency"))
-            return nd_refuse(r, g->cells.at->line, "these are counts; give --as histogram");
-        if (!facts[i].is_data || is_index || (i == 0 && (g->is_indexed || nd_names_index(name))))
-            continue;
-        count++;
-        *column = i;
-        if (nd_names_outcomes(name) || nd_is_one_of(name, "total")) {
-            named++;
-            last_named = i;
-        }
     }
-    if (facts && count > 1 && named != 1 && (g->names || count < g->width || g->width == 2))
-        return refuse_choice(r, "more than one column could hold the samples", "--column");
-    if (count > 1)
-        *column = named ? last_named : ND_NO_COLUMN;
-    return facts && (count || refuse_choice(r, "no column holds samples", "--column"));
+    examine(r, columns);
+    for (size_t i = 0; i < r->width; i++) {
+        columns[i].is_free &= i != role->values && i != role->outcomes && i != below;
+        spare += columns[i].is_free;
+    }
+    spare -= spare && role->values == ND_NO_COLUMN;
+    if ((role->index = find_index(r, columns, spare)) != ND_NO_COLUMN) {
+        columns[role->index].is_free = false;
+        spare -= spare > 0;
+    }
+    if (!hints->argument && r->table.is_keyed && role->values != 0)
+        role->outcomes = 0;
+    else if (!hints->argument && spare)
+        role->outcomes = find_outcomes(r, columns);
+    if (role->outcomes != ND_NO_COLUMN)
+        columns[role->outcomes].is_free = false;
+    return (role->values != ND_NO_COLUMN || find_values(r, columns, role)) &&
+           (role->outcomes != ND_NO_COLUMN || settle_list(r, columns, role));
 }

@@ -1,162 +1,136 @@
-/* The names that the lines above a table's rows give to its columns, where they are not aligned. */
+/* The names that the lines above a table's rows give to its columns. */
 #include "verify/read/reader.h"
 
 #include <strings.h>
 
-/* names->at[-1] is left free, for the name of an index. */
-static bool make_room(nd_reader *r, nd_span line, nd_names *names)
+/* Into the scratch. Even where one space parts names, "P(X = k)" and "chance (%)" are each one. */
+static bool split_names(nd_reader *r, ptrdiff_t least_gap)
 {
-    const char **room =
-        (const char **)nd_reader_allocate(r, nd_span_length(line) + 3, sizeof *room);
-    *names = (nd_names){room ? room + 1 : NULL, 0};
-    return room != NULL;
-}
-
-static bool add_name(nd_reader *r, nd_names *names, nd_token name)
-{
-    return (names->at[names->count++] = nd_name_of(r, &name)) != NULL;
-}
-
-/* Even where one space parts names, "P(X = k)" and "chance (%)" are each one. */
-static bool ends_name(const nd_token *t, bool by_one_space)
-{
-    return nd_gap_after(t) > 1 || nd_is_among(t[1].mark, "|\t") ||
-           (by_one_space && nd_gap_after(t) && !t[1].is_nested && !nd_is_among(t[1].mark, "(["));
-}
-
-static bool split_words(nd_reader *r, nd_span line, bool by_one_space, nd_names *names)
-{
-    if (!make_room(r, line, names))
-        return false;
+    const nd_span line = nd_span_of(&r->tokens);
+    r->scratch.count = 0;
     for (const nd_token *t = line.begin; t < line.end; t++) {
-        if (nd_is_among(t->mark, "|\t\\:=") || t->kind == ND_TOKEN_COMMENT)
-            continue;
         const nd_token *first = t;
-        while (t + 1 < line.end && !ends_name(t, by_one_space))
+        if (nd_is_among(t->mark, "|\t\\:="))
+            continue;
+        while (t + 1 < line.end && !nd_is_among(t[1].mark, "|\t") &&
+               nd_gap_after(t) < (t[1].is_nested || nd_is_among(t[1].mark, "([") ? 2 : least_gap))
             t++;
-        if (!add_name(r, names, nd_text_between(first, t)))
+        if (!nd_push(r, &r->scratch, nd_text_between(first, t)))
             return false;
     }
     return true;
 }
 
-/* With one name too few, an index comes first. A lone word is a title, unless it names values. */
-static void add_missing_index(nd_names *names, nd_span line, size_t width)
+/* A header may have integers within its names, but not if one space parts them. */
+static bool could_be_header(nd_span line, bool by_one_space)
 {
-    if (names->count + 1 != width || names->count == 0 ||
-        (names->count == 1 && !nd_names_values(*names->at) && !line.begin->is_quoted))
-        return;
-    *--names->at = "";
-    names->count++;
+    for (const nd_token *t = line.begin; t < line.end; t++)
+        if (!t->is_nested && !t->is_quoted &&
+            (nd_has_digits(t) ? by_one_space || t == line.begin || !nd_is_integer(t)
+                              : by_one_space && nd_says(t, "of for the")))
+            return false;
+    return true;
 }
 
-static bool read_fields(nd_reader *r, nd_span line, char delimiter, nd_span row, size_t width,
-                        nd_names *names)
+/* Whether the names in the scratch, which are one too few, leave out that of a row index. A lone
+ * word, or a line above two rows of which the first ascends, is more likely a title. */
+static bool lacks_index(nd_reader *r, nd_span row)
 {
-    if (!make_room(r, line, names) || !nd_split_line(r, line, delimiter))
+    const nd_shape *top = &r->table.top;
+    const nd_token *name = r->tokens.at;
+    if (top->delimiter == ND_IN_BRACKETS)
         return false;
-    for (size_t i = 0; i < r->scratch.count; i++)
-        if (!add_name(r, names, r->scratch.at[i]))
+    if (name->is_quoted || row.begin->is_r_index)
+        return row.begin->is_quoted || nd_is_integer(row.begin);
+    for (size_t i = 0; i < r->scratch.count && i + 1 < nd_span_length(row); i++)
+        if (row.begin[i + 1].kind == ND_TOKEN_TEXT &&
+            (nd_says(r->scratch.at + i, "value") ||
+             nd_names(nd_name_of(r, r->scratch.at + i), ND_NAMES_KNOWN)))
             return false;
-    while (names->count > width && !*names->at[names->count - 1])
-        names->count--;
-    /* The cell with no name is R's row number, or else a remark at the end. */
-    const bool is_numbered = width > 3 && nd_says(row.begin, "1") && nd_is_integer(row.begin + 1) &&
-                             !nd_has_known_name(names->at + names->count - 1, 1);
-    if (r->delimiter && (row.begin->is_quoted || is_numbered ||
-                         (nd_is_integer(row.begin) && nd_has_digits(row.begin + width - 1))))
-        add_missing_index(names, line, width);
-    if (names->count != width && names->count != nd_span_length(row) &&
-        !(r->delimiter && (r->wants_rows || nd_has_known_name(names->at, names->count))))
-        names->count = 0;
-    return true;
+    if (!nd_is_integer(row.begin))
+        return false;
+    if (!top->delimiter && nd_indent_of(name) >= nd_indent_of(row.begin) + row.begin->length)
+        return true;
+    if (r->scratch.count == 1 ? !nd_names(nd_name_of(r, r->scratch.at), ND_NAMES_VALUES)
+                              : r->table.rows == 2 && top->ascends)
+        return false;
+    return !top->words || (top->delimiter && nd_has_digits(row.end - 1)) ||
+           (nd_says(row.begin, "0 1") && nd_is_integer(row.begin + 1) && top->cells > 3);
 }
 
-/* A line that fits in no way is a title, and gives no names. */
-static bool read_names(nd_reader *r, nd_span line, nd_span row, size_t width, nd_names *names)
+/* Sets `names` if the line in the tokens fits the width: by a delimiter, or else by two spaces or
+ * by one, and then by those again with an index. */
+static bool read_names(nd_reader *r, size_t width, bool is_comment, const char ***names)
 {
-    const nd_token *mark = nd_find_mark(line, r->delimiter ? (char[]){r->delimiter, 0} : ";,");
-    if (mark && (r->delimiter || !mark->is_nested))
-        return read_fields(r, line, mark->mark, row, width, names);
-    for (int attempt = 0; attempt < (r->delimiter ? 2 : 4); attempt++) {
-        const bool by_one_space = attempt % 2;
-        if (!split_words(r, line, by_one_space, names))
+    const nd_span line = nd_span_of(&r->tokens);
+    const char delimiter = r->table.top.delimiter;
+    const nd_token *mark = nd_find_mark(line, delimiter ? (char[]){delimiter, 0} : ";,");
+    nd_span rest = nd_span_of(&r->cells), row;
+    (void)nd_next_row(&rest, &row);
+    mark = mark && (delimiter || !mark->is_nested) ? mark : NULL;
+    for (int way = 0; way < 4; way++) {
+        const bool by_one_space = !mark && way % 2;
+        if (mark ? !nd_split_line(r, mark->mark) : !split_names(r, by_one_space ? 1 : 2))
             return false;
-        if (attempt > 1)
-            add_missing_index(names, line, width);
-        bool is_prose =
-            names->count < nd_span_length(line) &&
-            (width == 1 ? !by_one_space : by_one_space && nd_count_kind(line, ND_TOKEN_NUMBER));
-        for (const nd_token *t = line.begin + 1; by_one_space && t + 1 < line.end; t++)
-            is_prose |= nd_counts_things(t, line) ||
-                        (t->mark == '=' && !t->is_nested && nd_has_digits(t + 1)) ||
-                        (!t->is_quoted && !t->is_nested && nd_says(t, "of for the"));
-        if (names->count == width && !is_prose)
-            return true;
+        while (r->scratch.count > width && !r->scratch.at[r->scratch.count - 1].length)
+            r->scratch.count--;
+        const size_t skip = way > 1;
+        if (!r->scratch.count || r->scratch.count + skip != width ||
+            !could_be_header(line, by_one_space || (!mark && r->scratch.count == 1)) ||
+            (skip && (is_comment || !lacks_index(r, row))))
+            continue;
+        *names = (const char **)nd_reader_allocate(r, width, sizeof **names);
+        for (size_t i = 0; *names && i < width && r->status == NDICE_OK; i++)
+            (*names)[i] = i < skip ? "" : nd_name_of(r, r->scratch.at + i - skip);
+        break;
     }
-    names->count = 0;
-    return true;
+    return r->status == NDICE_OK;
 }
 
-/* A comment is a header only if it holds nothing but familiar names, or names are needed. */
-bool nd_is_header_comment(const nd_reader *r, nd_names names)
+/* 3 if a name is one that was asked for, and 2 if one is familiar. A comment must have no other. */
+static int merit_of(const nd_reader *r, const char **names, size_t width, bool is_comment)
 {
     size_t known = 0, percents = 0;
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.at[i];
-        if ((r->hints->column && !strcasecmp(name, r->hints->column)) ||
-            (r->hints->argument && !strcasecmp(name, r->hints->argument)) ||
-            (r->wants_rows && nd_is_one_of(name, "value")))
-            return true;
-        percents += nd_names_percent(name);
-        known += !strchr(name, ' ') &&
-                 (nd_has_known_name(&name, 1) || nd_names_labels(name) ||
-                  nd_is_one_of(name, "total value n index") || (!*name && names.count > 2));
+    for (const char **name = names; name < names + width; name++) {
+        if ((r->hints->column && !strcasecmp(*name, r->hints->column)) ||
+            (r->hints->argument && !strcasecmp(*name, r->hints->argument)) ||
+            (r->wants_rows && nd_is_one_of(*name, "value")))
+            return 3;
+        percents += nd_names(*name, ND_NAMES_PERCENT);
+        known += !strchr(*name, ' ') && (nd_names(*name, ND_NAMES_KNOWN | ND_NAMES_LABELS) ||
+                                         nd_is_one_of(*name, "total value n index"));
     }
-    return known > 0 && known == names.count && percents < 2;
+    if (is_comment)
+        return known == width && percents < 2 ? 2 : 0;
+    return 1 + nd_any_names(names, width, ND_NAMES_KNOWN);
 }
 
-/* The row is the first one's cells. Only a delimited header may differ from the width. */
-bool nd_name_columns(nd_reader *r, const nd_part *part, nd_span row, size_t width, nd_names *names)
+/* The header is the line above, or the one above that where types or an index's name come between.
+ * Or it is a comment, whose marker may be the first of two names, as in "#  %". */
+bool nd_name_columns(nd_reader *r, size_t width)
 {
-    nd_names other = {0};
-    *names = other;
-    if (part->header.begin && !read_names(r, part->header, row, width, names))
-        return false;
-    if (nd_span_length(part->comment) > 1 && !nd_has_known_name(names->at, names->count)) {
-        const nd_span words = {part->comment.begin + 1, part->comment.end};
-        if (!read_names(r, words, row, width, &other))
+    const char *index_name = NULL;
+    int best = 0;
+    r->names = NULL;
+    for (size_t i = 0; i < (width == 2 ? 4U : 3U) && width <= ND_MAX_COLUMNS; i++) {
+        nd_tokeniser at = r->table.above[ND_MIN(i, 2)];
+        const char **names = NULL;
+        if (!at.at || !nd_next_line(r, &at))
+            continue;
+        if (i == 2)
+            nd_drop_front(&r->tokens,
+                          ND_MIN(strspn(r->tokens.at->text, "#/!%"), r->tokens.count - 1));
+        if (!read_names(r, width, i > 1, &names))
             return false;
-        if (!r->wants_rows &&
-            (other.count < width ||
-             (width > 2 && !**other.at && (part->rows == 2 || !nd_is_numeric(row.end - 1)))))
-            other.count = 0;
-        if (other.count && !**other.at && !words.begin->mark)
-            *other.at = "#"; /* "#  Chance" is a whole header */
-        *names = nd_is_header_comment(r, other) ? other : *names;
+        if (i == 0 && r->tokens.count == 1)
+            index_name = nd_name_of(r, r->tokens.at);
+        if (i == 1 && names && !**names && index_name)
+            *names = index_name;
+        const int merit = names ? merit_of(r, names, width, i > 1) : 0;
+        if (merit > ND_MAX(best, i == 1)) {
+            r->names = names;
+            best = merit;
+        }
     }
-    names->at = names->count ? names->at : NULL;
-    return true;
-}
-
-/* How many names come before and after that of the labels: the one that is named as labels are, or
- * else the only unfamiliar one. Both are left alone if there is none. */
-bool nd_place_label(nd_reader *r, nd_span header, size_t *before, size_t *after)
-{
-    nd_names names;
-    if (!split_words(r, header, true, &names))
-        return false;
-    size_t labels = 0, unfamiliar = 0, place = 0;
-    for (size_t i = 0; i < names.count; i++) {
-        const bool is_label = nd_names_labels(names.at[i]);
-        const bool is_unfamiliar = !nd_has_known_name(names.at + i, 1);
-        place = is_label || (is_unfamiliar && !labels) ? i : place;
-        labels += is_label;
-        unfamiliar += is_unfamiliar;
-    }
-    if (names.count > 2 && (labels == 1 || unfamiliar == 1)) {
-        *before = place;
-        *after = names.count - 1 - place;
-    }
-    return true;
+    return r->status == NDICE_OK;
 }

@@ -106,19 +106,19 @@ bool nd_read_npy(nd_reader *r, const char *bytes, size_t length, nd_reading *out
                          "the .npy file's length does not match its shape; save one whole array");
     out->marked_counts = a.kind != 'f';
     out->marked_binary64 = a.kind == 'f' && a.size == sizeof(double);
-    r->is_binary32 = a.kind == 'f' && a.size == sizeof(float);
-    for (size_t row = 0; a.columns && row < a.rows; row++) {
-        for (size_t column = 0; column < a.columns; column++) {
-            const size_t place = a.is_by_columns ? column * a.rows + row : row * a.columns + column;
-            char text[24];
-            nd_token cell = nd_npy_element(&a, bytes + a.start + place * a.size, text);
-            cell.line = row + 1;
-            if ((!cell.is_stored && !(cell.text = nd_reader_copy(r, cell.text, cell.length))) ||
-                !nd_push(r, &r->grid.cells, &cell))
-                return false;
-        }
-        if (!nd_end_row(r))
+    r->table.is_binary32 = a.kind == 'f' && a.size == sizeof(float);
+    r->table.rows = a.rows;
+    for (size_t i = 0; i < a.rows * a.columns; i++) {
+        const size_t row = i / a.columns, column = i % a.columns;
+        const size_t place = a.is_by_columns ? column * a.rows + row : i;
+        char text[24];
+        nd_token cell = nd_npy_element(&a, bytes + a.start + place * a.size, text);
+        cell.line = row + 1;
+        cell.is_first = column == 0;
+        if ((!cell.is_stored && !(cell.text = nd_reader_copy(r, cell.text, cell.length))) ||
+            !nd_push(r, &r->cells, cell))
             return false;
     }
-    return nd_lay_out(r, false);
+    r->table.top.delimiter = ND_IN_BRACKETS;
+    return !r->cells.count || nd_lay_out(r);
 }

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum {
     MAX_NUMBER_BYTES = 1 << 22,
@@ -29,31 +28,19 @@ static const char *skip_sign(const char *at)
     return at + (*at == '+' || *at == '-');
 }
 
-/* The length of the first of the space-separated choices that stands whole at `at`, or 0. */
-static size_t match(const char *at, const char *choices)
-{
-    while (*choices) {
-        const size_t length = strcspn(choices, " ");
-        if (!strncasecmp(at, choices, length) && !nd_is_letter(at[length]) &&
-            !nd_is_digit(at[length]))
-            return length;
-        choices += length + (choices[length] == ' ');
-    }
-    return 0;
-}
-
 static const char INFINITIES[] = "inf infinity 1.#INF 1.#INF00";
 
 static size_t scan_special(const char *at, nd_token *out)
 {
     if (nd_is_digit(*at) ? at[1] != '.' || at[2] != '#' : !nd_is_among(*at, "nNiImMuU<#"))
         return 0;
-    size_t length = match(at, "na na_real_ n/a <na> null none nil nothing missing undefined #N/A");
+    size_t length =
+        nd_match(at, "na na_real_ n/a <na> null none nil nothing missing undefined #N/A");
     out->is_null = length > 0;
-    length = length ? length : match(at, INFINITIES);
+    length = length ? length : nd_match(at, INFINITIES);
     return length ? length
-                  : match(at, "nan(ind) nan(snan) nan 1.#IND 1.#IND00 1.#QNAN 1.#QNAN0 #NUM! "
-                              "#DIV/0! #VALUE! #REF!");
+                  : nd_match(at, "nan(ind) nan(snan) nan 1.#IND 1.#IND00 1.#QNAN 1.#QNAN0 #NUM! "
+                                 "#DIV/0! #VALUE! #REF!");
 }
 
 static const char *scan_hex(numeral *n)
@@ -97,7 +84,7 @@ static const char *scan_numeral(numeral *n, const char *text, bool with_commas)
     n->end = at = has_point ? skip_digits(at + 1) : at;
     /* Without a point, 3d6 is dice. Fortran's D and Q, and Julia's f, always come with one. */
     if (nd_is_letter(*at) && strchr(has_point ? "eEdDqQf" : "eE", *at) &&
-        nd_is_digit(*skip_sign(at + 1)) && !match(at, "f32 f64"))
+        nd_is_digit(*skip_sign(at + 1)) && !nd_match(at, "f32 f64"))
         n->exponent = at + 1;
     /* Fortran drops the letter to make room for a third digit. */
     else if (has_point && skip_sign(at) > at && skip_digits(at + 1) == at + 4 && at[4] != '.')
@@ -128,17 +115,20 @@ const char *nd_scan_number(const char *at, bool with_commas, nd_token *out)
     if (end == start) {
         end = scan_numeral(&n, at, with_commas);
         if (nd_is_letter(*end))
-            end += match(end, "f l n f32 f64 _f32 _f64");
-        end += n.form == ND_VALUE_INTEGER && *end == '-' && match(end + 1, "sided faced");
-        /* What only starts as a number is a word ("3d6", "6-sided") or, with a point, malformed. */
-        if (is_date(at) || (n.form == ND_VALUE_INTEGER && nd_is_letter(*end)))
+            end += nd_match(end, "f l n f32 f64 _f32 _f64");
+        /* What only starts as a number is a word ("3d6", "6-sided", "7-9"), or else malformed. */
+        const bool is_hyphenated = *end == '-' && (nd_is_letter(end[1]) || nd_is_digit(end[1])) &&
+                                   !nd_is_among(*skip_digits(end + 1), "./%");
+        if (is_date(at) || (n.form == ND_VALUE_INTEGER && (nd_is_letter(*end) || is_hyphenated)))
             kind = ND_TOKEN_TEXT;
-        else if (n.form != ND_VALUE_INTEGER &&
-                 (nd_is_letter(*end) || (nd_is_among(*end, ".+-") && nd_is_digit(end[1]))))
+        else if (nd_is_letter(*end) || *end == '^' ||
+                 (nd_is_among(*end, n.form == ND_VALUE_INTEGER ? "*" : "*.+-") &&
+                  nd_is_digit(end[1])))
             kind = ND_TOKEN_MALFORMED;
+        end += kind == ND_TOKEN_TEXT && is_hyphenated;
     }
-    while (kind != ND_TOKEN_NUMBER && (nd_is_letter(*end) || nd_is_digit(*end) ||
-                                       (nd_is_among(*end, "./:+-") && nd_is_digit(end[1]))))
+    while (kind != ND_TOKEN_NUMBER && (nd_is_letter(*end) || nd_is_digit(*end) || *end == '^' ||
+                                       (nd_is_among(*end, "./:+-*") && nd_is_digit(end[1]))))
         end++;
     if (kind == ND_TOKEN_TEXT && is_date(at) && *end == ' ' && *skip_digits(end + 1) == ':')
         end += 1 + strspn(end + 1, "0123456789:.");
@@ -201,8 +191,9 @@ static bool respell(nd_reader *r, const nd_token *t, char *to)
     numeral n;
     (void)scan_numeral(&n, t->text, false);
     const long exponent = n.exponent ? strtol(n.exponent, NULL, 10) : 0;
-    if (exponent > MAX_EXPONENT || exponent < -MAX_EXPONENT)
-        return nd_refuse_past_limit(r, t->line, "a number's exponent", MAX_EXPONENT);
+    if (!nd_check_limit(r, t->line, "a number's exponent",
+                        nd_distance(ND_MIN(exponent, 0), ND_MAX(exponent, 0)), MAX_EXPONENT))
+        return false;
     to = stpcpy(stpcpy(to, *t->text == '-' ? "-" : ""), *n.start == '.' ? "0" : "");
     for (const char *at = n.start; at < n.end - (n.end[-1] == '.'); at++)
         *to++ = (char)(*at | 32);
@@ -224,14 +215,14 @@ bool nd_take_value(nd_reader *r, const nd_token *cell, nd_read_value *out)
         return true;
     out->form = cell->form;
     if (cell->form == ND_VALUE_BINARY) {
-        out->binary = cell->is_stored                             ? cell->binary
-                      : !match(skip_sign(cell->text), INFINITIES) ? NAN
-                      : *cell->text == '-'                        ? -INFINITY
-                                                                  : INFINITY;
+        out->binary = cell->is_stored                                ? cell->binary
+                      : !nd_match(skip_sign(cell->text), INFINITIES) ? NAN
+                      : *cell->text == '-'                           ? -INFINITY
+                                                                     : INFINITY;
         return true;
     }
-    if (cell->length > MAX_NUMBER_BYTES)
-        return nd_refuse_past_limit(r, cell->line, "a number's length", MAX_NUMBER_BYTES);
+    if (!nd_check_limit(r, cell->line, "a number's length", cell->length, MAX_NUMBER_BYTES))
+        return false;
     char *text = nd_reader_allocate(r, cell->length + 4, 1);
     out->text = text;
     return text && respell(r, cell, text);

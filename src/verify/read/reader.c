@@ -27,42 +27,26 @@ bool nd_refuse(nd_reader *r, size_t line, const char *format, ...)
     return false;
 }
 
-bool nd_refuse_past_limit(nd_reader *r, size_t line, const char *what, size_t limit)
+bool nd_check_limit(nd_reader *r, size_t line, const char *what, size_t size, size_t limit)
 {
+    if (size <= limit)
+        return true;
     nd_refuse(r, line, "%s is past the limit of %zu", what, limit);
     r->status = NDICE_ERROR_LIMIT;
     return false;
 }
 
-bool nd_refuse_elided(nd_reader *r, size_t line)
-{
-    return nd_refuse(r, line, "values are elided (...); print all of them");
-}
-
-bool nd_refuse_stray(nd_reader *r, size_t line)
-{
-    return nd_refuse(r, line,
-                     "these numbers could be data, but do not fit the rest; print one list or "
-                     "table, or start the line with #");
-}
-
-bool nd_admit_columns(nd_reader *r, size_t line, size_t count)
-{
-    return count <= ND_MAX_COLUMNS ||
-           nd_refuse_past_limit(r, line, "the number of columns", ND_MAX_COLUMNS);
-}
-
 bool nd_refuse_token(nd_reader *r, const nd_token *t)
 {
     if (t->kind == ND_TOKEN_ELLIPSIS)
-        return nd_refuse_elided(r, t->line);
+        return nd_refuse(r, t->line, "values are elided (...); print all of them");
     if (t->kind == ND_TOKEN_EMPTY)
         return nd_refuse(r, t->line, "a cell is empty; write a number in it");
     if (t->has_commas)
         return nd_refuse(r, t->line,
                          "a comma could be a decimal point or group thousands; write decimal "
                          "points and no groups, or give --as count");
-    if (t->length && *t->text == '*')
+    if (!t->is_stored && t->length && memchr(t->text, '*', t->length))
         return nd_refuse(r, t->line,
                          "asterisks stand for a number that overflowed its field, a repeat or a "
                          "common factor; print each value whole, in a wider field");
@@ -73,18 +57,15 @@ bool nd_refuse_token(nd_reader *r, const nd_token *t)
                      t->is_stored ? "a value" : nd_quote(t->text, t->length).text);
 }
 
-static bool hold(nd_reader *r, size_t bytes)
+/* On failure the old bytes stay where they were. */
+static void *resize(nd_reader *r, void *old, size_t size, size_t more)
 {
-    r->held += bytes;
+    r->held += more;
     r->status = nd_admit((nd_cost){.bytes = (double)r->held}, r->ctx);
-    return r->status == NDICE_OK;
-}
-
-static void *checked(nd_reader *r, void *allocated)
-{
-    if (!allocated)
+    void *moved = r->status == NDICE_OK ? realloc(old, size + more) : NULL;
+    if (!moved && r->status == NDICE_OK)
         r->status = ND_OUT_OF_MEMORY(r->ctx);
-    return allocated;
+    return moved;
 }
 
 void *nd_reader_allocate(nd_reader *r, size_t count, size_t size)
@@ -95,14 +76,13 @@ void *nd_reader_allocate(nd_reader *r, size_t count, size_t size)
         block->used = (block->used + 7) & ~(size_t)7;
     if (!block || block->used + bytes > block->size) {
         const size_t room = ND_MAX(bytes, ND_MIN(1024 + r->held / 16, (size_t)1 << 20));
-        if (!hold(r, room) || !(block = checked(r, calloc(1, sizeof *block + room))))
+        if (!(block = resize(r, NULL, 0, sizeof *block + room)))
             return NULL;
-        block->previous = r->storage;
-        block->size = room;
+        *block = (nd_read_storage){.previous = r->storage, .size = room};
         r->storage = block;
     }
     block->used += bytes;
-    return block->bytes + block->used - bytes;
+    return memset(block->bytes + block->used - bytes, 0, bytes);
 }
 
 char *nd_reader_copy(nd_reader *r, const char *text, size_t length)
@@ -111,48 +91,56 @@ char *nd_reader_copy(nd_reader *r, const char *text, size_t length)
     return copy && length ? memcpy(copy, text, length) : copy;
 }
 
-/* On failure the items stay where they were. */
-void *nd_reader_grow(nd_reader *r, void *items, size_t *capacity, size_t size)
+/* Makes room for one more than `count`. */
+void *nd_reader_grow(nd_reader *r, void *items, size_t *capacity, size_t count, size_t size)
 {
-    const size_t more = *capacity / 2 + 16;
-    void *moved =
-        hold(r, more * size) ? checked(r, realloc(items, (*capacity + more) * size)) : NULL;
-    if (moved)
-        *capacity += more;
-    return moved;
+    if (count == *capacity && (items = resize(r, items, count * size, (count / 2 + 16) * size)))
+        *capacity += count / 2 + 16;
+    return items;
+}
+
+bool nd_push(nd_reader *r, nd_tokens *list, nd_token t)
+{
+    nd_token *moved = nd_reader_grow(r, list->at, &list->capacity, list->count, sizeof t);
+    if (!moved)
+        return false;
+    list->at = moved;
+    list->at[list->count++] = t;
+    return true;
+}
+
+void nd_drop_front(nd_tokens *list, size_t count)
+{
+    list->count -= count;
+    memmove(list->at, list->at + count, list->count * sizeof *list->at);
 }
 
 bool nd_push_all(nd_reader *r, nd_tokens *list, nd_span tokens)
 {
-    for (const nd_token *t = tokens.begin; t < tokens.end; t++)
-        if (!nd_push(r, list, t))
-            return false;
-    return true;
+    while (tokens.begin < tokens.end && nd_push(r, list, *tokens.begin))
+        tokens.begin++;
+    return tokens.begin == tokens.end;
 }
 
-bool nd_keep_scratch(nd_reader *r, nd_span *out)
+void nd_replace_cells(nd_reader *r)
 {
-    const size_t count = r->scratch.count;
-    nd_token *kept = nd_reader_allocate(r, count, sizeof *kept);
-    if (kept)
-        *out = (nd_span){memcpy(kept, r->scratch.at, count * sizeof *kept), kept + count};
-    return kept != NULL;
+    const nd_tokens old = r->cells;
+    r->cells = r->scratch;
+    r->scratch = (nd_tokens){old.at, 0, old.capacity};
 }
 
-void nd_tokens_release(nd_reader *r, nd_tokens *list)
+void nd_note_skipped(nd_reader *r, size_t line)
 {
-    r->held -= list->capacity * sizeof *list->at;
-    free(list->at);
-    *list = (nd_tokens){0};
+    if (r->skipped++ == 0 || line < r->skipped_line)
+        r->skipped_line = line;
 }
 
 ndice_status nd_reader_finish(nd_reader *r)
 {
-    nd_tokens_release(r, &r->tokens);
-    nd_tokens_release(r, &r->scratch);
-    nd_tokens_release(r, &r->asides);
-    nd_tokens_release(r, &r->grid.cells);
-    free(r->grid.ends);
+    void *owned[] = {r->tokens.at,   r->cells.at,   r->scratch.at,
+                     r->suspects.at, r->scalars.at, r->blocks};
+    for (size_t i = 0; i < ND_LENGTH(owned); i++)
+        free(owned[i]);
     return r->status;
 }
 
@@ -163,35 +151,4 @@ void nd_storage_release(nd_read_storage *storage)
         free(storage);
         storage = previous;
     }
-}
-
-void nd_note_skipped(nd_reader *r, size_t line)
-{
-    if (r->skipped++ == 0 || line < r->first_skipped)
-        r->first_skipped = line;
-}
-
-bool nd_end_row(nd_reader *r)
-{
-    nd_grid *g = &r->grid;
-    if (g->rows == g->row_capacity) {
-        uint32_t *moved = nd_reader_grow(r, g->ends, &g->row_capacity, sizeof *moved);
-        if (!moved)
-            return false;
-        g->ends = moved;
-    }
-    g->ends[g->rows++] = (uint32_t)g->cells.count;
-    return true;
-}
-
-bool nd_replace_cells(nd_reader *r, size_t rows)
-{
-    nd_grid *g = &r->grid;
-    const nd_tokens old = g->cells;
-    g->cells = r->scratch;
-    r->scratch = old;
-    g->rows = rows;
-    for (size_t row = 0; row < rows; row++)
-        g->ends[row] = (uint32_t)((row + 1) * (g->cells.count / rows));
-    return true;
 }

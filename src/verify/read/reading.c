@@ -6,8 +6,8 @@
 
 static bool read_grid(nd_reader *r, const char *bytes, size_t length, nd_reading *out)
 {
-    if (length > NDICE_MAX_FILE_BYTES)
-        return nd_refuse_past_limit(r, 0, "the file's size in bytes", NDICE_MAX_FILE_BYTES);
+    if (!nd_check_limit(r, 0, "the file's size in bytes", length, NDICE_MAX_FILE_BYTES))
+        return false;
     r->held = length;
     if (length == 0 || nd_is_npy(bytes, length))
         return length == 0 || nd_read_npy(r, bytes, length, out);
@@ -15,14 +15,7 @@ static bool read_grid(nd_reader *r, const char *bytes, size_t length, nd_reading
     if (!text || !nd_clean(r, text + 1, &bytes, bytes + length, true, 1))
         return false;
     *text = '\n';
-    nd_tokeniser tokeniser = {.at = text};
-    for (nd_token t; nd_next_token(&tokeniser, &t);)
-        if (!nd_push(r, &r->tokens, &t))
-            return false;
-    const bool is_read = nd_read_tokens(r);
-    nd_tokens_release(r, &r->tokens);
-    nd_tokens_release(r, &r->scratch);
-    return is_read;
+    return nd_read_text(r, text);
 }
 
 static int compare_outcomes(const void *a, const void *b)
@@ -77,14 +70,14 @@ static bool take_outcome(nd_reader *r, const nd_token *key, bool is_last, int64_
 static bool take_values(nd_reader *r, const nd_roles *role, nd_reading *out)
 {
     _Static_assert(sizeof(nd_read_value) <= sizeof(nd_token), "a value must fit in a cell");
-    nd_grid *g = &r->grid;
-    const size_t keys = out->has_outcomes ? role->outcomes : role->index, count = nd_row_count(g);
+    out->has_outcomes = role->outcomes != ND_NO_COLUMN;
+    const size_t keys = out->has_outcomes ? role->outcomes : role->index, count = r->rows;
     const bool has_keys = keys != ND_NO_COLUMN;
-    const nd_token first = g->cells.at[role->values], first_key = g->cells.at[has_keys ? keys : 0];
+    const nd_token first = r->cells.at[role->values], first_key = r->cells.at[has_keys ? keys : 0];
     size_t bare_line = 0;
     for (size_t row = 0; row < count; row++) {
-        const nd_token *cell = nd_grid_cell(g, row, role->values);
-        const nd_token *key = has_keys ? nd_grid_cell(g, row, keys) : cell;
+        const nd_token *cell = r->cells.at + row * r->width + role->values;
+        const nd_token *key = has_keys ? r->cells.at + row * r->width + keys : cell;
         nd_read_value value;
         int64_t whole = 0;
         if (cell->is_beyond)
@@ -95,15 +88,15 @@ static bool take_values(nd_reader *r, const nd_roles *role, nd_reading *out)
             return false;
         out->has_remainder = key->is_beyond;
         out->marked_percent |= cell->is_percent;
-        r->is_binary32 |= cell->is_binary32;
+        r->table.is_binary32 |= cell->is_binary32;
         if (!bare_line && !cell->is_percent && nd_has_digits(cell) &&
             !(nd_whole_value(cell, &whole) && whole == 0))
             bare_line = cell->line;
-        memcpy((char *)g->cells.at + row * sizeof value, &value, sizeof value);
+        memcpy((char *)r->cells.at + row * sizeof value, &value, sizeof value);
     }
-    out->values = (void *)g->cells.at;
+    out->values = (void *)r->cells.at;
     out->count = count;
-    g->cells = (nd_tokens){0};
+    r->cells = (nd_tokens){0};
     if (out->marked_percent && bare_line)
         return nd_refuse(r, bare_line,
                          "this value has no %% sign, but others do; write them all alike");
@@ -112,81 +105,36 @@ static bool take_values(nd_reader *r, const nd_roles *role, nd_reading *out)
 
 static void describe(const nd_reader *r, const nd_roles *role, nd_reading *out)
 {
-    const char *name = nd_column_name(&r->grid, role->values);
+    const char *name = nd_column_name(r, role->values);
     (void)snprintf(out->shape, sizeof out->shape, "%s", out->has_outcomes ? "" : "a list");
     if (out->has_outcomes)
         ND_APPEND(out->shape, "outcomes in column %zu, values", role->outcomes + 1);
-    if (r->grid.width > 1)
+    if (r->width > 1)
         ND_APPEND(out->shape, " in column %zu", role->values + 1);
     if (name && *name)
         ND_APPEND(out->shape, " (%s)", nd_abridge(name).text);
     if (r->has_decimal_commas)
         ND_APPEND(out->shape, ", decimal commas");
     if (r->skipped)
-        ND_APPEND(out->shape, "; numbers on line %zu%s are not data", r->first_skipped,
+        ND_APPEND(out->shape, "; numbers on line %zu%s are not data", r->skipped_line,
                   r->skipped > 1 ? " and others" : "");
 }
 
-static bool take_table(nd_reader *r, nd_reading *out)
-{
-    nd_roles role;
-    if (!nd_pair_within_list(r) || !nd_assign_roles(r, &role))
-        return false;
-    const size_t first_line = r->grid.cells.at->line;
-    out->has_outcomes = role.outcomes != ND_NO_COLUMN;
-    /* A list that may stop anywhere has no length to show that its last value is damaged. */
-    if (!out->has_outcomes && r->last_word.line && r->hints->highest == INT64_MAX)
-        return nd_refuse(r, r->last_word.line,
-                         "this word could be a damaged value; mend it, or start the line with #");
-    if (!take_values(r, &role, out) ||
-        (out->has_outcomes && !nd_check_captions(r, &role, first_line, out)))
-        return false;
-    out->marked_percent |= nd_names_percent(nd_column_name(&r->grid, role.values));
-    out->marked_counts |= nd_names_counts(nd_column_name(&r->grid, role.values));
-    out->marked_binary32 = r->is_binary32;
-    describe(r, &role, out);
-    nd_reading_measure(out);
-    return true;
-}
-
-static ndice_status read_values(nd_reader *r, const char *bytes, size_t length, nd_reading *out)
-{
-    nd_reading_release(out);
-    *out = (nd_reading){.shape = "no numbers", .all_zero = true};
-    if (read_grid(r, bytes, length, out) && r->grid.cells.count)
-        (void)take_table(r, out);
-    out->storage = r->storage;
-    return nd_reader_finish(r);
-}
-
-/* An endless roll's table may stop anywhere, and the captions were checked for its next row. */
-static bool is_whole(const nd_reader *r, const nd_reading *table)
-{
-    const nd_read_hints *hints = r->hints;
-    if (hints->highest == INT64_MAX)
-        return table->has_outcomes && !hints->partial && !r->skips_comments;
-    size_t count = 0;
-    for (size_t i = 0; i < table->count; i++)
-        count += !table->has_outcomes || nd_can_occur(r, table->values[i].outcome);
-    return count == hints->outcome_count || count > nd_distance(hints->lowest, hints->highest);
-}
-
-/* Doubtful lines are rows, unless that spoils a table that is whole without them. The last reading
- * repeats the first, whose result or message then stands. */
 ndice_status nd_read_values(nd_reading *out, const char *bytes, size_t length,
                             const nd_read_hints *hints, ndice_ctx *ctx)
 {
-    *out = (nd_reading){0};
+    *out = (nd_reading){.shape = "no numbers"};
     nd_reader r = {.hints = hints, .ctx = ctx};
-    const ndice_status status = read_values(&r, bytes, length, out);
-    if (!r.has_doubts || hints->table || (status == NDICE_OK && out->count <= hints->outcome_count))
-        return status;
-    for (int attempt = 0; attempt < (status == NDICE_OK ? 1 : 2); attempt++) {
-        r = (nd_reader){hints, .ctx = ctx, .skips_remarks = true, .skips_comments = attempt > 0};
-        if (read_values(&r, bytes, length, out) == NDICE_OK && is_whole(&r, out))
-            return NDICE_OK;
+    nd_roles role;
+    if (read_grid(&r, bytes, length, out) && r.cells.count && nd_assign_roles(&r, &role) &&
+        take_values(&r, &role, out) && nd_check_captions(&r, out)) {
+        out->marked_percent |= nd_names(nd_column_name(&r, role.values), ND_NAMES_PERCENT);
+        out->marked_counts |= nd_names(nd_column_name(&r, role.values), ND_NAMES_COUNTS);
+        out->marked_binary32 = r.table.is_binary32;
+        describe(&r, &role, out);
     }
-    return read_values(&(nd_reader){.hints = hints, .ctx = ctx}, bytes, length, out);
+    out->storage = r.storage;
+    return nd_reader_finish(&r);
 }
 
 void nd_reading_release(nd_reading *reading)
@@ -196,35 +144,16 @@ void nd_reading_release(nd_reading *reading)
     *reading = (nd_reading){0};
 }
 
-void nd_reading_measure(nd_reading *reading)
-{
-    int64_t most_places = INT64_MIN;
-    reading->most_digits = 0;
-    for (size_t i = 0; i < reading->count; i++) {
-        const char *text = reading->values[i].text;
-        if (reading->values[i].form > ND_VALUE_DECIMAL || !text)
-            continue;
-        const char *end = text + strcspn(text, "e"), *point = strchr(text, '.');
-        const char *lead = text + strspn(text, "-0.");
-        const size_t digits = (size_t)(end - lead) - (point && point > lead);
-        const int64_t places =
-            (point ? end - point - 1 : 0) - (*end ? strtol(end + 1, NULL, 10) : 0);
-        most_places = ND_MAX(places, most_places);
-        reading->most_digits = ND_MAX(digits, reading->most_digits);
-    }
-    reading->most_places = most_places == INT64_MIN ? 0 : most_places;
-    reading->all_zero = reading->most_digits == 0;
-}
-
 /* The scalars of a JSON object, which wait among the asides, follow the columns. */
 static bool take_cases(nd_reader *r, nd_case_table *out)
 {
-    nd_grid *g = &r->grid;
-    if (!g->names)
-        return nd_refuse(r, g->cells.at->line,
+    if (!r->names)
+        return nd_refuse(r, r->cells.at->line,
                          "no header with a name for each column comes first; name the columns");
-    const size_t own = g->width, width = own + r->asides.count / 2, rows = nd_row_count(g);
-    if (!nd_admit_columns(r, g->cells.at->line, width))
+    if (!nd_check_captions(r, NULL))
+        return false;
+    const size_t own = r->width, width = own + r->scalars.count / 3, rows = r->rows;
+    if (!nd_check_limit(r, r->cells.at->line, "the number of columns", width, ND_MAX_COLUMNS))
         return false;
     if (!(out->names = (const char **)nd_reader_allocate(r, width, sizeof *out->names)) ||
         !(out->cells = nd_reader_allocate(r, rows * width, sizeof *out->cells)) ||
@@ -232,23 +161,26 @@ static bool take_cases(nd_reader *r, nd_case_table *out)
         return false;
     out->count_columns = out->percent_columns + width;
     for (size_t column = 0; column < width; column++) {
-        const nd_token *scalar = column < own ? NULL : r->asides.at + 2 * (column - own);
-        const char *name = scalar ? nd_name_of(r, scalar) : g->names[column];
+        const nd_token *scalar = column < own ? NULL : r->scalars.at + 3 * (column - own);
+        const char *name = scalar ? nd_name_of(r, scalar) : r->names[column];
+        const char *place = r->table.top.first.text;
+        if (scalar && (place < scalar[2].text || place >= scalar[2].text + scalar[2].length))
+            name = NULL;
         for (size_t i = 0; scalar && name && i < own; i++)
             name = strcmp(name, out->names[i]) == 0 ? NULL : name;
         out->names[column] = name ? name : "";
-        out->percent_columns[column] = nd_names_percent(name);
-        out->count_columns[column] = nd_names_counts(name);
+        out->percent_columns[column] = nd_names(name, ND_NAMES_PERCENT);
+        out->count_columns[column] = nd_names(name, ND_NAMES_COUNTS);
         for (size_t row = 0; row < rows && r->status == NDICE_OK; row++) {
-            const nd_token *cell = scalar ? scalar + 1 : nd_grid_cell(g, row, column);
+            const nd_token *cell = scalar ? scalar + 1 : r->cells.at + row * r->width + column;
             out->percent_columns[column] |= cell->is_percent;
             (void)nd_take_value(
                 r, cell->is_beyond || cell->relation ? &(nd_token){.line = cell->line} : cell,
                 out->cells + row * width + column);
         }
     }
-    g->names = out->names;
-    g->width = width;
+    r->names = out->names;
+    r->width = width;
     const char *argument = r->hints->argument, *column = r->hints->column;
     if (r->status != NDICE_OK ||
         !nd_find_column(r, argument ? argument : "x", "--argument", &out->argument_column) ||
@@ -274,7 +206,7 @@ ndice_status nd_read_cases(nd_case_table *out, const char *bytes, size_t length,
     own.outcome_count = 0;
     *out = (nd_case_table){0};
     nd_reader r = {.hints = &own, .ctx = ctx, .wants_rows = true};
-    if (read_grid(&r, bytes, length, &(nd_reading){0}) && r.grid.cells.count)
+    if (read_grid(&r, bytes, length, &(nd_reading){0}) && r.cells.count)
         (void)take_cases(&r, out);
     ND_APPEND(out->shape, "a table of cases with %zu columns%s", out->column_count,
               r.has_decimal_commas ? ", decimal commas" : "");

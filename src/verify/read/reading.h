@@ -43,6 +43,7 @@ typedef struct {
 } nd_read_hints;
 
 typedef struct nd_read_storage nd_read_storage;
+void nd_storage_release(nd_read_storage *storage);
 
 /* ---- A table or a list of values ---- */
 
@@ -56,11 +57,6 @@ typedef struct {
     bool marked_binary32; /* by a dtype */
     bool marked_binary64;
 
-    /* Over the integer and decimal values alone. */
-    int64_t most_places; /* once the exponent is applied: 1.5e-7 has 8 */
-    size_t most_digits;  /* significant */
-    bool all_zero;
-
     char shape[ND_READ_SHAPE_BYTES]; /* how it was read, for the report; safe for a terminal */
     nd_read_storage *storage;
 } nd_reading;
@@ -69,9 +65,6 @@ typedef struct {
 ndice_status nd_read_values(nd_reading *out, const char *bytes, size_t length,
                             const nd_read_hints *hints, ndice_ctx *ctx);
 void nd_reading_release(nd_reading *reading);
-
-/* Sets most_places, most_digits and all_zero from the values. */
-void nd_reading_measure(nd_reading *reading);
 
 /* ---- A fixture: named columns, and one case a row ---- */
 
@@ -91,40 +84,5 @@ typedef struct {
 ndice_status nd_read_cases(nd_case_table *out, const char *bytes, size_t length,
                            const nd_read_hints *hints, ndice_ctx *ctx);
 void nd_case_table_release(nd_case_table *table);
-
-/* ---- How often each outcome was rolled ---- */
-
-typedef struct {
-    int64_t outcome;
-    uint64_t count;
-} nd_histogram_row;
-
-typedef struct {
-    nd_histogram_row *rows; /* by ascending outcome, none repeated, each count above 0 */
-    size_t count;
-    uint64_t total; /* of the counts, at most INT64_MAX */
-    /* Only a histogram that is a bare list, with a count for each outcome of a roll with gaps:
-     * `outcome` is then a rank among the outcomes that can occur, from 0. */
-    bool by_rank;
-    char shape[ND_READ_SHAPE_BYTES];
-    size_t capacity, sorted; /* rows */
-} nd_histogram;
-
-/* {0} is an empty histogram. Its rows are in order only once it is finished. */
-ndice_status nd_histogram_add(nd_histogram *histogram, int64_t outcome, uint64_t times,
-                              ndice_ctx *ctx);
-ndice_status nd_histogram_finish(nd_histogram *histogram, ndice_ctx *ctx);
-
-/* Stores up to `size` bytes, and returns how many: 0 at the end, or -1 with errno set. */
-typedef ptrdiff_t (*nd_read_fn)(void *data, char *bytes, size_t size);
-
-/* Rolled outcomes, from a stream of any length, in memory that follows the distinct outcomes. */
-ndice_status nd_read_samples(nd_histogram *out, nd_read_fn read, void *data,
-                             const nd_read_hints *hints, ndice_ctx *ctx);
-
-/* Any table or list that nd_read_values reads, if its values are whole and not negative. */
-ndice_status nd_read_histogram(nd_histogram *out, const char *bytes, size_t length,
-                               const nd_read_hints *hints, ndice_ctx *ctx);
-void nd_histogram_release(nd_histogram *histogram);
 
 #endif

@@ -1,6 +1,8 @@
 /* The tokeniser. A string, a quoted field and a comment are each one token, and so is a number in
  * quotes or in a constructor, such as np.float64(0.5) or Fraction(1, 2). */
-#include "verify/read/reader.h"
+#include "verify/read/token.h"
+
+#include <stdlib.h>
 
 static bool is_word_part(char c)
 {
@@ -20,6 +22,13 @@ static void take(nd_tokeniser *s, nd_token *t, nd_token_kind kind, const char *e
     t->text = s->at;
     t->length = (uint32_t)(end - s->at);
     s->at = end;
+}
+
+static void take_lines(nd_tokeniser *s, nd_token *t, nd_token_kind kind, const char *end)
+{
+    for (const char *at = s->at; at < end; at++)
+        s->line += *at == '\n';
+    take(s, t, kind, end);
 }
 
 /* The quote that closes a string with backslash escapes, or NULL. */
@@ -68,29 +77,27 @@ static void scan_quoted(nd_tokeniser *s, nd_token *t, const char *close)
         t->is_beyond = start > inside;
     } else {
         s->at = inside;
-        take(s, t, ND_TOKEN_TEXT, close);
+        take_lines(s, t, ND_TOKEN_TEXT, close);
         t->kind = nd_says(t, "...") ? ND_TOKEN_ELLIPSIS : ND_TOKEN_TEXT;
     }
     t->is_quoted = true;
-    for (s->at = close + 1; inside < close; inside++)
-        s->line += *inside == '\n';
+    s->at = close + 1;
 }
 
 /* Turns the name of a constructor into the number in the brackets after it. */
 static void fold_constructor(nd_tokeniser *s, nd_token *t)
 {
-    nd_token name = *t, number = *t, denominator = {0};
-    for (const char *at = t->text; at < s->at; at++)
-        if (*at == '.')
-            name =
-                (nd_token){.kind = t->kind, .text = at + 1, .length = (uint32_t)(s->at - at - 1)};
-    if (!nd_says(&name, "float float16 float32 float64 float128 longdouble double int int32 int64 "
+    nd_token number = *t, denominator = {0};
+    const char *name = s->at;
+    while (name > t->text && name[-1] != '.')
+        name--;
+    if (!nd_match(name, "float float16 float32 float64 float128 longdouble double int int32 int64 "
                         "uint32 uint64 decimal mpf mpfr mpz some tensor fraction rational mpq"))
         return;
     const char *start = skip_spaces(s->at + 1);
     start += nd_is_among(*start, "'\"");
     const char *end = nd_scan_number(start, false, &number);
-    if (end > start && *end == ',' && nd_says(&name, "fraction rational mpq")) {
+    if (end > start && *end == ',' && nd_match(name, "fraction rational mpq")) {
         end = nd_scan_number(skip_spaces(end + 1), false, &denominator);
         if (!nd_is_integer(&number) || !nd_is_integer(&denominator) || *denominator.text == '-')
             return;
@@ -101,7 +108,7 @@ static void fold_constructor(nd_tokeniser *s, nd_token *t)
     if (number.kind != ND_TOKEN_NUMBER || *end != ')')
         return;
     *t = number;
-    t->is_binary32 = nd_says(&name, "float32");
+    t->is_binary32 = nd_match(name, "float32");
     s->at = end + 1;
 }
 
@@ -115,27 +122,48 @@ static void scan_word(nd_tokeniser *s, nd_token *t)
         fold_constructor(s, t);
 }
 
+/* R starts each line of a vector with the position of its first value. With one value a line, and
+ * not all [1], the positions are outcomes. */
+static void scan_position(nd_tokeniser *s, nd_token *t, const char *end)
+{
+    const size_t position = strtoull(s->at + 1, NULL, 10);
+    const char *value = skip_spaces(end), *next = skip_spaces(value + strcspn(value, " \n"));
+    next = *next == '\n' ? skip_spaces(next + 1) : "";
+    s->has_numbered_lines |=
+        position == 1 ? *next == '[' && nd_is_digit(next[1]) && strncmp(next, "[1]", 3) != 0
+                      : s->due < 3;
+    if (s->has_numbered_lines) {
+        (void)nd_scan_number(s->at + 1, false, t);
+        s->at = end;
+        return;
+    }
+    t->is_first = position == 1 && (s->due || !s->is_element);
+    t->mark = position == 1 || position == s->due ? ND_R_POSITION : 0;
+    take(s, t, t->mark ? ND_TOKEN_MARK : ND_TOKEN_ELLIPSIS, end);
+    s->in_message = position == 1 && !strncmp(end, " \"", 2);
+    s->due = position;
+}
+
 /* R's labels: [,2] for a column, [2,] for a row, [2] for a position, and [[2]] for an element. */
 static bool scan_label(nd_tokeniser *s, nd_token *t)
 {
     const char *at = s->at, *digits = at + 1 + nd_is_among(at[1], ",[");
     const char *end = digits + strspn(digits, "0123456789");
-    if (end == digits || s->depth > 0 || (at[1] != ',' && !t->starts_line))
+    if (end == digits || s->depth > 0 || (at[1] != ',' && !s->at_line_start))
         return false;
-    if (at[1] == ',' ? *end == ']' : at[1] == '[' && !strncmp(end, "]]\n", 3) && end[3]) {
-        take(s, t, at[1] == ',' ? ND_TOKEN_TEXT : ND_TOKEN_COMMENT, end + 1 + (at[1] == '['));
-        return true;
+    if (at[1] == '[' && !strncmp(end, "]]\n", 3) && end[3]) {
+        t->mark = '$';
+        take(s, t, ND_TOKEN_MARK, end + 2);
+    } else if (at[1] == ',' ? *end == ']' : digits == at + 1 && !strncmp(end, ",]", 2)) {
+        s->at = digits;
+        take(s, t, ND_TOKEN_NUMBER, end);
+        t->is_r_index = true;
+        s->at += at[1] == ',' ? 1 : 2;
+    } else if (digits == at + 1 && *end == ']' && nd_is_among(end[1], " \t") &&
+               (unsigned char)end[1 + strspn(end + 1, " \t")] > ' ') {
+        scan_position(s, t, end + 1);
     }
-    t->is_row_label = digits == at + 1 && !strncmp(end, ",]", 2);
-    const char *after = end + (*end == ']');
-    if (!t->is_row_label && (digits > at + 1 || *end != ']' || !nd_is_among(*after, " \t") ||
-                             (unsigned char)after[strspn(after, " \t")] < ' '))
-        return false;
-    s->at = digits;
-    take(s, t, t->is_row_label ? ND_TOKEN_NUMBER : ND_TOKEN_POSITION, end);
-    s->at += t->is_row_label ? 2 : 1;
-    s->in_message = nd_says(t, "1") && !strncmp(s->at, " \"", 2) && !t->is_row_label;
-    return true;
+    return s->at > at;
 }
 
 /* A comment fills a line, or follows a value. In a header, "#,%" and "# of ways" are cells, and in
@@ -143,6 +171,8 @@ static bool scan_label(nd_tokeniser *s, nd_token *t)
 static bool starts_comment(const nd_tokeniser *s)
 {
     const char *at = s->at, *after = at + (*at == '#' ? 1 : 2);
+    if (s->opens_comments && s->at_line_start)
+        return false;
     if (*at != '#' && (*at != '/' || at[1] != '/'))
         return s->at_line_start && (*at == '!' || (*at == '%' && at[1] == ' '));
     if (s->at_line_start)
@@ -168,14 +198,14 @@ static const char *end_of_block_comment(const nd_tokeniser *s)
     return *end == '*' && (is_nested || *skip_spaces(end + 2) <= '\n') ? end + 2 : NULL;
 }
 
-/* Not the bracket of a call, nor of a tuple that starts a line. */
+/* Not the bracket of a call, nor of a tuple that starts a line or follows an =. */
 static bool opens_remark(const char *bracket, bool starts_line)
 {
     const char *end = bracket + 1;
     while (nd_is_letter(*end))
         end++;
     return starts_line ? end > bracket + 1 && !nd_is_among(*skip_spaces(end), "([=.")
-                       : !is_word_part(bracket[-1]);
+                       : !is_word_part(bracket[-1]) && bracket[bracket[-1] == ' ' ? -2 : -1] != '=';
 }
 
 static void scan_mark(nd_tokeniser *s, nd_token *t)
@@ -186,18 +216,18 @@ static void scan_mark(nd_tokeniser *s, nd_token *t)
     take(s, t, ND_TOKEN_MARK, at + 1 + is_arrow);
     if (*at == '[' || *at == '{' || *at == '(') {
         if (s->depth++ == 0)
-            s->closes_with_line = s->in_cell || (*at == '(' && opens_remark(at, t->starts_line));
+            s->closes_with_line = s->in_cell || (*at == '(' && opens_remark(at, t->is_first));
     } else if (*at == ']' || *at == '}' || *at == ')') {
         s->depth -= s->depth > 0;
         s->after_value = true;
-    } else if (s->depth == 0 && strchr(",;|\t:=", t->mark) && !t->starts_line) {
+    } else if (s->depth == 0 && strchr(",;|\t:=", t->mark) && !t->is_first) {
         s->in_cell = t->mark != ':' && t->mark != '=';
     }
 }
 
 static void scan_token(nd_tokeniser *s, nd_token *t)
 {
-    const char *at = s->at, *start = at + (*at == '>' && t->starts_line), *end = NULL;
+    const char *at = s->at, *start = at + (*at == '>' && t->is_first), *end = NULL;
     const bool is_hyphen = *at == '-' && is_word_part(at[-1]);
     if (*at != ',' && !is_hyphen && (end = nd_scan_number(start, false, t)) > start) {
         t->is_beyond = start > at;
@@ -205,9 +235,7 @@ static void scan_token(nd_tokeniser *s, nd_token *t)
     } else if (starts_comment(s)) {
         take(s, t, ND_TOKEN_COMMENT, at + strcspn(at, "\n"));
     } else if ((end = end_of_block_comment(s))) {
-        take(s, t, ND_TOKEN_COMMENT, end);
-        for (; at < end; at++)
-            s->line += *at == '\n';
+        take_lines(s, t, ND_TOKEN_COMMENT, end);
     } else if ((*at == '"' || *at == '\'' || *at == '`') && (end = closing_quote(s))) {
         scan_quoted(s, t, end);
     } else if (*at == '.' && at[1] == '.') {
@@ -225,16 +253,30 @@ static void scan_token(nd_tokeniser *s, nd_token *t)
 
 bool nd_next_token(nd_tokeniser *s, nd_token *t)
 {
-    for (; *s->at == ' ' || *s->at == '\n' || (*s->at == '"' && s->in_message); s->at++)
-        if (*s->at == '\n')
-            *s = (nd_tokeniser){.at = s->at,
-                                .line = s->line + 1,
-                                .depth = s->closes_with_line ? 0 : s->depth,
-                                .at_line_start = true};
-    *t = (nd_token){.line = s->line, .starts_line = s->at_line_start, .is_nested = s->depth > 0};
+    bool follows_blank = false; /* a longer line of spaces was a drawn rule */
+    for (; *s->at == ' ' || *s->at == '\n' || (*s->at == '"' && s->in_message); s->at++) {
+        if (*s->at != '\n')
+            continue;
+        follows_blank |= s->at_line_start && (s->at[-1] != ' ' || s->at[-2] != ' ');
+        s->line++;
+        s->depth = s->closes_with_line || s->opens_comments ? 0 : s->depth;
+        s->at_line_start = true;
+        s->line_has_number = s->after_value = s->in_cell = s->closes_with_line = s->in_message =
+            false;
+    }
+    *t = (nd_token){.line = s->line,
+                    .follows_blank = follows_blank,
+                    .is_first = s->at_line_start && !s->depth,
+                    .is_nested = s->depth > 0};
     if (!*s->at)
         return false;
     scan_token(s, t);
+    if (t->kind == ND_TOKEN_COMMENT)
+        t->is_first &= s->due < 3;
+    else if (t->mark != ND_R_POSITION)
+        s->due = s->due && !t->is_first ? s->due + 1 : 0;
+    if (t->is_first)
+        s->is_element = t->mark == '$' && t->text[1] != ' ';
     s->at_line_start = false;
     return true;
 }

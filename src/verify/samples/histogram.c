@@ -1,11 +1,12 @@
 /* How often each outcome occurred. Rows are appended, and sorted and merged whenever the array is
  * full. It grows only if that frees less than half, so it follows the distinct outcomes. */
-#include "verify/read/reader.h"
+#include "verify/samples/histogram.h"
 
 #include <stdlib.h>
 
 #include "base/budget.h"
 #include "base/context.h"
+#include "verify/read/reader.h"
 
 enum {
     LEAST_CAPACITY = 1024,

@@ -1,16 +1,17 @@
 /* Rolled outcomes, from a stream. The first lines are read as any table is, to find the header and
  * the column. The rest pass through a window, and only the histogram is kept. */
-#include "verify/read/reader.h"
+#include "verify/samples/histogram.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/context.h"
+#include "verify/read/reader.h"
 
 enum {
     LOOKAHEAD = 1 << 16, /* bytes: the longest token, or row of a table */
-    SURVEYED_LINES = 200
+    SURVEYED_TOKENS = 8192
 };
 
 typedef struct {
@@ -94,7 +95,7 @@ static bool read_npy(stream *s)
     nd_npy array = {0};
     if (!nd_npy_header(r, s->raw, s->raw_count, &array))
         return false;
-    r->grid.width = array.columns;
+
     const size_t wanted = r->hints->column ? strtoul(r->hints->column, NULL, 10) : 0;
     if (r->hints->column && (wanted < 1 || wanted > array.columns))
         return nd_refuse(r, 0, "the .npy array has columns 1 to %zu", array.columns);
@@ -130,8 +131,8 @@ static bool next_token(stream *s, nd_token *t, bool may_move)
         if (!is_cut_by_window(s, s->tokeniser.at))
             return true;
         if (has_token || !may_move)
-            return nd_refuse_past_limit(&s->r, t->line, "the length of a row or a word in bytes",
-                                        LOOKAHEAD);
+            return nd_check_limit(&s->r, t->line, "the length of a row or a word in bytes",
+                                  SIZE_MAX, LOOKAHEAD);
     }
 }
 
@@ -149,10 +150,10 @@ static bool gather_line(stream *s, nd_token first, nd_span *line)
 {
     nd_reader *r = &s->r;
     r->tokens.count = 0;
-    if (first.kind != ND_TOKEN_POSITION && !nd_push(r, &r->tokens, &first))
+    if (first.mark != ND_R_POSITION && !nd_push(r, &r->tokens, first))
         return false;
     for (nd_token t; !at_line_end(s);)
-        if (!next_token(s, &t, false) || (t.kind != ND_TOKEN_EMPTY && !nd_push(r, &r->tokens, &t)))
+        if (!next_token(s, &t, false) || (t.kind != ND_TOKEN_EMPTY && !nd_push(r, &r->tokens, t)))
             return false;
     *line = nd_span_of(&r->tokens);
     return true;
@@ -160,25 +161,28 @@ static bool gather_line(stream *s, nd_token first, nd_span *line)
 
 static bool pass_footer(stream *s, nd_span line)
 {
-    if (line.begin == line.end || nd_is_column_range(line))
+    if (line.begin == line.end || nd_says(line.begin, "column columns"))
         return true;
     if (!s->footer_line && s->out->total)
         s->footer_line = line.begin->line;
-    return nd_skip_caption(&s->r, line);
+    return nd_check_not_elided(&s->r, line) &&
+           (!nd_shape_of(line, 1).holds_list ||
+            nd_refuse(&s->r, line.begin->line,
+                      "these numbers could be samples; print one list, or start the line with #"));
 }
 
 static bool take_row(stream *s, nd_span line)
 {
     nd_reader *r = &s->r;
-    if (!nd_split_line(r, line, r->delimiter))
+    if (!nd_split_line(r, r->table.top.delimiter))
         return false;
     const nd_token *sample = NULL;
     size_t cells = 0, numbers = 0;
     for (const nd_token *t = r->scratch.at; t < r->scratch.at + r->scratch.count; t++) {
-        if (t->kind == ND_TOKEN_ELLIPSIS && !r->delimiter)
+        if (t->kind == ND_TOKEN_ELLIPSIS && !r->table.top.delimiter)
             return nd_refuse_token(r, t);
         numbers += nd_is_numeric(t);
-        if ((r->delimiter || nd_is_numeric(t)) && cells++ == s->column)
+        if ((r->table.top.delimiter || nd_is_numeric(t)) && cells++ == s->column)
             sample = t;
     }
     const bool has_words = nd_count_kind(line, ND_TOKEN_TEXT) > 0;
@@ -187,9 +191,9 @@ static bool take_row(stream *s, nd_span line)
     const bool is_footer =
         !numbers || (has_words && (line.begin->mark == '[' ||
                                    nd_says(line.begin, "name length dtype mean total")));
-    if (is_footer && !(r->delimiter && cells >= s->width))
+    if (is_footer && !(r->table.top.delimiter && cells >= s->width))
         return pass_footer(s, line);
-    if (!sample || (!r->delimiter && cells != s->width))
+    if (!sample || (!r->table.top.delimiter && cells != s->width))
         return nd_refuse(r, line.begin->line, "this row has %zu cells, but the first has %zu",
                          cells, s->width);
     return add_sample(s, sample);
@@ -203,17 +207,17 @@ static bool read_lines(stream *s)
     while (next_token(s, &t, true) && t.kind != ND_TOKEN_EMPTY) {
         bool is_taken = true;
         if (t.kind == ND_TOKEN_COMMENT && s->is_labelled && nd_is_digit(t.text[1]))
-            return nd_refuse_commented_row(&s->r, t.line);
+            return nd_refuse(&s->r, t.line,
+                             "this could be a comment or a row; delete it, or quote its label");
         if (t.line < s->first_line || t.kind == ND_TOKEN_COMMENT)
             continue;
         if (s->column != ND_NO_COLUMN)
             is_taken = gather_line(s, t, &line) && take_row(s, line);
         else if (t.kind == ND_TOKEN_TEXT && t.line == s->first_line && !s->out->total)
             continue;
-        else if (t.kind == ND_TOKEN_TEXT && t.starts_line)
+        else if (t.kind == ND_TOKEN_TEXT && t.is_first)
             is_taken = gather_line(s, t, &line) && pass_footer(s, line);
-        else if (t.mark ? s->out->total && !strchr(",;|\t[]()/", t.mark)
-                        : t.kind != ND_TOKEN_POSITION && !t.is_row_label)
+        else if (t.mark ? s->out->total && !strchr(",;|\t[]()/\a", t.mark) : !t.is_r_index)
             is_taken = add_sample(s, &t);
         if (!is_taken)
             return false;
@@ -237,7 +241,7 @@ static bool take_nested(stream *s, keys *k, const nd_token *t)
                            : k->is_scalar
                                ? nd_is_one_of(k->key, "x k roll result outcome sample sum "
                                                       "total value")
-                               : !nd_names_parameter(k->key);
+                               : !nd_names(k->key, ND_NAMES_PARAMETER);
     if (!is_sample) {
         nd_note_skipped(&s->r, t->line);
         return true;
@@ -258,7 +262,7 @@ static bool read_nested(stream *s)
     bool is_prose = false;
     while (next_token(s, &t, true) && t.kind != ND_TOKEN_EMPTY) {
         const char *next = s->tokeniser.at + (*s->tokeniser.at == ' ');
-        is_prose = (is_prose && !t.starts_line) || (t.kind == ND_TOKEN_TEXT && !t.is_nested);
+        is_prose = (is_prose && !t.is_first) || (t.kind == ND_TOKEN_TEXT && !t.is_nested);
         if (t.mark || t.kind == ND_TOKEN_COMMENT) {
             k.is_scalar &= !nd_is_among(t.mark, "[(");
         } else if (!t.is_nested) {
@@ -288,50 +292,81 @@ static bool read_nested(stream *s)
             nd_refuse(&s->r, 0, "no list of samples is here; name their member with --column"));
 }
 
-/* Tokenises the first lines, or as much of one long line as the window holds. Returns whether most
- * of their numbers are in brackets. */
-static bool survey_tokens(stream *s, bool *is_nested)
+/* Returns where the first lines end, or the first part of one long line, and sets whether most of
+ * their numbers are in brackets. */
+static const char *survey_tokens(const stream *s, bool *is_nested)
 {
-    nd_reader *r = &s->r;
     nd_tokeniser ahead = s->tokeniser;
-    size_t lines = 0, whole = 0, numbers = 0, nested = 0;
-    for (nd_token t; lines <= SURVEYED_LINES && nd_next_token(&ahead, &t);) {
-        lines += t.starts_line && t.kind != ND_TOKEN_COMMENT;
-        whole = t.starts_line && numbers > 8 ? r->tokens.count : whole;
+    const char *line_end = NULL, *end = ahead.at;
+    size_t tokens = 0, numbers = 0, nested = 0;
+    for (nd_token t; tokens < SURVEYED_TOKENS && nd_next_token(&ahead, &t); end = ahead.at) {
+        tokens += t.kind != ND_TOKEN_COMMENT;
+        line_end = t.is_first && numbers > 8 ? end : line_end;
         numbers += nd_is_numeric(&t);
         nested += nd_is_numeric(&t) && t.is_nested;
-        if (!nd_push(r, &r->tokens, &t))
-            return false;
     }
-    if (whole && (lines > SURVEYED_LINES || is_cut_by_window(s, ahead.at)))
-        r->tokens.count = whole;
     *is_nested = 2 * nested > numbers;
-    return true;
+    return line_end && (tokens == SURVEYED_TOKENS || is_cut_by_window(s, ahead.at)) ? line_end
+                                                                                    : end;
+}
+
+/* Leaves ND_NO_COLUMN if every number is a sample. */
+static bool find_column(nd_reader *r, size_t *column)
+{
+    const char *request = r->hints->column ? r->hints->column : r->hints->argument;
+    size_t count = 0, named = 0, last_named = 0;
+    *column = ND_NO_COLUMN;
+    if (request)
+        return nd_find_column(r, request, "--column", column);
+    if (r->width == 1 || (r->rows == 1 && !r->names && !r->table.is_indexed && !r->table.top.words))
+        return true;
+    for (size_t i = 0; i < r->width; i++) {
+        const char *name = nd_column_name(r, i);
+        const nd_shape cells = nd_column_shape(r, i);
+        const bool counts_rows = cells.ascends && r->rows > 3 &&
+                                 (cells.least == 0 || cells.least == 1) &&
+                                 nd_distance(cells.least, cells.most) + 1 == r->rows;
+        if (nd_names(name, ND_NAMES_COUNTS) || nd_is_one_of(name, "freq frequency"))
+            return nd_refuse(r, r->cells.at->line, "these are counts; give --as histogram");
+        if (cells.digits <= cells.words || counts_rows || nd_names(name, ND_NAMES_LABELS) ||
+            (i == 0 && (r->table.is_indexed || nd_names(name, ND_NAMES_INDEX))))
+            continue;
+        count++;
+        *column = i;
+        if (nd_names(name, ND_NAMES_OUTCOMES) || nd_is_one_of(name, "total")) {
+            named++;
+            last_named = i;
+        }
+    }
+    if (count > 1 && named != 1 && (r->names || count < r->width || r->width == 2))
+        return nd_refuse_choice(r, "more than one column could hold the samples", "--column");
+    if (count > 1)
+        *column = named ? last_named : ND_NO_COLUMN;
+    return count || nd_refuse_choice(r, "no column holds samples", "--column");
 }
 
 static bool read_text(stream *s)
 {
     nd_reader *r = &s->r;
-    const nd_grid *g = &r->grid;
     bool is_nested = false;
     s->text[1] = '\n';
     s->tokeniser.at = s->text + 1;
     s->text_end = s->text + 2;
-    if (!fill_text(s) || !survey_tokens(s, &is_nested))
+    if (!fill_text(s))
         return false;
+    const char *start = s->tokeniser.at, *end = survey_tokens(s, &is_nested);
     if (is_nested)
         return read_nested(s);
-    r->table = r->hints->table;
-    if (!nd_open_labelled_rows(r) || !nd_read_lines(r) ||
-        (g->cells.count && !nd_find_samples(r, &s->column)))
+    const char *surveyed = nd_reader_copy(r, start, (size_t)(end - start));
+    if (!surveyed || !nd_read_text(r, surveyed) || (r->cells.count && !find_column(r, &s->column)))
         return false;
-    if (!g->cells.count || g->width <= 1)
+    if (!r->cells.count || r->width <= 1)
         s->column = ND_NO_COLUMN;
-    s->first_line = g->cells.count ? g->cells.at->line : 0;
-    s->is_labelled = g->width > 1 && g->cells.at->kind == ND_TOKEN_TEXT;
-    r->skipped = r->skipped && r->first_skipped < s->first_line;
-    for (size_t i = 0, column = s->column; i < g->width && column != ND_NO_COLUMN; i++) {
-        const bool is_counted = r->delimiter || nd_is_numeric(g->cells.at + i);
+    s->first_line = r->cells.count ? r->cells.at->line : 0;
+    s->is_labelled = r->width > 1 && r->cells.at->kind == ND_TOKEN_TEXT;
+    r->skipped = r->skipped && r->skipped_line < s->first_line;
+    for (size_t i = 0, column = s->column; i < r->width && column != ND_NO_COLUMN; i++) {
+        const bool is_counted = r->table.top.delimiter || nd_is_numeric(r->cells.at + i);
         s->width += is_counted;
         s->column -= !is_counted && i < column;
     }
@@ -356,7 +391,7 @@ ndice_status nd_read_samples(nd_histogram *out, nd_read_fn read, void *data,
     else if (fill_raw(s) && (nd_is_npy(s->raw, s->raw_count) ? read_npy(s) : read_text(s)))
         s->r.status = nd_histogram_finish(out, ctx);
     if (s->r.skipped)
-        ND_APPEND(out->shape, "; some numbers on line %zu are not samples", s->r.first_skipped);
+        ND_APPEND(out->shape, "; some numbers on line %zu are not samples", s->r.skipped_line);
     const ndice_status status = nd_reader_finish(&s->r);
     nd_storage_release(s->r.storage);
     free(s);

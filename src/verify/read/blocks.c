@@ -1,0 +1,116 @@
+/* Runs of like rows. A row that is unlike those before it starts a block, so none is dropped. */
+#include "verify/read/reader.h"
+
+/* Its first row could be the outcomes of a table on its side. */
+bool nd_could_be_wide(const nd_block *block)
+{
+    return block->top.ascends && block->top.numbers > 2;
+}
+
+nd_block *nd_open_block(const nd_reader *r)
+{
+    return r->block_count && !r->next.break_line ? r->blocks + r->block_count - 1 : NULL;
+}
+
+bool nd_add_row(nd_reader *r, const nd_shape *shape, bool is_alike)
+{
+    if (!is_alike) {
+        nd_block *blocks =
+            nd_reader_grow(r, r->blocks, &r->block_capacity, r->block_count, sizeof *blocks);
+        if (!blocks)
+            return false;
+        r->blocks = blocks;
+        r->next.top = r->next.last = *shape;
+        r->next.begin = r->cells.count;
+        blocks[r->block_count++] = r->next;
+    }
+    nd_block *block = r->blocks + r->block_count - 1;
+    for (size_t i = 0; i < r->scratch.count; i++)
+        r->scratch.at[i].is_first = i == 0;
+    block->has_labels |= shape->lead != block->last.lead && (shape->words || block->last.words) &&
+                         !nd_could_be_wide(block);
+    block->has_ascent |= shape->ascends && shape->digits > 1;
+    block->has_marks |= shape->has_marks;
+    block->last = *shape;
+    block->rows++;
+    block->numbers += shape->numbers;
+    block->end = r->cells.count + r->scratch.count;
+    r->next = (nd_block){0};
+    return nd_push_all(r, &r->cells, nd_span_of(&r->scratch));
+}
+
+/* Between spaces, of a row with words and one without. A word for an outcome damages a row, and a
+ * label may hold two numbers. */
+static bool could_share_columns(const nd_shape *wordy, const nd_shape *bare)
+{
+    if (wordy->digits + 1 == bare->digits && wordy->cells == bare->cells &&
+        wordy->first.kind == ND_TOKEN_TEXT &&
+        (nd_is_digit(*wordy->first.text) ||
+         nd_says(&wordy->first,
+                 "zero one two three four five six seven eight nine ten eleven twelve")))
+        return true;
+    return wordy->is_tabular && bare->numbers > 1 && wordy->numbers + 2 >= bare->numbers &&
+           bare->numbers + 2 >= wordy->numbers &&
+           (wordy->has_pair || wordy->numbers + 1 == bare->numbers) &&
+           (wordy->digits < wordy->numbers || wordy->inexact || !bare->inexact ||
+            nd_is_numeric(&wordy->first));
+}
+
+/* Lines of bare numbers are alike, and so are those of one template, or of the same columns. */
+static bool are_alike(const nd_shape *row, const nd_shape *line)
+{
+    const nd_shape *wordy = line->words ? line : row, *other = line->words ? row : line;
+    if (!wordy->words || row->template == line->template ||
+        (!other->words && wordy->holds_list && wordy->inexact))
+        return true;
+    const bool both_have_words = other->words || other->first.is_null;
+    const bool is_labelled_row = (wordy->is_tabular && both_have_words) ||
+                                 (wordy->numbers > 2 && wordy->numbers == other->numbers);
+    if (row->delimiter != line->delimiter ||
+        (!is_labelled_row &&
+         nd_says(&wordy->first, "total totals sum all mean average avg variance var sd std stdev "
+                                "median mode min max range count n dice sides seed time")))
+        return false;
+    if (row->delimiter)
+        return row->cells == line->cells ||
+               (nd_is_numeric(&line->first) && !line->first.is_quoted && row->is_tabular);
+    return both_have_words ? row->is_tabular && line->is_tabular
+                           : could_share_columns(wordy, other);
+}
+
+/* The last band of a wrapped table may be narrow, under the labels of the first band. */
+static bool ends_band(const nd_reader *r, const nd_block *block, const nd_shape *line, bool is_top)
+{
+    nd_span rest = {r->cells.at + block->begin, r->cells.at + block->end}, row;
+    for (size_t i = 0; i < 4 && !line->has_marks && nd_next_row(&rest, &row); i++)
+        if (nd_same_text(row.begin, &line->first))
+            return i ? block->last.numbers == line->numbers : is_top;
+    return false;
+}
+
+/* Whether a line is the block's next row, as even a damaged one is if it has the next outcome.
+ * "Total" beside the sum of the outcomes is none. Where a table is asked for, a blank line parts
+ * two unless the outcomes run on over it, and a comment unless they rise or a list is unfinished.
+ */
+bool nd_continues(const nd_reader *r, const nd_block *block, const nd_shape *line)
+{
+    const nd_shape *last = &block->last;
+    const bool is_wide = nd_could_be_wide(block),
+               starts_band = line->ascends && line->start > block->top.most;
+    const bool rises = last->start != ND_NOT_WHOLE && line->start > last->start;
+    const bool runs_on = rises && line->start - 1 == last->start;
+    const bool is_short_list = last->start == ND_NOT_WHOLE && !block->above[2].at &&
+                               block->numbers < r->hints->outcome_count;
+    const bool spans_comment = is_wide ? line->numbers == last->numbers : rises || is_short_list;
+    const bool spans_gap =
+        (is_wide ? starts_band : runs_on) || (spans_comment && !r->next.has_blank);
+    if (last->delimiter == ND_IN_BRACKETS || last->is_vector != line->is_vector ||
+        (r->hints->table && r->next.has_gap && !spans_gap) ||
+        (nd_says(&line->first, "total totals") && !nd_can_occur(r, line->start) && !is_wide &&
+         line->lead != block->top.lead))
+        return false;
+    return are_alike(last, line) || are_alike(&block->top, line) ||
+           (is_wide && ends_band(r, block, line, starts_band)) ||
+           (runs_on && line->lead == last->lead && !line->is_remark && !last->is_remark &&
+            line->cells > 1 && last->cells > 1);
+}

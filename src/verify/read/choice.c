@@ -1,0 +1,130 @@
+/* Chooses the block that is the table, and accounts for the others. */
+#include "verify/read/reader.h"
+
+#include <stdlib.h>
+
+/* The table is a block of the highest standing in its file. */
+typedef enum {
+    NO_NUMBERS,
+    ONE_NUMBER,
+    CAPTION,
+    DOUBTFUL,
+    TABLE
+} standing;
+
+static standing standing_of(const nd_reader *r, const nd_block *block)
+{
+    const nd_shape *line = &block->last;
+    const size_t rows = block->rows - block->has_names;
+    const bool starts_with_value = nd_has_digits(&line->first) && !nd_is_integer(&line->first);
+    if (!block->numbers)
+        return NO_NUMBERS;
+    if (line->delimiter == ND_IN_BRACKETS ? !line->is_remark || rows > 1
+                                          : !line->words || line->holds_list || starts_with_value)
+        return TABLE;
+    if (rows > 1 && ((block->numbers > rows + 1 && !line->is_remark) ||
+                     (rows > 2 && rows >= ND_MIN(r->hints->outcome_count, 9))))
+        return TABLE;
+    if (line->numbers < 2)
+        return rows > 1 ? CAPTION : ONE_NUMBER;
+    const bool is_row =
+        line->is_tabular && !line->first.is_quoted && (line->inexact || line->delimiter);
+    return rows > 1 || line->gives_value || is_row ? DOUBTFUL : CAPTION;
+}
+
+/* Two tables need --table, and something between them. A frame too wide for the terminal repeats
+ * its row labels under other names. */
+static bool check_pair(nd_reader *r, const nd_block *first, const nd_block *second)
+{
+    const nd_token *one = r->cells.at + first->begin, *other = r->cells.at + second->begin;
+    if (first->header && second->header && first->header != second->header &&
+        first->rows == second->rows && second->above[0].line <= first->last.first.line &&
+        nd_same_text(one, other))
+        return nd_refuse(
+            r, second->break_line,
+            "the frame's columns are wrapped; print each row on one line, or save CSV");
+    return (r->hints->table && (first + 1 < second || second->has_gap || second->break_line)) ||
+           nd_refuse(r, second->break_line ? second->break_line : other->line,
+                     "this line interrupts the data from line %zu; if a second table starts here, "
+                     "choose one with --table, or else mend the line or start it with #",
+                     one->line);
+}
+
+/* A caption is a damaged row if it names an outcome that the table lacks, and either starts as the
+ * rows do or ends in a chance. Which outcomes the table lacks is known later. */
+static bool pass_caption(nd_reader *r, const nd_block *caption, const nd_block *table)
+{
+    const nd_shape *line = &caption->last, *row = &table->last;
+    const bool is_total = line->numbers == 1 && nd_says(&line->first, "total");
+    bool could_be_row = line->delimiter == row->delimiter && line->template == row->template;
+    if (line->delimiter != ND_IN_BRACKETS && !line->is_remark)
+        could_be_row =
+            line->gives_value || (row->delimiter != ND_IN_BRACKETS &&
+                                  (line->lead == row->lead || (table->has_labels && !is_total)));
+    could_be_row &= caption > table || !table->break_line;
+    nd_note_skipped(r, r->cells.at[caption->begin].line);
+    for (size_t i = caption->begin; could_be_row && i < caption->end; i++)
+        if (nd_is_integer(r->cells.at + i) && !nd_push(r, &r->suspects, r->cells.at[i]))
+            return false;
+    return true;
+}
+
+bool nd_choose_table(nd_reader *r)
+{
+    const nd_block *table = NULL, *last = NULL, *end = r->blocks + r->block_count;
+    standing highest = ONE_NUMBER;
+    size_t tables = 0;
+    for (const nd_block *block = r->blocks; block < end; block++)
+        highest = ND_MAX(highest, standing_of(r, block));
+    for (const nd_block *block = r->blocks; block < end; block++) {
+        const standing own = standing_of(r, block);
+        if (own == DOUBTFUL && own < highest && tables < r->hints->table)
+            return nd_refuse(r, block->last.first.line,
+                             "this could be a table or a remark, so the tables cannot be counted; "
+                             "start the line with #");
+        if (own < highest)
+            continue;
+        if (last && !check_pair(r, last, block))
+            return false;
+        table = ++tables == ND_MAX(r->hints->table, 1) ? block : table;
+        last = block;
+    }
+    r->cells.count = table ? table->end : 0;
+    if (!table)
+        return r->hints->table < 2 ||
+               nd_refuse(r, 0, "--table %zu is past the last table, which is %zu", r->hints->table,
+                         tables);
+    for (const nd_block *block = r->blocks; block < end; block++) {
+        if (!block->numbers || standing_of(r, block) == highest)
+            continue;
+        if (block->rows > 2 && block->numbers > table->numbers
+                ? !check_pair(r, ND_MIN(table, block), ND_MAX(table, block))
+                : !pass_caption(r, block, table))
+            return false;
+    }
+    r->table = *table;
+    nd_drop_front(&r->cells, table->begin);
+    return nd_lay_out(r);
+}
+
+static int compare_to_outcome(const void *outcome, const void *value)
+{
+    return ND_COMPARE(*(const int64_t *)outcome, ((const nd_read_value *)value)->outcome);
+}
+
+/* A fixture may lack any case. A lone word beside a list that is short, or that may stop anywhere,
+ * could be a value. */
+bool nd_check_captions(nd_reader *r, const nd_reading *values)
+{
+    if (values && !values->has_outcomes)
+        return !r->table.lone_word.line || values->count >= r->hints->outcome_count ||
+               nd_refuse_token(r, &r->table.lone_word);
+    int64_t outcome = 0;
+    for (size_t i = 0; i < r->suspects.count; i++)
+        if (!values || (nd_whole_value(r->suspects.at + i, &outcome) && nd_can_occur(r, outcome) &&
+                        !bsearch(&outcome, values->values, values->count, sizeof *values->values,
+                                 compare_to_outcome)))
+            return nd_refuse(r, r->suspects.at[i].line,
+                             "this could be a damaged row; mend it, or start the line with #");
+    return true;
+}
