@@ -183,9 +183,49 @@ static const example readable[] = {
     {"[[\"t\", \"q\", \"n\"], [2, 0.25, 1], [3, 0.5, 2], [4, 0.25, 1]]", TABLE, "q"},
     {"      q  n\nt\n2  0.25  1\n3   0.5  2\n4  0.25  1\n", TABLE, "q"},
     {"$ ./dice 2 2\nx 2 3 4\np 0.25 0.5 0.25\n", TABLE, NULL},
+    {"- x: 2\n  p: 0.25\n- x: 3\n  p: 0.5\n- x: 4\n  p: 0.25\n", TABLE, NULL},
+    {"   sum     p  cum prob\n0    2  0.25      0.25\n1    3   0.5      0.75\n2    4  0.25      "
+     "1.00\n",
+     TABLE, "p"},
+    {"  The sum    p cum prob\n1       2 0.25     0.25\n2       3  0.5     0.75\n3       4 0.25    "
+     " 1.00\n",
+     TABLE, "p"},
+    {"  result damage    p\n1   miss      2 0.25\n2    hit      3  0.5\n3   crit      4 0.25\n",
+     TABLE, NULL},
+    {"# hits,Chance (%)\n2,25\n3,50\n4,25\n", PERCENT, NULL},
+    {"# damage percent\n2 25\n3 50\n4 25\n", PERCENT, NULL},
+    {"name,x,p\n!crit,2,0.25\nmid,3,0.5\nhi,4,0.25\n", TABLE, NULL},
+    {"2\t0.25\t(1, 1, 1)\n3\t0.5\t(1, 2, 1)\n4\t0.25\t(2, 2, 1)\n", TABLE, NULL},
+    {"[\n\t// pmf\n\t0.25,\n\t0.5,\t# 3\n\t0.25\n]\n", LIST, NULL},
+    {"0.25 #float32, 1,000\n0.5 //2\n0.25# 4\n", LIST, NULL},
+    {"Sum\tP\n2\t\t0.25\n3\t\t0.5\n4\t\t0.25\n", TABLE, NULL},
+    {"2 # 0.25\n3 ## 0.5\n4 # 0.25\n", TABLE, NULL},
+    {"miss: 2 -> 0.25\nhit: 3 -> 0.5\ncrit: 4 -> 0.25\n", TABLE, NULL},
+    {"Sum of 2 dice 2 3 4\np 0.25 0.5 0.25\n", TABLE, NULL},
+    {"  [,1] [,2]\nx    2    3\np 0.25  0.5\n  [,3]\nx    4\np 0.25\n", TABLE, NULL},
+    {"      2    3  \\\nq  0.25  0.5\n\n      4\nq  0.25\n", TABLE, NULL},
+    {"2,0.25,3 rows omitted\n3,0.5,dmg 1.5\n4,0.25,2+2\n10,000 trials\n", TABLE, NULL},
+    {"x,value,err,b\n2,0.25,NaN,<3\n3,0.5,NaN,3-3\n4,0.25,NaN,>3\n", TABLE, NULL},
+    {"{\"p\":[0.25,0.5,0.25],\"err\":[null,null,null]}", LIST, NULL},
+    {"{\"x\":2,\"p\":0.25}\n{\"x\":3,\"p\":0.5}\n{\"x\":4,\"p\":0.9,\"dbg\":{\"a\":1}}\n",
+     "2:0.25 3:0.5 4:0.9", NULL},
+    {"structure(c(0.25, 0.5, 0.25), names = c(\"2\", \"3\", \"4\"))", TABLE, NULL},
+    {"const P: [f64; 3] = [0.25, 0.5, 0.25], strides=[1];", LIST, NULL},
+    {"{\"dice\":[[1,2],[1,2]],\"mode\":{\"x\":3,\"p\":0.5},\"pmf\":[0.25,0.5,0.25]}", LIST, NULL},
+    {"P(X=2) = 0.25\nP(X>2) = 0.75\n", "2:0.25 >2:0.75", NULL},
+    {"2 3\n1 2\n", "2:1 3:2", NULL},
+    {"             q result\nDice sum\n2         0.25   miss\n3          0.5    hit\n4         "
+     "0.25   crit\n",
+     TABLE, NULL},
+    {"  t     q  err\n  2  0.25\n  3   0.5\n  4  0.25\n", TABLE, "q"},
+    {"Total 2 3 4\nq 0.25 0.5 0.25\ncdf 0.25 0.75 1\n", TABLE, "q"},
+    {" t    q   class\n 2 0.25 1/2 dmg\n 3  0.5    1.5x\n 4 0.25     1+1\n", TABLE, NULL},
+    {":(,2,0.25\n!,3,0.5\n:),4,0.25\n", TABLE, NULL},
+    {"t,note,q\n2,,3\n3,,4\n", "2:3 3:4", NULL},
+    {"       0   1    2\nSum of 2 dice 2 3 4\nq   0.25 0.5 0.25\n", TABLE, NULL},
     /* A line is a row if it is shaped as the others are, and else a caption. */
     {"x,p\n2,0.25\n3,0.5\n4;0.9\n", "2:0.25 3:0.5 4:0.9", NULL},
-    {"a 2 0.25\nb 3 0.5\n#c 4 0.9\n", "2:0.25 3:0.5 4:0.9", NULL},
+    {"a,2,0.25\n#b,3,0.9\nb,3,0.5\nc,4,0.25\n", TABLE, NULL},
     {"2 0.25\n3 0.5\nerror 1e-16\nMost likely: 4 (25%)\n", "2:0.25 3:0.5", NULL},
     {"2 0.25\n3 0.5\n4 0.25\nerror 1e-16\n", TABLE, NULL},
     {"sum 2: 0.25\nsum 3: 0.5\nsum 4: 0.25\nMost likely: 3 (50%)\n", TABLE, NULL},
@@ -194,7 +234,7 @@ static const example readable[] = {
     {"7-9,2,0.25\ntier 2,3,0.5\n#1,4,0.25\n", TABLE, NULL},
     {"#end 3 4\nsum 2: 0.25\nsum 4: 0.25\n", "2:0.25 4:0.25", NULL},
     {"a,2,0.25\nb,3,0.5\nc,4,0.25\n#1,5,0.9\n", TABLE " 5:0.9", NULL},
-    {"a,1,0\nb,2,0.25\nc,3,0.5\n#d,4,0.9\n", "1:0 2:0.25 3:0.5 4:0.9", NULL},
+    {"a 2 0.25\nb 3 0.5\nc 4 0.25\n#end 3 4\n", TABLE, NULL},
     {"a 2 1\na 3 2\na 4 1\ntier 2 5 9\n", "2:1 3:2 4:1 5:9", NULL},
     /* A caption may name an outcome that the table lacks. */
     {"kind,x,p\na,2,0.25\na,3,0.5\nmode 4\n", "2:0.25 3:0.5", NULL},
@@ -249,7 +289,7 @@ static const example refused[] = {
     {"0.25,,0.25\n", "line 1: a cell is empty", NULL},
     {"0.25 oops\n0.5\n0.25\n", "from line 1", NULL},
     {"2 <0.001\n3 0.5\n4 0.25\n", "line 1: this row has a < or >", NULL},
-    {"0.25\nagain\n0.5\n", "line 2: this line interrupts", NULL},
+    {"0.25\nagain\n0.5\n", "line 2: the data from line 1 break off", NULL},
     {"[0.25, 0.5, 0.25]\n[0.25, 0.75, 1.0]\n", "--column", NULL},
     {"[0.25, 0.5, 0.2", "never closed", NULL},
     {"[0,25, 0,05, 0,25]", "line 1: a comma could be", NULL},
@@ -265,8 +305,25 @@ static const example refused[] = {
     {"PK\3\4", ".npz", NULL},
     {"kind,x,p\na,2,\n7,3,0.5\nb,4,0.25\nc,5,0\n", "line 2: a cell is empty", NULL},
     {"kind x p\na 2 oops\nb 3 0.5\nc 4 0.25\n", "line 2: this could be a damaged row", NULL},
-    {"2 0.25\n3 0.5\nP(X=4) = 1\n", "line 3: this could be a damaged row", NULL},
-    {"roll 2 gives 0.9\n3 0.5\n4 0.25\n", "line 1: this could be a damaged row", NULL},
+    {"2 0.25\nP(X=4) = 1\n", "line 2: this could be a damaged row", NULL},
+    {"roll 2 gives 0.9\n4 0.25\n", "line 1: this could be a damaged row", NULL},
+    {"Sum 2: 0.25\nSum 3: 0.5\nSum 4: <0.001\n", "line 3: this row has a < or >", NULL},
+    {"P(X=2) = 0.25\nP(X=3) = 0.5\nP(X>=4) = 0.9\n", "line 3: this row has a < or >", NULL},
+    {"   V1  V2\nx 2.00 3.0\np 0.25 0.5\n   V3\nx 4.0\np 0.9\n", "columns are wrapped", NULL},
+    {"name,x,p\n# low,2,0.9\nmid,3,0.5\nhi,4,0.25\n", "line 2: this could be a damaged row", NULL},
+    {"x,p\n2,0.25\n3,0.5\n4,- 0.25\n", "line 4: '- 0.25'", NULL},
+    {"{\"x\":2,\"p\":0.25 0.9}\n{\"x\":3,\"p\":0.5}\n", "line 1: an item here is unlike", NULL},
+    {"{\"x\":2,\"p\":0.25}\n{\"x\":3,\"p\":0.5,\"p\":NaN}\n", "line 2: ", NULL},
+    {"{\"2\":{\"p\":0.25},\"3\":{\"p\":0.5},\"4\":{\"p\":\"error\"}}", "'error' is not one real",
+     NULL},
+    {"[(2,0.25),(3,0.5),(4,0.25),\"error\"]", "an item here is unlike", NULL},
+    {"{\"columns\":[\"p\"],\"index\":[2,3,4],\"data\":[[0.25],[0.5]]}", "an item here is unlike",
+     NULL},
+    {"[0.25, 8: 0.5, 9: 0.25]", "an item here is unlike", NULL},
+    {" x  # of ways  result\n 2          1 level 1\n 3          2 level 1\n 4          1 level 2\n",
+     "--column", NULL},
+    {"[1,2,1]/5", "a number stands outside the brackets", NULL},
+    {"[1,9]\n[1,2,1]\n", "--table", NULL},
     {"  kind x p\n0 a 2 0.25\n1 b 3 0.5\n2 c d 4 oops\n", "line 4: ", NULL},
     {"{\"rows\": [[2, 0.25], [3, 0.5]], \"last\": [4, 1]}", "line 1: this could be a damaged row",
      NULL},
@@ -293,7 +350,8 @@ static const example refused[] = {
     {"x,p,count\n2,0.25,1\n3,oops,2\n4,0.25,1\n", "--column", NULL},
     {"x,p\n2,0.25\n3,0.5\nfour,0.9\n", "line 4: 'four'", NULL},
     {"2 0.25\n3 0.5\nfour 0.9\n", "line 3: ", NULL},
-    {"0.25\n0.5\n0.25\n\nroll=2 p=0.9\nroll=3 p=0.1\n", "line 5: this line interrupts", NULL},
+    {"0.25\n0.5\n0.25\n\nroll=2 p=0.9\nroll=3 p=0.1\n", "line 5: the data from line 1 break off",
+     NULL},
     {"{\"1\": 0.5, \"2\": 0.5}\n\nx,p\n2,0.25\n3,0.5\n4,0.25\n", "--table", NULL},
     {"x,p\n2,0.25\n3,0.5\n4,0.25\n\nb\nRoll 2 25\nRoll 3 50\nRoll 4 99\n", "--table", NULL},
     {"x,n\n2,1\n3,2\n4,1\n\nother: c(0, 1, 9, 1)\n", "--table", NULL},
@@ -302,7 +360,7 @@ static const example refused[] = {
     {"k=2, w=1\nk=4, w=9\nk=6, w=2\nk=8, w=1\n\n2\t1\n3\t2\n4\t1\n5\t0\n6\t0\n", "--table", NULL},
     {"[1] 0.25 0.5 0.25\n[1] 1\n", "line 2: ", NULL},
     {"2: 0.25\n3: 0.5\n4: 0.25\n5: error\n", "line 4: 'error'", NULL},
-    {"a,2,0.25\n#b,3,0.9\nb,3,0.5\nc,4,0.25\n", "line 3: outcome 3 is also on line 2", NULL},
+    {"a 2 0.25\nb 3 0.5\n#c 4 0.9\n", "line 3: this could be a damaged row", NULL},
     {"    X1  X2\n1 0.25 0.5\n    X3\n1 0.25\n", "line 3: the frame's columns are wrapped", NULL},
     {"x,p\n2,0.25\nb\nx,p\n3,0.5\n", "--table", NULL},
     {"{\"p\": [0.25, 0.5, 0.25], \"rest\": [0.9]}", "--table", NULL},
@@ -371,6 +429,8 @@ static const char *const second_tables[] = {
     "x p\n1 0.2\n2 0.2\n3 0.2\n4 0.2\n5 0.2\nb\nx p\n2 0.25\n3 0.5\n4 0.25\n",
     "\"a\",1.5,0.5,1,2\n#,p\n1,0.5\n2,0.5\n\n\"b\",3,0.7,2,4\n#,p\n2,0.25\n3,0.5\n4,0.25\n",
     "x,p\n1,0.5\n2,0.5\nx,p\n2,0.25\n3,0.5\n4,0.25\n",
+    "\"2.5\",0.5,0.5,0,1\n#,p\n0,0.5\n1,0.5\n\"5\",3,0.7,2,4\n#,p\n2,0.25\n3,0.5\n4,0.25\n",
+    "a: [0.25, 0.9, 0.25]\nb: {2: 0.25, 3: 0.5, 4: 0.25}\n",
     "1 0.5\n2 0.5\n\n2 0.25\n3 0.5\n4 0.25\n\n1 1\n",
     "{\"a\": {\"1\": 0.5, \"2\": 0.5}, \"b\": {\"2\": 0.25, \"3\": 0.5, \"4\": 0.25}}",
     "[0.5, 0.5]\n{2: 0.25, 3: 0.5, 4: 0.25}\n",
@@ -448,7 +508,7 @@ static const struct {
     {"Trials: 1000000\nSum 1: 0.5\nSum 3: 0.25\n", 2},
     {"damage 1 3 5\nvalue 0.5 0.25 0.125\n", 3},
     {"1 0.5\n2 0\n3 0.25\nerror 1e-16\n", 3},
-    {"a 1 0.5\na 2 0\n#b 3 0.9\n", 3},
+    {"a 1 0.5\na 2 0\n#b 3 0.9\n", 0},
 };
 
 START_TEST(an_endless_list_cannot_end_in_a_word)
@@ -497,6 +557,20 @@ START_TEST(picks_the_outcomes)
 }
 END_TEST
 
+START_TEST(a_scalar_holds_only_in_its_own_object)
+{
+    static const char file[] =
+        "[{\"n\": 6, \"cases\": [{\"x\": 1, \"value\": 0.5}, {\"x\": 2, \"value\": 0.5}]},"
+        "{\"n\": 7, \"cases\": [{\"x\": 1, \"value\": 0.5}, {\"x\": 2, \"value\": 0.5}]}]";
+    nd_case_table table;
+    ASSERT_OK(nd_read_cases(&table, file, strlen(file), &(nd_read_hints){.table = 2}, NULL));
+    ck_assert_str_eq(table.names[2], "");
+    ck_assert_str_eq(table.names[3], "n");
+    ck_assert_str_eq(table.cells[3].text, "7");
+    nd_case_table_release(&table);
+}
+END_TEST
+
 START_TEST(a_scalar_holds_for_every_case)
 {
     static const char file[] = "{\"n\": 7, \"at\": [1, 2], \"value\": [0.5, 0.25]}";
@@ -518,6 +592,17 @@ START_TEST(reads_npy_integers)
     summarise(text, file, sizeof file - 1, NULL);
     ck_assert_str_eq(text, "-2:7 3:256 counts");
     ck_assert(!summarise(text, file, sizeof file - 2, NULL));
+}
+END_TEST
+
+START_TEST(reads_a_wide_npy_array)
+{
+    static const char file[] = "\x93NUMPY\x02\0\x39\0\0\0"
+                               "{'descr': '|u1', 'fortran_order': False, 'shape': (2,3)}\n"
+                               "\2\3\4\1\2\1";
+    char text[512];
+    summarise(text, file, sizeof file - 1, NULL);
+    ck_assert_str_eq(text, "2:1 3:2 4:1 counts");
 }
 END_TEST
 
@@ -666,7 +751,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_later_table_cannot_lose_its_first_row);
     tcase_add_test(tests, picks_the_outcomes);
     tcase_add_test(tests, a_scalar_holds_for_every_case);
+    tcase_add_test(tests, a_scalar_holds_only_in_its_own_object);
     tcase_add_test(tests, reads_npy_integers);
+    tcase_add_test(tests, reads_a_wide_npy_array);
     tcase_add_loop_test(tests, refuses_npy_headers, 0, COUNT(bad_npy_headers));
     tcase_add_test(tests, refuses_past_limits);
 

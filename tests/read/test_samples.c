@@ -40,7 +40,15 @@ static const example samples[] = {
     {"3\n2.5\n", "line 2: '2.5' is not a whole number", NULL},
     {"3\nnan\n", "line 2: 'nan' is not a whole number", NULL},
     {"[3, 2, ..., 3]", "elided", NULL},
-    {"3\noops\n4\n", "line 2: this line interrupts", NULL},
+    {"3\noops\n4\n", "line 2: the data from line 1 break off", NULL},
+    {"9 critical hit\n3 hit\n3 weak hit\n", "3:2 9:1", NULL},
+    {"Total: 2\nTotal: 3\n", "2:1 3:1", NULL},
+    {"[[1]]\n[1] 2\n\n[[2]]\n[1] 3\n", "2:1 3:1", NULL},
+    {"label,roll\nhit,NA\nhit,2\n", "line 2: 'NA'", NULL},
+    {"label,roll\nhit,\nhit,2\nhit,3\n", "line 2: a cell is empty", NULL},
+    {"{\"roll\":2}\n{\"roll\":\"error\"}\n", "line 2: 'error'", NULL},
+    {"[\"error\",2,3]", "line 1: 'error'", NULL},
+    {"[2,3,4]\nmore: 9 9 9 9\n", "line 2: ", NULL},
     {"who,roll\nx,3\ny,\nz,2\n", "line 3: ", NULL},
     {"who,roll\na,3\nb,2\nc,oops\n", "line 4: 'oops'", NULL},
     {"who,roll\na,3\nb,2\n#1,7\n", "line 4: this could be a comment or a row", NULL},
@@ -62,6 +70,8 @@ static const example histograms[] = {
     {"4,1000\n2,0\n9,1\n", "4:1000 9:1", NULL},
     {"2 0.25\n3 0.75\n", "line 1: a histogram holds how often", NULL},
     {"1 3 1 7", "does not fit", NULL},
+    {"1 25\n2 50\n3 25\ndtype: int64\n", "a row index or the outcomes", NULL},
+    {"     25 2\n     50 3\n     25 4\n     90 error\n", "line 4: ", NULL},
 };
 
 typedef struct {

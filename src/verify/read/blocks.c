@@ -60,7 +60,9 @@ static bool could_share_columns(const nd_shape *wordy, const nd_shape *bare)
 static bool are_alike(const nd_shape *row, const nd_shape *line)
 {
     const nd_shape *wordy = line->words ? line : row, *other = line->words ? row : line;
-    if (!wordy->words || row->template == line->template ||
+    if (!wordy->words ||
+        (row->template == line->template &&
+         (row->delimiter == line->delimiter || !wordy->is_remark)) ||
         (!other->words && wordy->holds_list && wordy->inexact))
         return true;
     const bool both_have_words = other->words || other->first.is_null;
@@ -72,45 +74,84 @@ static bool are_alike(const nd_shape *row, const nd_shape *line)
                                 "median mode min max range count n dice sides seed time")))
         return false;
     if (row->delimiter)
-        return row->cells == line->cells ||
-               (nd_is_numeric(&line->first) && !line->first.is_quoted && row->is_tabular);
+        return row->cells == line->cells || (nd_is_numeric(&line->first) && row->is_tabular);
     return both_have_words ? row->is_tabular && line->is_tabular
                            : could_share_columns(wordy, other);
 }
 
-/* The last band of a wrapped table may be narrow, under the labels of the first band. */
-static bool ends_band(const nd_reader *r, const nd_block *block, const nd_shape *line, bool is_top)
+static bool could_start_band(const nd_block *block, const nd_shape *line)
 {
-    nd_span rest = {r->cells.at + block->begin, r->cells.at + block->end}, row;
-    for (size_t i = 0; i < 4 && !line->has_marks && nd_next_row(&rest, &row); i++)
+    return line->ascends && line->start > block->top.most;
+}
+
+/* The last band of a wrapped table may be narrow, under the labels of the first band. */
+static bool ends_band(const nd_reader *r, const nd_block *block, const nd_shape *line)
+{
+    const nd_shape *top = &block->top;
+    nd_span rest = {r->cells.at + block->begin,
+                    r->cells.at + ND_MIN(block->end, block->begin + ND_MAX_COLUMNS)},
+            row;
+    for (size_t i = 0; i < 4 && top->ascends && top->numbers > 1 && nd_next_row(&rest, &row); i++)
         if (nd_same_text(row.begin, &line->first))
-            return i ? block->last.numbers == line->numbers : is_top;
+            return i ? block->last.numbers == line->numbers
+                     : top->numbers > 2 && could_start_band(block, line) &&
+                           line->has_marks == top->has_marks;
     return false;
 }
 
-/* Whether a line is the block's next row, as even a damaged one is if it has the next outcome.
- * "Total" beside the sum of the outcomes is none. Where a table is asked for, a blank line parts
- * two unless the outcomes run on over it, and a comment unless they rise or a list is unfinished.
- */
+/* "p: 0.25" after "x: 2", as in YAML. */
+bool nd_completes_row(const nd_block *block, const nd_shape *line)
+{
+    return block->last.is_key && line->cells == 2 && line->first.kind == ND_TOKEN_TEXT &&
+           !line->is_key;
+}
+
+static bool has_next_outcome(const nd_shape *last, const nd_shape *line)
+{
+    return last->start != ND_NOT_WHOLE && line->start > last->start &&
+           line->start - 1 == last->start;
+}
+
+/* Where a table is asked for, a blank line parts two unless the outcomes run on over it. So does a
+ * comment, unless they rise or a list without a comment of its own is unfinished. */
+static bool spans_gap(const nd_reader *r, const nd_block *block, const nd_shape *line)
+{
+    const nd_shape *last = &block->last;
+    if (nd_could_be_wide(block))
+        return could_start_band(block, line) ||
+               (!r->next.has_blank && line->numbers == last->numbers);
+    if (r->next.has_blank)
+        return has_next_outcome(last, line);
+    return last->start != ND_NOT_WHOLE
+               ? line->start > last->start
+               : !block->above[2].at && block->numbers < r->hints->outcome_count;
+}
+
+/* Even a damaged line is a row if it has the next outcome and starts as the last row did, or if
+ * both end in a chance. "P(X>3)" may follow "P(X=3)". Any sample may follow any other. */
+static bool follows_on(const nd_reader *r, const nd_shape *last, const nd_shape *line)
+{
+    if (line->is_tail != last->is_tail)
+        return (has_next_outcome(last, line) || (line->is_tail && line->start == last->start)) &&
+               !r->next.has_gap && nd_can_occur(r, line->start) &&
+               nd_same_text(&line->first, &last->first);
+    if (line->is_remark || last->is_remark)
+        return false;
+    if (r->is_streamed && !line->lead && !last->lead && line->numbers == last->numbers)
+        return true;
+    return has_next_outcome(last, line) && line->cells > 1 && last->cells > 1 &&
+           (line->lead == last->lead || (line->gives_value && last->gives_value));
+}
+
+/* "Total" beside the sum of the outcomes is no row. */
 bool nd_continues(const nd_reader *r, const nd_block *block, const nd_shape *line)
 {
     const nd_shape *last = &block->last;
-    const bool is_wide = nd_could_be_wide(block),
-               starts_band = line->ascends && line->start > block->top.most;
-    const bool rises = last->start != ND_NOT_WHOLE && line->start > last->start;
-    const bool runs_on = rises && line->start - 1 == last->start;
-    const bool is_short_list = last->start == ND_NOT_WHOLE && !block->above[2].at &&
-                               block->numbers < r->hints->outcome_count;
-    const bool spans_comment = is_wide ? line->numbers == last->numbers : rises || is_short_list;
-    const bool spans_gap =
-        (is_wide ? starts_band : runs_on) || (spans_comment && !r->next.has_blank);
-    if (last->delimiter == ND_IN_BRACKETS || last->is_vector != line->is_vector ||
-        (r->hints->table && r->next.has_gap && !spans_gap) ||
-        (nd_says(&line->first, "total totals") && !nd_can_occur(r, line->start) && !is_wide &&
-         line->lead != block->top.lead))
+    const bool is_total = nd_says(&line->first, "total totals") && !nd_can_occur(r, line->start) &&
+                          !nd_could_be_wide(block) && line->lead != block->top.lead;
+    if (last->delimiter == ND_IN_BRACKETS || last->is_vector != line->is_vector || is_total ||
+        (r->hints->table && r->next.has_gap && !spans_gap(r, block, line)))
         return false;
-    return are_alike(last, line) || are_alike(&block->top, line) ||
-           (is_wide && ends_band(r, block, line, starts_band)) ||
-           (runs_on && line->lead == last->lead && !line->is_remark && !last->is_remark &&
-            line->cells > 1 && last->cells > 1);
+    return are_alike(last, line) || are_alike(&block->top, line) || follows_on(r, last, line) ||
+           nd_completes_row(block, line) || ends_band(r, block, line);
 }

@@ -26,7 +26,7 @@ static bool is_named(const nd_item *item)
 static bool holds_data(const nd_item *item)
 {
     return item->inside.begin && item->numbers &&
-           !nd_says(item->key, "shape dim .dim row.names columns schema");
+           !nd_says(item->key, "shape dim .dim dimnames row.names columns schema");
 }
 
 /* The place of a key among the names of a block of records, or their count. */
@@ -38,9 +38,13 @@ static size_t column_named(const nd_reader *r, const nd_block *block, const nd_t
     return column;
 }
 
-/* "dice": [6, 6], or a record that has neither an outcome and a chance nor two of the rows' keys.
- */
-static bool could_be_parameters(nd_reader *r, const nd_item *group)
+typedef enum {
+    DATA,
+    RECORD,    /* with an outcome and a chance, or with two of the rows' keys */
+    PARAMETERS /* any other record, or a short list of integers with a name: "dice": [6, 6] */
+} content;
+
+static content content_of(nd_reader *r, const nd_item *group)
 {
     const char *name = is_named(group) ? nd_name_of(r, group->key) : NULL;
     const nd_block *last = r->block_count ? r->blocks + r->block_count - 1 : NULL;
@@ -49,13 +53,24 @@ static bool could_be_parameters(nd_reader *r, const nd_item *group)
     nd_item item;
     for (nd_span rest = group->inside; nd_next_item(&rest, &item);) {
         named += is_named(&item) && !holds_data(&item) ? item.numbers : 0;
-        known += nd_says(item.key, "x k sum outcome p pmf prob probability") ||
+        known += nd_says(item.key, "x k sum outcome p pmf prob probability value") ||
                  (follows_records && item.key && column_named(r, last, item.key) < last->top.cells);
         integers += !item.key && (nd_is_integer(item.token) || item.token->is_null);
     }
-    return nd_names(name, ND_NAMES_PARAMETER) || (named == group->numbers && known < 2) ||
-           (integers == group->numbers && integers < r->hints->outcome_count &&
-            !nd_names(name, ND_NAMES_KNOWN));
+    if (named == group->numbers)
+        return known < 2 ? PARAMETERS : RECORD;
+    const bool is_short =
+        integers == group->numbers && integers < (r->hints->table ? 2 : r->hints->outcome_count);
+    const bool has_name = name ? !nd_names(name, ND_NAMES_KNOWN)
+                               : group->call || group->token->mark == '(' || integers == 1 ||
+                                     nd_count_kind(group->inside, ND_TOKEN_TEXT) > 1;
+    return nd_names(name, ND_NAMES_PARAMETER) || (is_short && has_name) ? PARAMETERS : DATA;
+}
+
+static bool refuse_unlike(nd_reader *r, const nd_item *item)
+{
+    return nd_refuse(r, item->token->line,
+                     "an item here is unlike the others; print one list, map or table");
 }
 
 /* Into the scratch: the label, if any, and the list's values or its keys. */
@@ -63,12 +78,17 @@ static bool take_cells(place at, const nd_token *label, const nd_item *list, boo
 {
     nd_reader *r = at.r;
     nd_item item;
+    bool has_keys = false, has_bare = false;
     r->scratch.count = 0;
     if (label && !nd_push(r, &r->scratch, wants_keys ? (nd_token){.line = label->line} : *label))
         return false;
     if (!list->token->mark)
         return nd_expand_range(r, list->inside);
     for (nd_span rest = list->inside; nd_next_item(&rest, &item);) {
+        *(item.key ? &has_keys : &has_bare) = true;
+        if (item.numbers &&
+            (item.key ? has_bare && !is_named(&item) : has_keys && list->token->mark == '{'))
+            return refuse_unlike(r, &item);
         nd_token cell = wants_keys && item.key ? *item.key : *item.token;
         cell.is_binary32 |= at.is_binary32;
         if (!nd_push(r, &r->scratch, cell.mark ? (nd_token){.line = cell.line} : cell))
@@ -94,7 +114,8 @@ static bool follows_names(nd_reader *r, const nd_block *block, const nd_item *re
         const size_t column = block->is_wide ? i : column_named(r, block, item.key);
         if (column < width && nd_same_text(names + column, item.key) && !row[column].kind)
             row[column] = r->scratch.at[i];
-        else if (nd_has_digits(item.token) && !item.token->is_quoted)
+        else if (column < width ? block->is_wide || item.numbers
+                                : nd_has_digits(item.token) && !item.token->is_quoted)
             return false;
     }
     nd_drop_front(&r->scratch, count);
@@ -114,7 +135,8 @@ static bool starts_table(place at, const nd_block *block, const nd_shape *row)
         return false;
     if (block->is_wide || !is_short_row(row))
         return block->has_ascent ? row->ascends && !at.is_inner
-                                 : !row->ascends && !row->words && !block->top.words;
+                                 : !row->ascends && row->words <= block->is_indexed &&
+                                       block->last.words <= block->is_indexed;
     return row->start <= block->last.start;
 }
 
@@ -162,9 +184,13 @@ static bool add_row(place at, const nd_item *group)
     shape.template = kind;
     shape.has_marks = true;
     shape.gives_value = !is_short_tuple || !group->call;
-    shape.is_remark = !is_pair && !is_element && (is_short_tuple || could_be_parameters(r, group));
+    shape.is_remark =
+        !is_pair && !is_element &&
+        ((is_short_tuple && (group->call || !shape.inexact)) || content_of(r, group) == PARAMETERS);
     if (is_alike && !starts_table(at, block, &shape))
         return nd_add_row(r, &shape, true);
+    if (!group->numbers && block)
+        return refuse_unlike(r, group);
     r->next.is_wide = has_keys ? !is_named(&first) : is_named(group) && !has_index && !is_pair;
     r->next.is_list = !label && !at.is_inner && !is_short_tuple;
     r->next.is_keyed = is_pair;
@@ -175,23 +201,28 @@ static bool add_row(place at, const nd_item *group)
            nd_add_row(r, &shape, has_keys);
 }
 
-/* A scalar beside the data describes it, and holds for every case of its object. The integers of a
- * list could be a row. */
-static bool set_aside(nd_reader *r, const nd_item *member, nd_token object)
+/* A scalar beside the data describes it, and holds for every case of its object. */
+static bool keep_scalars(nd_reader *r, const nd_item *member, nd_token object)
 {
     nd_item item;
-    nd_note_skipped(r, member->token->line);
-    if (!member->inside.begin && !member->key)
-        return r->wants_rows || nd_push(r, &r->suspects, *member->token);
-    if (!member->inside.begin)
-        return nd_push(r, &r->scalars, *member->key) && nd_push(r, &r->scalars, *member->token) &&
-               nd_push(r, &r->scalars, object);
     for (nd_span rest = member->inside; nd_next_item(&rest, &item);)
-        if (item.numbers &&
-            (item.key || !nd_names(nd_name_of(r, member->key), ND_NAMES_PARAMETER)) &&
-            !set_aside(r, &item, object))
+        if (item.numbers && item.key && !keep_scalars(r, &item, object))
             return false;
-    return true;
+    return member->inside.begin ||
+           (nd_push(r, &r->scalars, *member->key) && nd_push(r, &r->scalars, *member->token) &&
+            nd_push(r, &r->scalars, object));
+}
+
+/* A record like the rows, or a list with an unfamiliar name, could be one more of them. */
+static bool set_aside(nd_reader *r, const nd_item *member, const nd_item *group)
+{
+    nd_note_skipped(r, member->token->line);
+    const bool could_be_row =
+        member->inside.begin && (nd_find_mark(member->inside, ":=")
+                                     ? content_of(r, member) == RECORD
+                                     : !nd_names(nd_name_of(r, member->key), ND_NAMES_PARAMETER));
+    return could_be_row ? nd_suspect(r, member->inside)
+                        : keep_scalars(r, member, nd_text_between(group->token, group->inside.end));
 }
 
 /* [2 0.25; 3 0.5] is two rows. */
@@ -208,61 +239,97 @@ static bool read_innermost(place at, nd_item group)
     return true;
 }
 
-static bool read_group(place at, nd_item group)
+typedef struct {
+    size_t lists, scalars; /* with numbers; the scalars have names */
+    size_t most;           /* numbers in a list that is not one of parameters */
+    bool has_named_list;
+    nd_item columns, index; /* pandas's "split" has the names and the index apart from the rows */
+} members;
+
+static members survey_members(place *at, const nd_item *group)
 {
-    nd_reader *r = at.r;
-    size_t most = 0, lists = 0;
-    nd_item item, columns = {0}, index = {0};
-    at.is_binary32 |= nd_says(group.call, "float32array float32");
-    for (nd_span rest = group.inside; group.token->mark && nd_next_item(&rest, &item);) {
-        lists += holds_data(&item);
-        most = holds_data(&item) ? ND_MAX(most, item.numbers) : most;
-        at.is_binary32 |= group.token->mark == '(' && nd_says(item.key, "dtype") &&
-                          nd_says(item.token, "float32 torch.float32");
-        columns = nd_says(item.key, "columns") && item.inside.begin ? item : columns;
-        at.is_frame |=
+    members seen = {0};
+    nd_item item;
+    at->is_binary32 |= nd_says(group->call, "float32array float32");
+    for (nd_span rest = group->inside; group->token->mark && nd_next_item(&rest, &item);) {
+        seen.lists += holds_data(&item);
+        seen.scalars += is_named(&item) && !item.inside.begin && item.numbers;
+        seen.has_named_list |= holds_data(&item) && is_named(&item);
+        if (holds_data(&item) && !(is_named(&item) && content_of(at->r, &item) == PARAMETERS))
+            seen.most = ND_MAX(seen.most, item.numbers);
+        seen.columns = item.inside.begin && nd_says(item.key, "columns") ? item : seen.columns;
+        seen.index = item.inside.begin && nd_says(item.key, "index") ? item : seen.index;
+        at->is_frame |=
             item.inside.begin && nd_says(item.key, "x xs k sum outcome outcomes support");
-        index = nd_says(item.key, "index") ? item : index;
+        at->is_binary32 |= group->token->mark == '(' && nd_says(item.key, "dtype") &&
+                           nd_says(item.token, "float32 torch.float32");
     }
-    if (!lists)
-        return read_innermost(at, group);
-    /* pandas's "split" has the names in "columns", and the "index" apart from the rows. */
-    at.labels = columns.key && index.inside.begin ? &index.inside : at.labels;
-    const bool is_wrapper = lists == 1 && group.token->mark == '(';
-    at.is_inner |= !is_wrapper;
-    for (nd_span rest = group.inside; nd_next_item(&rest, &item);) {
-        const bool is_header =
-            item.inside.begin && !item.numbers && item.token == group.inside.begin;
-        if ((is_header || (columns.key && nd_says(item.key, "data"))) &&
-            !add_names(at, at.labels ? item.token : NULL, is_header ? &item : &columns,
-                       at.labels ? HAS_LABEL : 0))
-            return false;
-        if (!item.numbers || (item.inside.begin && !holds_data(&item)) ||
-            (columns.key && item.token == index.token))
-            continue;
-        if (!item.inside.begin && !is_named(&item))
-            return nd_refuse(r, item.token->line,
-                             "an item here is unlike the others; print one list, map or table");
-        const bool is_aside = !item.inside.begin || (item.numbers < most && is_named(&item) &&
-                                                     could_be_parameters(r, &item));
-        item.key = item.key || !is_wrapper ? item.key : group.key;
-        if (is_aside ? !set_aside(r, &item, nd_text_between(group.token, group.inside.end))
-                     : !read_group(at, item))
-            return false;
-    }
-    r->next.break_line = is_wrapper ? r->next.break_line : group.inside.end->line;
-    return true;
+    return seen;
 }
 
+static bool read_group(place at, nd_item group);
+
+/* In a call such as array([...], dtype=float32), the one list takes the call's place. Elsewhere an
+ * item without a name is a row, even if it has lost its numbers. */
+static bool read_member(place at, nd_item item, const nd_item *group, const members *seen)
+{
+    nd_reader *r = at.r;
+    const bool is_argument = group->token->mark == '(';
+    const bool is_first = item.token == group->inside.begin;
+    if (seen->columns.key && nd_says(item.key, "data") &&
+        !add_names(at, at.labels ? item.token : NULL, &seen->columns, at.labels ? HAS_LABEL : 0))
+        return false;
+    if (is_named(&item) && (!holds_data(&item) || (at.labels && item.token == seen->index.token)))
+        return item.inside.begin || !item.numbers || set_aside(r, &item, group);
+    if (is_named(&item) && seen->most && item.numbers != seen->most && content_of(r, &item) != DATA)
+        return set_aside(r, &item, group);
+    if (!item.numbers && is_first && item.inside.begin && !nd_find_mark(item.inside, ":="))
+        return add_names(at, NULL, &item, 0);
+    if (!item.numbers && (is_argument || (is_first && !item.token->mark)))
+        return true;
+    if (item.inside.begin == item.inside.end)
+        return refuse_unlike(r, &item);
+    if (is_argument && !item.key)
+        item.key = seen->lists == 1 ? group->key : seen->has_named_list ? group->call : NULL;
+    return read_group(at, item);
+}
+
+/* A group of scalars is a record even if some parameters stand among them. */
+static bool read_group(place at, nd_item group)
+{
+    members seen = survey_members(&at, &group);
+    nd_item item;
+    if (!seen.lists || (!seen.most && seen.scalars > 1))
+        return read_innermost(at, group);
+    const bool is_wrapper = seen.lists == 1 && group.token->mark == '(';
+    const bool is_split = seen.columns.key && seen.index.key;
+    at.labels = is_split ? &seen.index.inside : at.labels;
+    at.is_inner |= !is_wrapper;
+    for (nd_span rest = group.inside; nd_next_item(&rest, &item);)
+        if (!read_member(at, item, &group, &seen))
+            return false;
+    at.r->next.break_line = is_wrapper ? at.r->next.break_line : group.inside.end->line;
+    return !is_split || !nd_next_item(&seen.index.inside, &item) || refuse_unlike(at.r, &item);
+}
+
+/* Beside a line's longest list, one number or words in brackets describe it: "strides=[1]". */
 bool nd_read_brackets(nd_reader *r)
 {
+    const nd_span line = nd_span_of(&r->tokens);
+    size_t most = 0;
     nd_item item;
-    if (!nd_check_brackets(r, nd_span_of(&r->tokens)))
-        return false;
-    for (nd_span rest = nd_span_of(&r->tokens); nd_next_item(&rest, &item);) {
-        if (holds_data(&item) && !read_group((place){.r = r}, item))
-            return false;
-        if (!holds_data(&item) && item.numbers)
+    for (nd_span rest = line; nd_next_item(&rest, &item);)
+        most = ND_MAX(most, item.numbers);
+    for (nd_span rest = line; r->status == NDICE_OK && nd_next_item(&rest, &item);) {
+        const nd_shape inside = nd_shape_of(item.inside, 1);
+        const bool is_remark = item.numbers < most && most > 2 &&
+                               (item.numbers == 1 || (inside.words && !inside.inexact));
+        if (nd_is_bare(item.token, line))
+            return nd_refuse(r, item.token->line,
+                             "a number stands outside the brackets; print one list or table");
+        if (holds_data(&item) && !is_remark)
+            (void)read_group((place){.r = r}, item);
+        else if (item.numbers)
             nd_note_skipped(r, item.token->line);
     }
     return r->status == NDICE_OK;

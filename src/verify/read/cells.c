@@ -26,6 +26,15 @@ const nd_token *nd_find_mark(nd_span tokens, const char *marks)
     return NULL;
 }
 
+nd_span nd_after_words(nd_span cells)
+{
+    const nd_token *start = cells.end;
+    while (start > cells.begin && start[-1].kind != ND_TOKEN_TEXT &&
+           start[-1].is_nested == cells.end[-1].is_nested)
+        start--;
+    return (nd_span){start, cells.end};
+}
+
 nd_token nd_text_between(const nd_token *first, const nd_token *last)
 {
     return (nd_token){.kind = ND_TOKEN_TEXT,
@@ -36,10 +45,10 @@ nd_token nd_text_between(const nd_token *first, const nd_token *last)
 
 size_t nd_indent_of(const nd_token *t)
 {
-    const char *start = t->text;
-    while (start[-1] != '\n')
-        start--;
-    return (size_t)(t->text - start);
+    size_t characters = 0;
+    for (const char *at = t->text; at[-1] != '\n'; at--)
+        characters += !nd_utf8_is_continuation(at[-1]);
+    return characters;
 }
 
 /* A line goes on while a bracket is open, and from the name of R's vector to its end. Only a
@@ -59,7 +68,7 @@ bool nd_next_line(nd_reader *r, nd_tokeniser *s)
 static const nd_token *take_number(const nd_token *t, nd_span line, nd_token *cell)
 {
     const nd_token *last = nd_join_commas(t, line.end, cell);
-    cell->is_range = last + 1 < line.end && nd_is_among(last[1].mark, "+-") && !nd_gap_after(last);
+
     unsigned relation = 0;
     for (const nd_token *before = t; before > line.begin && before[-1].mark; before--) {
         const char mark = before[-1].mark;
@@ -67,13 +76,17 @@ static const nd_token *take_number(const nd_token *t, nd_span line, nd_token *ce
         relation |= nd_is_among(mark, "<>") && before->mark == '=' ? 4U : 0U;
     }
     cell->relation = relation & 7;
+    cell->is_range = nd_is_integer(cell) &&
+                     (relation || (last + 1 < line.end && nd_is_among(last[1].mark, "+-") &&
+                                   !nd_gap_after(last)));
     if (t > line.begin && t[-1].mark == '#' && (t - 1 == line.begin || nd_is_numeric(t - 2)) &&
         !nd_gap_after(t - 1))
         *cell = nd_text_between(t - 1, last);
     return last;
 }
 
-/* A field is a number if it holds one, and otherwise only marks. All else is text. */
+/* A field is a number if it holds one, and otherwise only marks that are no sign. All else is text.
+ */
 static nd_token cell_of(nd_span field, size_t line)
 {
     if (field.begin == field.end || (field.begin + 1 == field.end && !field.begin->length))
@@ -82,7 +95,7 @@ static nd_token cell_of(nd_span field, size_t line)
         return *field.begin;
     nd_token cell = {0};
     for (const nd_token *t = field.begin; t < field.end; t++) {
-        if (!t->mark && (cell.line || !nd_is_numeric(t)))
+        if (t->mark ? t->mark == '-' && !cell.is_range : cell.line || !nd_is_numeric(t))
             return nd_text_between(field.begin, field.end - 1);
         t = t->mark ? t : take_number(t, field, &cell);
     }
@@ -93,17 +106,20 @@ static nd_token cell_of(nd_span field, size_t line)
 
 /* Whether a field is no cell, but a sign that its line has another delimiter: "3 0" of "3 0,25",
  * or "pmf: 0.25" of "pmf: 0.25, 0.5". */
-static bool spoils_split(nd_span field)
+static bool spoils_split(nd_span field, bool is_first)
 {
-    const size_t numbers = nd_count_kind(field, ND_TOKEN_NUMBER);
-    return numbers && field.end[-1].kind == ND_TOKEN_NUMBER &&
-           (nd_count_kind(field, ND_TOKEN_TEXT)
-                ? nd_is_among(field.end[-2].mark, ":=") || !nd_is_integer(field.end - 1)
-                : numbers > 1);
+    const nd_token *last = field.end - 1;
+    if (last->kind != ND_TOKEN_NUMBER)
+        return false;
+    if (!nd_count_kind(field, ND_TOKEN_TEXT))
+        return nd_count_kind(field, ND_TOKEN_NUMBER) > 1 &&
+               (nd_gap_after(last - 1) || nd_shape_of(field, 1).inexact);
+    return is_first && (nd_is_among(last[-1].mark, ":=") || !nd_is_integer(last));
 }
 
 typedef struct {
     bool hides_numbers, is_spoilt;
+    bool has_padding; /* two tabs in a row */
 } split;
 
 static bool split_fields(nd_reader *r, nd_span line, char delimiter, split *seen)
@@ -119,8 +135,11 @@ static bool split_fields(nd_reader *r, nd_span line, char delimiter, split *seen
         const nd_token cell = cell_of(field, r->tokens.at->line);
         if (cell.kind == ND_TOKEN_TEXT && nd_count_kind(field, ND_TOKEN_NUMBER)) {
             seen->hides_numbers = true;
-            seen->is_spoilt |= spoils_split(field);
+            seen->is_spoilt |= spoils_split(field, field.begin == line.begin);
         }
+        seen->has_padding |= delimiter == '\t' && field.begin == field.end &&
+                             field.begin > line.begin && field.end + 1 < line.end &&
+                             !field.end[1].mark;
         if (!nd_push(r, &r->scratch, cell))
             return false;
         if (field.end == line.end)
@@ -136,7 +155,8 @@ static bool split_words(nd_reader *r, nd_span line)
     bool in_text = false;
     for (const nd_token *t = line.begin; t < line.end; t++) {
         const bool is_dash = nd_is_among(t->mark, "-?") && t->text[-1] <= ' ' && t->text[1] <= ' ';
-        nd_token cell = t->mark == '*' || is_dash ? nd_text_between(t, t) : *t;
+        const bool closes_word = in_text && nd_is_among(t->mark, "])") && !nd_gap_after(t - 1);
+        nd_token cell = t->mark == '*' || is_dash || closes_word ? nd_text_between(t, t) : *t;
         if (nd_is_numeric(t))
             t = take_number(t, line, &cell);
         if (cell.mark)
@@ -174,9 +194,13 @@ bool nd_split_like(nd_reader *r, const nd_shape *before, nd_shape *out)
             return false;
         *out = nd_shape_of(nd_span_of(&r->scratch), 1);
         out->delimiter = delimiter;
+        if (delimiter == ',' && nd_find_decimal_comma(line) == line.begin && out->cells == 2 &&
+            out->words)
+            continue; /* "1,000 rolls" */
         if (i == 0 ? out->numbers && out->cells == before->cells
-                   : !seen.hides_numbers ||
-                         (!seen.is_spoilt && out->numbers && out->numbers + out->cells > 3))
+                   : !seen.has_padding &&
+                         (!seen.hides_numbers ||
+                          (!seen.is_spoilt && out->numbers && out->numbers + out->cells > 3)))
             break;
     }
     if (r->scratch.count)

@@ -16,7 +16,8 @@ static standing standing_of(const nd_reader *r, const nd_block *block)
 {
     const nd_shape *line = &block->last;
     const size_t rows = block->rows - block->has_names;
-    const bool starts_with_value = nd_has_digits(&line->first) && !nd_is_integer(&line->first);
+    const bool starts_with_value = nd_has_digits(&line->first) && !nd_is_integer(&line->first) &&
+                                   !(line->first.has_commas && line->is_remark);
     if (!block->numbers)
         return NO_NUMBERS;
     if (line->delimiter == ND_IN_BRACKETS ? !line->is_remark || rows > 1
@@ -27,27 +28,38 @@ static standing standing_of(const nd_reader *r, const nd_block *block)
         return TABLE;
     if (line->numbers < 2)
         return rows > 1 ? CAPTION : ONE_NUMBER;
-    const bool is_row =
-        line->is_tabular && !line->first.is_quoted && (line->inexact || line->delimiter);
+    const bool is_row = line->is_tabular && (line->inexact || line->delimiter);
     return rows > 1 || line->gives_value || is_row ? DOUBTFUL : CAPTION;
 }
 
-/* Two tables need --table, and something between them. A frame too wide for the terminal repeats
- * its row labels under other names. */
+/* A frame too wide for the terminal repeats its row labels under other names. */
+static bool check_not_wrapped(nd_reader *r, const nd_block *first, const nd_block *second)
+{
+    return !first->header || !second->header || first->header == second->header ||
+           (first->rows != second->rows && second->rows > 1) ||
+           second->above[0].line > first->last.first.line ||
+           !nd_same_text(r->cells.at + first->begin, r->cells.at + second->begin) ||
+           nd_refuse(r, second->break_line,
+                     "the frame's columns are wrapped; print each row on one line, or save CSV");
+}
+
+/* Two tables need --table, and something between them. */
 static bool check_pair(nd_reader *r, const nd_block *first, const nd_block *second)
 {
     const nd_token *one = r->cells.at + first->begin, *other = r->cells.at + second->begin;
-    if (first->header && second->header && first->header != second->header &&
-        first->rows == second->rows && second->above[0].line <= first->last.first.line &&
-        nd_same_text(one, other))
-        return nd_refuse(
-            r, second->break_line,
-            "the frame's columns are wrapped; print each row on one line, or save CSV");
     return (r->hints->table && (first + 1 < second || second->has_gap || second->break_line)) ||
            nd_refuse(r, second->break_line ? second->break_line : other->line,
-                     "this line interrupts the data from line %zu; if a second table starts here, "
+                     "the data from line %zu break off here; if a second table starts, "
                      "choose one with --table, or else mend the line or start it with #",
                      one->line);
+}
+
+bool nd_suspect(nd_reader *r, nd_span cells)
+{
+    for (const nd_token *t = cells.begin; t < cells.end; t++)
+        if (nd_is_integer(t) && !nd_push(r, &r->suspects, *t))
+            return false;
+    return true;
 }
 
 /* A caption is a damaged row if it names an outcome that the table lacks, and either starts as the
@@ -63,15 +75,14 @@ static bool pass_caption(nd_reader *r, const nd_block *caption, const nd_block *
                                   (line->lead == row->lead || (table->has_labels && !is_total)));
     could_be_row &= caption > table || !table->break_line;
     nd_note_skipped(r, r->cells.at[caption->begin].line);
-    for (size_t i = caption->begin; could_be_row && i < caption->end; i++)
-        if (nd_is_integer(r->cells.at + i) && !nd_push(r, &r->suspects, r->cells.at[i]))
-            return false;
-    return true;
+    return !could_be_row ||
+           nd_suspect(r, (nd_span){r->cells.at + caption->begin, r->cells.at + caption->end});
 }
 
 bool nd_choose_table(nd_reader *r)
 {
-    const nd_block *table = NULL, *last = NULL, *end = r->blocks + r->block_count;
+    const nd_block *table = NULL, *last = NULL;
+    const nd_block *end = r->block_count ? r->blocks + r->block_count : r->blocks;
     standing highest = ONE_NUMBER;
     size_t tables = 0;
     for (const nd_block *block = r->blocks; block < end; block++)
@@ -82,6 +93,8 @@ bool nd_choose_table(nd_reader *r)
             return nd_refuse(r, block->last.first.line,
                              "this could be a table or a remark, so the tables cannot be counted; "
                              "start the line with #");
+        if (last && !check_not_wrapped(r, last, block))
+            return false;
         if (own < highest)
             continue;
         if (last && !check_pair(r, last, block))
@@ -112,8 +125,8 @@ static int compare_to_outcome(const void *outcome, const void *value)
     return ND_COMPARE(*(const int64_t *)outcome, ((const nd_read_value *)value)->outcome);
 }
 
-/* A fixture may lack any case. A lone word beside a list that is short, or that may stop anywhere,
- * could be a value. */
+/* A fixture may lack any case, and a sampler give any outcome. A lone word beside a list that is
+ * short, or that may stop anywhere, could be a value. */
 bool nd_check_captions(nd_reader *r, const nd_reading *values)
 {
     if (values && !values->has_outcomes)
@@ -121,10 +134,11 @@ bool nd_check_captions(nd_reader *r, const nd_reading *values)
                nd_refuse_token(r, &r->table.lone_word);
     int64_t outcome = 0;
     for (size_t i = 0; i < r->suspects.count; i++)
-        if (!values || (nd_whole_value(r->suspects.at + i, &outcome) && nd_can_occur(r, outcome) &&
-                        !bsearch(&outcome, values->values, values->count, sizeof *values->values,
-                                 compare_to_outcome)))
+        if (!values || r->hints->is_histogram ||
+            (nd_whole_value(r->suspects.at + i, &outcome) && nd_can_occur(r, outcome) &&
+             !bsearch(&outcome, values->values, values->count, sizeof *values->values,
+                      compare_to_outcome)))
             return nd_refuse(r, r->suspects.at[i].line,
-                             "this could be a damaged row; mend it, or start the line with #");
+                             "this could be a damaged row; mend it, delete it, or quote its label");
     return true;
 }

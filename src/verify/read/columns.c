@@ -8,6 +8,7 @@
 typedef struct {
     nd_shape shape;
     const char *name;
+    bool names_values;
     bool is_free;  /* it holds data, and has no role yet */
     bool is_whole; /* in every row; and if so: */
     bool is_constant, is_possible;
@@ -43,7 +44,9 @@ static void examine(const nd_reader *r, column_facts *columns)
         c->counts_rows =
             c->is_whole && (least == 0 || least == 1) && nd_distance(least, most) + 1 == r->rows;
         const bool is_sound = c->shape.digits && !c->shape.words;
-        has_values |= is_sound && nd_names(c->name, ND_NAMES_VALUES);
+        c->names_values =
+            nd_names(c->name, ND_NAMES_VALUES) || (!c->is_whole && nd_is_one_of(c->name, "value"));
+        has_values |= is_sound && c->names_values;
         has_bare |= is_sound && !c->shape.quoted && !c->counts_rows;
         sound += is_sound && !nd_names(c->name, ND_NAMES_LABELS);
     }
@@ -51,11 +54,11 @@ static void examine(const nd_reader *r, column_facts *columns)
         const nd_shape *own = &c->shape;
         const bool is_mixed = own->digits < r->rows || (has_bare && c->is_whole &&
                                                         own->quoted == r->rows && !c->counts_rows);
-        if (nd_names(c->name, ND_NAMES_VALUES))
+        if (c->names_values)
             c->is_free = own->numbers || !has_values;
         else if (!own->digits)
-            c->is_free =
-                !own->words && (own->numbers > own->nulls ? !has_values : own->nulls && sound < 2);
+            c->is_free = !own->words && own->numbers && !has_values &&
+                         (own->numbers > own->nulls || sound < 2);
         else
             c->is_free =
                 own->digits > own->words && !(has_values && is_mixed && sound > !own->words + 1U &&
@@ -138,13 +141,13 @@ static size_t find_index(const nd_reader *r, const column_facts *columns, size_t
         return ND_NO_COLUMN;
     if (columns->is_free &&
         (r->table.is_indexed || nd_names(columns->name, ND_NAMES_INDEX) ||
-         (spare && columns->counts_rows &&
+         (spare > 1 && columns->counts_rows && !columns->names_values &&
           (!nd_names(columns->name, ND_NAMES_OUTCOMES) || *columns->name == '#') &&
           ((next->is_whole && nd_names(next->name, ND_NAMES_OUTCOMES)) ||
            (!columns->is_possible && next->is_possible && !next->is_constant &&
-            !nd_names(next->name, ND_NAMES_VALUES))))))
+            !next->names_values)))))
         return 0;
-    const bool is_elsewhere = spare && count_named(r, "", &unnamed) == 1 &&
+    const bool is_elsewhere = spare > 1 && count_named(r, "", &unnamed) == 1 &&
                               columns[unnamed].is_free && columns[unnamed].counts_rows;
     return is_elsewhere ? unnamed : ND_NO_COLUMN;
 }
@@ -156,7 +159,7 @@ static int merit_as_outcomes(const nd_reader *r, const column_facts *c, bool is_
 {
     const bool is_title =
         !is_first && r->width == 2 && !c->is_possible && c[-1].is_possible && c[-1].shape.ascends;
-    if (!c->is_free || nd_names(c->name, ND_NAMES_VALUES))
+    if (!c->is_free || c->names_values)
         return 0;
     if (c->is_constant)
         return is_first && r->width == 2 ? 2 : 0;
@@ -194,7 +197,7 @@ static bool find_values(nd_reader *r, const column_facts *columns, nd_roles *rol
     for (size_t i = r->width; i-- > 0;) {
         const column_facts *c = columns + i;
         if (c->is_free && !(count && c->is_constant && role->outcomes < r->width &&
-                            i < role->outcomes && !nd_names(c->name, ND_NAMES_VALUES))) {
+                            i < role->outcomes && !c->names_values)) {
             role->values = i;
             count++;
         }
@@ -212,7 +215,7 @@ static bool find_values(nd_reader *r, const column_facts *columns, nd_roles *rol
 static bool settle_list(nd_reader *r, const column_facts *columns, nd_roles *role)
 {
     const column_facts *values = columns + role->values;
-    const bool could_be_outcomes = values->is_possible && !nd_names(values->name, ND_NAMES_VALUES);
+    const bool could_be_outcomes = values->is_possible && !values->names_values;
     for (size_t i = 0; i < r->width && !r->hints->column; i++)
         if (i != role->values && i != role->index &&
             !nd_is_one_of(columns[i].name, "denominator") &&
@@ -227,7 +230,8 @@ static bool settle_list(nd_reader *r, const column_facts *columns, nd_roles *rol
                                index->shape.most >= r->hints->highest);
     if (fits_roll && !index->shape.first.is_r_index)
         role->outcomes = role->index;
-    return fits_roll || index->counts_rows ||
+    return fits_roll ||
+           (index->counts_rows && (!r->hints->is_histogram || index->shape.first.is_r_index)) ||
            nd_refuse(r, r->cells.at->line,
                      "the first column could be a row index or the outcomes; name it, leave it "
                      "out, or give --argument 1");

@@ -3,8 +3,39 @@
 
 #include <strings.h>
 
+enum {
+    LONGEST_PRINTED = 400 /* characters in a line whose columns may be aligned */
+};
+
+/* The ways to part names, from the surest. */
+typedef enum {
+    BY_TWO_SPACES,
+    BY_RIGHT_EDGES, /* also where a word ends above the end of a cell */
+    BY_ONE_SPACE
+} parting;
+
+static size_t right_edge(const nd_token *t)
+{
+    return nd_indent_of(&(nd_token){.text = t->text + t->length});
+}
+
+static bool is_short(nd_span line)
+{
+    return ND_MAX(nd_span_length(line), right_edge(line.end - 1)) < LONGEST_PRINTED;
+}
+
+static bool ends_name(const nd_token *t, parting way, nd_span row)
+{
+    if (nd_gap_after(t) != 1 || nd_is_among(t[1].mark, "|\t"))
+        return nd_gap_after(t) > 1 || nd_is_among(t[1].mark, "|\t");
+    for (const nd_token *cell = row.begin; way == BY_RIGHT_EDGES && cell < row.end; cell++)
+        if (right_edge(cell) == right_edge(t))
+            return true;
+    return way == BY_ONE_SPACE && !t[1].is_nested && !nd_is_among(t[1].mark, "([");
+}
+
 /* Into the scratch. Even where one space parts names, "P(X = k)" and "chance (%)" are each one. */
-static bool split_names(nd_reader *r, ptrdiff_t least_gap)
+static bool split_names(nd_reader *r, parting way, nd_span row)
 {
     const nd_span line = nd_span_of(&r->tokens);
     r->scratch.count = 0;
@@ -12,8 +43,7 @@ static bool split_names(nd_reader *r, ptrdiff_t least_gap)
         const nd_token *first = t;
         if (nd_is_among(t->mark, "|\t\\:="))
             continue;
-        while (t + 1 < line.end && !nd_is_among(t[1].mark, "|\t") &&
-               nd_gap_after(t) < (t[1].is_nested || nd_is_among(t[1].mark, "([") ? 2 : least_gap))
+        while (t + 1 < line.end && !ends_name(t, way, row))
             t++;
         if (!nd_push(r, &r->scratch, nd_text_between(first, t)))
             return false;
@@ -34,23 +64,19 @@ static bool could_be_header(nd_span line, bool by_one_space)
 
 /* Whether the names in the scratch, which are one too few, leave out that of a row index. A lone
  * word, or a line above two rows of which the first ascends, is more likely a title. */
-static bool lacks_index(nd_reader *r, nd_span row)
+static bool lacks_index(nd_reader *r, nd_span row, bool is_indented)
 {
     const nd_shape *top = &r->table.top;
     const nd_token *name = r->tokens.at;
-    if (top->delimiter == ND_IN_BRACKETS)
-        return false;
-    if (name->is_quoted || row.begin->is_r_index)
-        return row.begin->is_quoted || nd_is_integer(row.begin);
+    if (top->delimiter == ND_IN_BRACKETS || !nd_is_integer(row.begin))
+        return name->is_quoted && row.begin->is_quoted;
+    if (name->is_quoted || row.begin->is_r_index || is_indented)
+        return true;
     for (size_t i = 0; i < r->scratch.count && i + 1 < nd_span_length(row); i++)
         if (row.begin[i + 1].kind == ND_TOKEN_TEXT &&
             (nd_says(r->scratch.at + i, "value") ||
              nd_names(nd_name_of(r, r->scratch.at + i), ND_NAMES_KNOWN)))
             return false;
-    if (!nd_is_integer(row.begin))
-        return false;
-    if (!top->delimiter && nd_indent_of(name) >= nd_indent_of(row.begin) + row.begin->length)
-        return true;
     if (r->scratch.count == 1 ? !nd_names(nd_name_of(r, r->scratch.at), ND_NAMES_VALUES)
                               : r->table.rows == 2 && top->ascends)
         return false;
@@ -58,8 +84,18 @@ static bool lacks_index(nd_reader *r, nd_span row)
            (nd_says(row.begin, "0 1") && nd_is_integer(row.begin + 1) && top->cells > 3);
 }
 
-/* Sets `names` if the line in the tokens fits the width: by a delimiter, or else by two spaces or
- * by one, and then by those again with an index. */
+/* Drops names from the end, down to `count`, if they are empty or are printed beyond a cell. */
+static void drop_spare_names(nd_tokens *names, size_t count, const nd_token *cell)
+{
+    for (; names->count > count; names->count--) {
+        const nd_token *last = names->at + names->count - 1;
+        if (last->length && !(cell && names->count > 2 && nd_indent_of(last) > right_edge(cell)))
+            return;
+    }
+}
+
+/* Sets `names` if the line in the tokens fits the width in some way, by itself or with an index.
+ * The index is tried first if the names start beyond the first cell. */
 static bool read_names(nd_reader *r, size_t width, bool is_comment, const char ***names)
 {
     const nd_span line = nd_span_of(&r->tokens);
@@ -68,16 +104,20 @@ static bool read_names(nd_reader *r, size_t width, bool is_comment, const char *
     nd_span rest = nd_span_of(&r->cells), row;
     (void)nd_next_row(&rest, &row);
     mark = mark && (delimiter || !mark->is_nested) ? mark : NULL;
-    for (int way = 0; way < 4; way++) {
-        const bool by_one_space = !mark && way % 2;
-        if (mark ? !nd_split_line(r, mark->mark) : !split_names(r, by_one_space ? 1 : 2))
+    const bool is_printed = !delimiter && !mark && is_short(line) && is_short(row);
+    const bool is_indented = is_printed && nd_indent_of(line.begin) >= right_edge(row.begin);
+    for (unsigned attempt = 0; attempt < 6; attempt++) {
+        const parting way = (parting)(attempt % 3);
+        const size_t skip = (attempt < 3) == is_indented;
+        if (way == BY_RIGHT_EDGES ? !is_printed : mark && way == BY_ONE_SPACE)
+            continue;
+        if (mark ? !nd_split_line(r, mark->mark) : !split_names(r, way, row))
             return false;
-        while (r->scratch.count > width && !r->scratch.at[r->scratch.count - 1].length)
-            r->scratch.count--;
-        const size_t skip = way > 1;
+        drop_spare_names(&r->scratch, width - skip,
+                         is_printed && way == BY_TWO_SPACES ? row.end - 1 : NULL);
         if (!r->scratch.count || r->scratch.count + skip != width ||
-            !could_be_header(line, by_one_space || (!mark && r->scratch.count == 1)) ||
-            (skip && (is_comment || !lacks_index(r, row))))
+            !could_be_header(line, way == BY_ONE_SPACE || (!mark && r->scratch.count == 1)) ||
+            (skip && (is_comment || !lacks_index(r, row, is_indented))))
             continue;
         *names = (const char **)nd_reader_allocate(r, width, sizeof **names);
         for (size_t i = 0; *names && i < width && r->status == NDICE_OK; i++)
@@ -87,9 +127,12 @@ static bool read_names(nd_reader *r, size_t width, bool is_comment, const char *
     return r->status == NDICE_OK;
 }
 
-/* 3 if a name is one that was asked for, and 2 if one is familiar. A comment must have no other. */
+/* 3 if a name is one that was asked for, and 2 if one is familiar. A comment must have no other,
+ * unless it has the delimiter of the rows, or ends in "percent". */
 static int merit_of(const nd_reader *r, const char **names, size_t width, bool is_comment)
 {
+    const bool names_unit =
+        nd_names(names[width - 1], ND_NAMES_PERCENT) && !nd_match(*names, "# no not");
     size_t known = 0, percents = 0;
     for (const char **name = names; name < names + width; name++) {
         if ((r->hints->column && !strcasecmp(*name, r->hints->column)) ||
@@ -100,8 +143,10 @@ static int merit_of(const nd_reader *r, const char **names, size_t width, bool i
         known += !strchr(*name, ' ') && (nd_names(*name, ND_NAMES_KNOWN | ND_NAMES_LABELS) ||
                                          nd_is_one_of(*name, "total value n index"));
     }
+    const bool is_delimited =
+        nd_find_mark(nd_span_of(&r->tokens), (char[]){r->table.top.delimiter, 0});
     if (is_comment)
-        return known == width && percents < 2 ? 2 : 0;
+        return percents < 2 && (known == width || names_unit || (known && is_delimited)) ? 2 : 0;
     return 1 + nd_any_names(names, width, ND_NAMES_KNOWN);
 }
 
@@ -109,7 +154,7 @@ static int merit_of(const nd_reader *r, const char **names, size_t width, bool i
  * Or it is a comment, whose marker may be the first of two names, as in "#  %". */
 bool nd_name_columns(nd_reader *r, size_t width)
 {
-    const char *index_name = NULL;
+    nd_token lower = {0}; /* the line below the one in hand */
     int best = 0;
     r->names = NULL;
     for (size_t i = 0; i < (width == 2 ? 4U : 3U) && width <= ND_MAX_COLUMNS; i++) {
@@ -122,11 +167,13 @@ bool nd_name_columns(nd_reader *r, size_t width)
                           ND_MIN(strspn(r->tokens.at->text, "#/!%"), r->tokens.count - 1));
         if (!read_names(r, width, i > 1, &names))
             return false;
-        if (i == 0 && r->tokens.count == 1)
-            index_name = nd_name_of(r, r->tokens.at);
-        if (i == 1 && names && !**names && index_name)
-            *names = index_name;
-        const int merit = names ? merit_of(r, names, width, i > 1) : 0;
+        const nd_span line = nd_span_of(&r->tokens);
+        const bool names_index = i == 1 && names && !**names && lower.line &&
+                                 right_edge(&lower) <= nd_indent_of(line.begin);
+        if (names_index && !(*names = nd_name_of(r, &lower)))
+            return false;
+        lower = nd_text_between(line.begin, line.end - 1);
+        const int merit = names_index ? 3 : names ? merit_of(r, names, width, i > 1) : 0;
         if (merit > ND_MAX(best, i == 1)) {
             r->names = names;
             best = merit;

@@ -51,14 +51,24 @@ bool nd_next_item(nd_span *rest, nd_item *out)
     return true;
 }
 
-/* No number stands outside brackets, or few stand beside a list. "P(3, 6, 7) = 0.5" is a row. */
+/* A number that no word explains, as one does in "n = 3" and "3 dice". */
+bool nd_is_bare(const nd_token *t, nd_span line)
+{
+    return nd_is_numeric(t) &&
+           (t == line.begin || (t[-1].kind != ND_TOKEN_TEXT && !nd_is_among(t[-1].mark, ":="))) &&
+           (t + 1 == line.end || (t[1].kind != ND_TOKEN_TEXT && !nd_is_among(t[1].mark, ":=")));
+}
+
+/* No number stands outside brackets, or few stand beside a list. "P(3, 6, 7) = 0.5" is a row, and
+ * so is "3, 0.5, (1, 1, 1)". */
 bool nd_is_nested(nd_span line)
 {
-    size_t most = 0, outside = 0;
+    size_t most = 0, outside = 0, bare = 0;
     bool is_key = false;
     for (nd_span rest = line; rest.begin < rest.end;) {
         const nd_token *first = rest.begin;
-        if (!opens(first)) {
+        if (!opens(first) || (first + 1 < line.end && nd_is_among(first[1].mark, ",;|"))) {
+            bare += nd_is_bare(first, line);
             outside += nd_is_numeric(rest.begin++);
             continue;
         }
@@ -68,7 +78,7 @@ bool nd_is_nested(nd_span line)
             is_key = rest.begin < rest.end && nd_is_among(rest.begin->mark, ":=");
         most = ND_MAX(most, numbers);
     }
-    return outside ? most > ND_MAX(outside, 2) && !is_key : most > !opens(line.begin);
+    return outside ? most > ND_MAX(outside, 2) && !is_key && bare < 2 : most > !opens(line.begin);
 }
 
 bool nd_check_brackets(nd_reader *r, nd_span line)

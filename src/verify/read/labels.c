@@ -2,6 +2,10 @@
  * it holds, and the words of a template become names. */
 #include "verify/read/reader.h"
 
+enum {
+    MOST_IN_LABEL = 4 /* numbers that a header can show to be part of every label */
+};
+
 /* How many cells stand before a row's label, and after it. */
 typedef struct {
     size_t before, after;
@@ -44,22 +48,26 @@ static bool find_margins(nd_reader *r, margins *m, const nd_token **unlike)
                            r->cells.at->line);
 }
 
-/* The first cell that stops what lies within the margins from being a label. */
-static const nd_token *find_obstacle(const nd_reader *r, margins m)
+/* The first cell that stops what lies within the margins from being a label. Under a name of its
+ * own, a label may start as "1/2 damage" or "1.5x" does. */
+static const nd_token *find_obstacle(const nd_reader *r, margins m, bool is_named)
 {
     for (nd_span rest = nd_span_of(&r->cells), row; nd_next_row(&rest, &row);) {
         if (nd_span_length(row) < m.before + m.after)
             return row.begin;
         for (const nd_token *t = row.begin + m.before; t < row.end - m.after; t++)
-            if (!t->is_quoted && nd_has_digits(t) && !nd_is_integer(t))
+            if (!t->is_quoted && nd_has_digits(t) && !nd_is_integer(t) &&
+                !(is_named &&
+                  (t->kind == ND_TOKEN_MALFORMED ||
+                   (t + 1 < row.end && t[1].kind == ND_TOKEN_TEXT && nd_gap_after(t) == 1))))
                 return t;
     }
     return NULL;
 }
 
-static bool merge_labels(nd_reader *r, margins m)
+static bool merge_labels(nd_reader *r, margins m, bool is_named)
 {
-    const nd_token *obstacle = find_obstacle(r, m);
+    const nd_token *obstacle = find_obstacle(r, m, is_named);
     if (obstacle)
         return nd_refuse(
             r, obstacle->line,
@@ -80,21 +88,30 @@ static bool merge_labels(nd_reader *r, margins m)
     return true;
 }
 
+/* "result" may name labels, if another column has a name of outcomes. */
+static bool could_name_labels(const char **names, size_t count, size_t i)
+{
+    return *names[i] && !nd_names(names[i], ND_NAMES_VALUES) &&
+           (!nd_names(names[i], ND_NAMES_OUTCOMES) || nd_any_names(names, i, ND_NAMES_OUTCOMES) ||
+            nd_any_names(names + i + 1, count - i - 1, ND_NAMES_OUTCOMES));
+}
+
 /* A header with fewer names shows that every label holds numbers, as "tier 2" does. The margins
- * shrink if just one unfamiliar name could be the label's. */
-static bool fit_header(nd_reader *r, margins *m)
+ * shrink if just one name could be the label's. Sets the count of the names. */
+static bool fit_header(nd_reader *r, margins *m, size_t *named)
 {
     const margins widest = *m;
     size_t places = 0;
     r->names = NULL;
-    for (size_t width = ND_MIN(m->before + m->after + 1, (size_t)ND_MAX_COLUMNS);
-         width > 2 && !r->names; width--) {
+    const size_t most = m->before + 1 + m->after;
+    for (size_t width = most; width > 2 && width + MOST_IN_LABEL >= most && !r->names; width--) {
+        *named = width;
         if (!nd_name_columns(r, width))
             return false;
         for (size_t i = 0; r->names && i < width; i++) {
             const margins own = {i, width - 1 - i};
-            if (own.before <= widest.before && own.after <= widest.after && *r->names[i] &&
-                !nd_names(r->names[i], ND_NAMES_KNOWN) && !find_obstacle(r, own))
+            if (own.before <= widest.before && own.after <= widest.after &&
+                could_name_labels(r->names, width, i) && !find_obstacle(r, own, false))
                 *m = places++ ? widest : own;
         }
     }
@@ -153,12 +170,15 @@ bool nd_line_up_words(nd_reader *r)
 {
     const nd_token *unlike = NULL;
     margins widest, m;
+    size_t named = r->width;
     if (!find_margins(r, &widest, &unlike))
         return false;
     m = widest;
-    if ((unlike || !r->names) && !r->is_streamed && !fit_header(r, &m))
+    if ((unlike || !r->names) && !r->is_streamed && !fit_header(r, &m, &named))
         return false;
-    if ((unlike || m.before != widest.before || m.after != widest.after) && !merge_labels(r, m))
+    if ((unlike || m.before != widest.before || m.after != widest.after) &&
+        !merge_labels(r, m, r->names && named == m.before + 1 + m.after))
         return false;
-    return nd_name_columns(r, r->width) && (r->names || r->wants_rows || drop_template(r));
+    r->names = named == r->width ? r->names : NULL;
+    return r->names || r->wants_rows || drop_template(r);
 }

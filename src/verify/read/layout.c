@@ -12,11 +12,15 @@ static bool has_integer_header(const nd_reader *r, nd_span header, nd_span rest)
         return false;
     if (top->first.is_r_index)
         return top->first.text[-1] == ',';
-    return nd_span_length(below) == top->numbers + 1 &&
+    const size_t values = below.begin->kind == ND_TOKEN_TEXT && !top->delimiter
+                              ? nd_span_length(nd_after_words(below))
+                              : nd_span_length(below) - 1;
+    return below.begin->kind && values == top->numbers &&
+           nd_span_length(header) == values + !header.begin->kind &&
            (top->numbers > 2 || !nd_is_integer(below.begin) ||
             nd_same_text(header.begin, below.begin) ||
             (top->delimiter ? top->numbers > 1 || !header.begin->kind
-                            : nd_indent_of(header.begin) > 1));
+                            : nd_indent_of(header.begin) > nd_indent_of(below.begin) + 1));
 }
 
 static bool could_be_outcomes(const nd_reader *r, bool is_last_column)
@@ -49,7 +53,9 @@ static bool is_list(const nd_reader *r, size_t width)
         return false;
     /* "3 0.5" is an outcome and its value unless a list of two is due. */
     if (table->rows == 1)
-        return table->is_list || !nd_whole_value(r->cells.at, &(int64_t){0}) ||
+        return table->is_list ||
+               (!nd_whole_value(r->cells.at, &(int64_t){0}) &&
+                !(hints->partial && r->cells.at->is_null)) ||
                (!is_chosen &&
                 (!hints->partial || (is_full && r->cells.at->form == ND_VALUE_DECIMAL)) &&
                 (is_full || (width > 2 && hints->outcome_count > 1)));
@@ -66,9 +72,7 @@ static bool is_list(const nd_reader *r, size_t width)
  * the cells before it, or 0 if there is no such list. */
 static size_t label_of_list(const nd_reader *r, nd_span top, nd_span rest)
 {
-    const nd_token *start = top.end;
-    while (start > top.begin && start[-1].kind != ND_TOKEN_TEXT)
-        start--;
+    const nd_token *start = nd_after_words(top).begin;
     const nd_shape list = nd_shape_of((nd_span){start, top.end}, 1);
     const bool is_list = rest.begin == rest.end
                              ? !r->hints->column && !r->names &&

@@ -20,9 +20,12 @@ static bool take_row(nd_reader *r, nd_span line, const nd_shape *shape, bool is_
         pairs += nd_is_among(t->mark, ":=") && nd_is_numeric(t - 1) && nd_is_numeric(t + 1);
     while (r->scratch.at[r->scratch.count - 1].kind == ND_TOKEN_EMPTY)
         r->scratch.count--;
+    const bool ends_row = is_alike && nd_completes_row(nd_open_block(r), shape);
     if (!nd_add_row(r, shape, is_alike))
         return false;
     nd_block *block = nd_open_block(r);
+    r->cells.at[block->end - r->scratch.count].is_first = !ends_row;
+    block->rows -= ends_row;
     if (2 * pairs == r->scratch.count && !r->wants_rows) {
         block->is_keyed = true;
         block->rows += pairs - 1;
@@ -43,7 +46,7 @@ static void note_type(nd_reader *r, nd_block *block, nd_span line)
 }
 
 /* Whether a line is no row, but leaves the block open: Octave's "Columns 7 through 12:", a repeated
- * header, or a row of text in a wide table, which is passed over as a column of text is. */
+ * header, or in a wide table a later band's header or a row of text. */
 static bool is_within_block(walk *w, nd_block *block, nd_span line, const nd_shape *shape)
 {
     nd_block *next = &w->r->next;
@@ -52,16 +55,19 @@ static bool is_within_block(walk *w, nd_block *block, nd_span line, const nd_sha
     w->awaits_band = names_band && block && shape->start > 1;
     if (block && w->awaits_band && !block->band)
         block->band = block->rows;
-    if (names_band || (block && !shape->numbers && shape->template == w->header)) {
+    if (names_band)
         next->has_gap = next->has_blank = !w->awaits_band;
+    if (names_band ||
+        (block && !shape->numbers && shape->template == w->header && !w->r->hints->table))
         return true;
-    }
-    if (!block || !nd_could_be_wide(block) || next->has_gap || shape->inexact || !shape->words)
+    if (!block || w->r->wants_rows || !nd_could_be_wide(block) || next->has_gap || shape->inexact ||
+        !shape->words)
         return false;
     size_t words = shape->numbers - shape->digits;
     for (const nd_token *t = line.begin; t < line.end; t++)
         words += t->kind == ND_TOKEN_TEXT || nd_is_among(t->mark, "#+-");
-    return words > block->last.numbers;
+    return words > block->last.numbers ||
+           (block->header && !shape->numbers && line.begin->text[-1] == ' ');
 }
 
 /* Text ends a block. But a lone word after one, or asterisks before, could stand for a value. */
@@ -76,41 +82,65 @@ static void take_text(nd_reader *r, nd_block *block, nd_span line, const nd_shap
     r->next.break_line = r->next.break_line ? r->next.break_line : word.line;
 }
 
+/* "You rolled NaN", or "hit," below a header. */
+static bool is_failed_sample(const walk *w, const nd_shape *line)
+{
+    const bool is_below_header =
+        line->delimiter && line->delimiter == w->before.delimiter && line->cells == w->before.cells;
+    return w->r->is_streamed && line->words &&
+           (line->numbers || (is_below_header && line->words < w->before.words));
+}
+
+/* Sets `is_apart` if the line is outside the block before it, so that it could be a header. */
+static bool take_cells(walk *w, nd_block *block, nd_span line, bool *is_apart)
+{
+    nd_reader *r = w->r;
+    nd_shape shape;
+    if (!nd_split_like(r, &w->before, &shape) ||
+        ((!shape.is_tabular || shape.numbers < 2) && !nd_check_not_elided(r, line)))
+        return false;
+    if (is_within_block(w, block, line, &shape))
+        return true;
+    const bool is_alike = block && shape.numbers && nd_continues(r, block, &shape);
+    const bool is_row =
+        is_alike || shape.digits || (shape.numbers && !shape.words) || is_failed_sample(w, &shape);
+    w->has_decimal_comma |= r->tokens.count == 3 && nd_find_decimal_comma(line) == line.begin;
+    w->header = is_alike || !shape.digits ? w->header : w->before.template;
+    w->before = shape;
+    *is_apart = !is_alike;
+    if (!is_row)
+        take_text(r, block, line, &shape);
+    return !is_row || take_row(r, line, &shape, is_alike);
+}
+
 /* A line of marks alone is a rule, and makes no difference. */
 static bool take_line(walk *w)
 {
     nd_reader *r = w->r;
     const nd_span line = nd_span_of(&r->tokens);
-    nd_block *block = nd_open_block(r);
-    nd_shape shape = {0};
-    bool is_alike = false;
-    if (!nd_check_not_elided(r, line))
-        return false;
+    bool could_be_header = false;
     if (r->tokens.count > 1 && nd_count_kind(line, ND_TOKEN_MARK) == r->tokens.count &&
         !nd_find_mark(line, "%*"))
         return true;
     if (r->tokens.count > 2)
-        note_type(r, block, line);
+        note_type(r, nd_open_block(r), line);
     if (nd_is_nested(line)) {
-        (void)nd_read_brackets(r);
-    } else if (nd_split_like(r, &w->before, &shape)) {
-        if (is_within_block(w, block, line, &shape))
-            return true;
-        is_alike = block && shape.numbers && nd_continues(r, block, &shape);
-        w->has_decimal_comma |= shape.cells == 2 && nd_find_decimal_comma(line) == line.begin;
-        w->header = is_alike || !shape.digits ? w->header : w->before.template;
-        if (is_alike || shape.digits || (shape.numbers && !shape.words))
-            (void)take_row(r, line, &shape, is_alike);
-        else
-            take_text(r, block, line, &shape);
+        w->before = (nd_shape){0};
+        could_be_header = nd_count_kind(line, ND_TOKEN_NUMBER) <= 4;
+        if (!nd_check_not_elided(r, line) || !nd_check_brackets(r, line) || !nd_read_brackets(r))
+            return false;
+    } else if (!take_cells(w, nd_open_block(r), line, &could_be_header)) {
+        return false;
     }
-    w->before = shape;
-    r->next.above[1] = r->next.above[0];
-    r->next.above[0] = is_alike ? (nd_tokeniser){0} : w->start;
-    return r->status == NDICE_OK;
+    if (could_be_header) {
+        r->next.above[1] = r->next.above[0];
+        r->next.above[0] = w->start;
+    }
+    return true;
 }
 
-/* A comment may be a header, a row with the label "#1", or a tibble's note of rows left out. */
+/* A comment may be a header, or a tibble's note of rows left out. Among rows with labels, "#1" and
+ * "!crit" are two more, and any other comment with a row's cells could be one. */
 static bool take_comment(walk *w)
 {
     nd_reader *r = w->r;
@@ -122,19 +152,33 @@ static bool take_comment(walk *w)
         return false;
     nd_token *marker = r->tokens.at;
     const nd_span line = nd_span_of(&r->tokens);
-    const bool is_hashed =
-        r->tokens.count > 2 && marker->mark == '#' && !nd_gap_after(marker) &&
-        (nd_is_integer(marker + 1) ? shape.numbers && nd_count_kind(line, ND_TOKEN_NUMBER) > 1
-                                   : shape.has_pair);
-    w->hashed_rows += is_hashed;
-    if (is_hashed && w->takes_hashed_rows) {
-        marker[1] = nd_text_between(marker, marker + 1);
-        nd_drop_front(&r->tokens, 1);
+    const bool is_attached = r->tokens.count > 2 && !nd_gap_after(marker);
+    const bool is_label =
+        is_attached && shape.numbers && nd_count_kind(line, ND_TOKEN_NUMBER) > 1 &&
+        (marker->mark == '#' ? nd_is_integer(marker + 1) : marker->mark == '!' && shape.has_pair);
+    const bool could_be_row =
+        shape.has_pair && shape.delimiter == w->before.delimiter &&
+        (shape.delimiter ? shape.cells == w->before.cells && (is_attached || !r->wants_rows)
+                         : is_attached);
+    w->hashed_rows += is_label || could_be_row;
+    if (is_label && w->takes_hashed_rows) {
+        const size_t attached = !nd_is_among(marker[1].mark, ",;|\t");
+        marker[attached] = nd_text_between(marker, marker + attached);
+        nd_drop_front(&r->tokens, attached);
         return take_line(w);
     }
+    if (could_be_row && w->takes_hashed_rows && !nd_suspect(r, nd_span_of(&r->scratch)))
+        return false;
     r->next.has_gap = true;
-    return r->tokens.count < 2 || !nd_says(marker + 1, "\xE2\x84\xB9 i ...") ||
+    return !nd_open_block(r) || r->tokens.count < 2 || !nd_says(marker + 1, "\xE2\x84\xB9 i ...") ||
            nd_check_not_elided(r, line);
+}
+
+/* A name in quotes, which may be a number, and its statistics, above the header "#,%". */
+static bool is_anydice_title(const nd_token *first, nd_tokeniser after)
+{
+    nd_token mark;
+    return first->is_quoted && nd_next_token(&after, &mark) && mark.mark == '#' && *after.at == ',';
 }
 
 static bool take_lines(walk *w, const char *text)
@@ -146,7 +190,9 @@ static bool take_lines(walk *w, const char *text)
     for (nd_tokeniser at = w->start; nd_next_line(r, &at); w->start = at) {
         r->next.has_blank |= r->tokens.at->follows_blank && !at.is_element && !w->awaits_band;
         r->next.has_gap |= r->next.has_blank;
-        if (r->tokens.at->kind == ND_TOKEN_COMMENT ? !take_comment(w) : !take_line(w))
+        if (is_anydice_title(r->tokens.at, at))
+            nd_note_skipped(r, r->next.break_line = r->tokens.at->line);
+        else if (r->tokens.at->kind == ND_TOKEN_COMMENT ? !take_comment(w) : !take_line(w))
             return false;
     }
     return r->status == NDICE_OK;
@@ -163,8 +209,11 @@ bool nd_read_text(nd_reader *r, const char *text)
     for (size_t i = 0; i < r->block_count; i++) {
         const nd_block *block = r->blocks + i;
         has_rows |= block->rows > 1 || block->numbers > 3;
-        has_labels |= block->has_labels || (block->top.first.kind == ND_TOKEN_TEXT &&
-                                            block->top.is_tabular && !nd_could_be_wide(block));
+        const nd_shape *top = &block->top;
+        const bool starts_with_word =
+            top->first.kind == ND_TOKEN_TEXT || (top->first.is_null && top->cells > 2);
+        has_labels |=
+            block->has_labels || (starts_with_word && top->is_tabular && !nd_could_be_wide(block));
     }
     second.takes_hashed_rows =
         has_labels ? first.hashed_rows > 0 : !has_rows && first.hashed_rows > 1;

@@ -101,6 +101,8 @@ bool nd_read_npy(nd_reader *r, const char *bytes, size_t length, nd_reading *out
     nd_npy a = {0};
     if (!nd_npy_header(r, bytes, length, &a))
         return false;
+    if (r->hints->table > 1)
+        return nd_refuse(r, 0, "a .npy file has one table, so --table must be 1");
     if (a.rows * a.columns * a.size != length - a.start)
         return nd_refuse(r, 0,
                          "the .npy file's length does not match its shape; save one whole array");
@@ -119,6 +121,9 @@ bool nd_read_npy(nd_reader *r, const char *bytes, size_t length, nd_reading *out
             !nd_push(r, &r->cells, cell))
             return false;
     }
+    if (!r->cells.count)
+        return true;
+    r->table.top = nd_shape_of((nd_span){r->cells.at, r->cells.at + a.columns}, 1);
     r->table.top.delimiter = ND_IN_BRACKETS;
-    return !r->cells.count || nd_lay_out(r);
+    return nd_lay_out(r);
 }

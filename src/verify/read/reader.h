@@ -33,6 +33,8 @@ typedef struct {
     bool has_marks;          /* a bracket or a sign, which no wrapped list has */
     bool is_vector;          /* R's */
     bool is_tabular;         /* it could stand under a header, and is no sentence */
+    bool is_key;             /* "x: 2", whose value may be on the next line */
+    bool is_tail;            /* "P(X >= 7)" */
     bool is_remark;          /* a tail, a timing, a count of things, or parameters */
     bool gives_value;        /* it ends in an integer and then a chance */
 } nd_shape;
@@ -134,6 +136,7 @@ typedef struct {
     size_t numbers;             /* at any depth, but for keys */
 } nd_item;
 
+bool nd_is_bare(const nd_token *t, nd_span line);
 bool nd_is_nested(nd_span line);
 bool nd_check_brackets(nd_reader *r, nd_span line);
 bool nd_next_item(nd_span *rest, nd_item *out);
@@ -145,9 +148,11 @@ bool nd_read_text(nd_reader *r, const char *text);
 nd_block *nd_open_block(const nd_reader *r); /* the last, if no text has come since */
 bool nd_add_row(nd_reader *r, const nd_shape *shape, bool is_alike); /* from the scratch */
 bool nd_could_be_wide(const nd_block *block);
+bool nd_completes_row(const nd_block *block, const nd_shape *line);
 bool nd_continues(const nd_reader *r, const nd_block *block, const nd_shape *line);
 bool nd_choose_table(nd_reader *r);
-bool nd_check_captions(nd_reader *r, const nd_reading *values); /* NULL for cases */
+bool nd_suspect(nd_reader *r, nd_span cells); /* of being a row that the table lacks */
+bool nd_check_captions(nd_reader *r, const nd_reading *values); /* NULL for cases and samples */
 
 /* layout.c, wide.c, labels.c and header.c */
 bool nd_lay_out(nd_reader *r);

@@ -77,7 +77,11 @@ static bool take_values(nd_reader *r, const nd_roles *role, nd_reading *out)
     size_t bare_line = 0;
     for (size_t row = 0; row < count; row++) {
         const nd_token *cell = r->cells.at + row * r->width + role->values;
-        const nd_token *key = has_keys ? r->cells.at + row * r->width + keys : cell;
+        nd_token *key = r->cells.at + row * r->width + (has_keys ? keys : role->values);
+        if (has_keys && key->relation == 2 && !first_key.relation) {
+            key->is_beyond = true;
+            key->relation = 0;
+        }
         nd_read_value value;
         int64_t whole = 0;
         if (cell->is_beyond)
@@ -163,7 +167,7 @@ static bool take_cases(nd_reader *r, nd_case_table *out)
     for (size_t column = 0; column < width; column++) {
         const nd_token *scalar = column < own ? NULL : r->scalars.at + 3 * (column - own);
         const char *name = scalar ? nd_name_of(r, scalar) : r->names[column];
-        const char *place = r->table.top.first.text;
+        const char *place = r->table.last.first.text;
         if (scalar && (place < scalar[2].text || place >= scalar[2].text + scalar[2].length))
             name = NULL;
         for (size_t i = 0; scalar && name && i < own; i++)

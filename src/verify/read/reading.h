@@ -38,6 +38,7 @@ typedef struct {
     int64_t highest;
     uint64_t outcome_count;
     bool expects_counts;
+    bool is_histogram;  /* whose outcomes may be any at all */
     bool starts_at_one; /* as the chances of an upper tail do */
     bool partial;
 } nd_read_hints;

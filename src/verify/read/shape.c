@@ -16,8 +16,8 @@ nd_shape nd_shape_of(nd_span cells, size_t stride)
         int64_t value = 0;
         if (shape.is_whole && nd_has_digits(t)) {
             shape.is_whole = nd_whole_value(t, &value);
-            shape.ascends &=
-                shape.is_whole && (!shape.digits || value > shape.most || t->is_beyond);
+            shape.ascends &= shape.is_whole && (!shape.digits || value > shape.most ||
+                                                t->is_beyond || t->relation == 2);
             shape.start = shape.is_whole && !shape.digits ? value : shape.start;
             shape.least = ND_MIN(shape.least, value);
             shape.most = ND_MAX(shape.most, value);
@@ -49,8 +49,9 @@ void nd_study_line(nd_span line, nd_span cells, nd_shape *shape)
         has_bare_pair |= after_number && nd_is_numeric(t) && !is_command;
         counts_things |=
             after_number && t->kind == ND_TOKEN_TEXT &&
-            nd_match(t->text, "dice sides rows values outcomes entries cases tests combinations "
-                              "probabilities s ms us ns sec secs seconds");
+            nd_match(t->text, "dice sides rows rolls samples trials values outcomes entries cases "
+                              "tests combinations probabilities s ms us ns sec secs seconds");
+        shape->is_tail |= !numbers && nd_is_among(t->mark, "<>");
         shape->lead = numbers ? shape->lead : shape->template;
         numbers += nd_is_numeric(t);
         if (numbers < 2 && nd_is_numeric(t))
@@ -61,12 +62,10 @@ void nd_study_line(nd_span line, nd_span cells, nd_shape *shape)
     }
     const nd_token *value = cells.end - 1;
     const bool starts_with_number = nd_is_numeric(&shape->first);
-    /* AnyDice's title may be a quoted number. */
-    shape->words += shape->cells == 5 && shape->first.is_quoted && !value->is_quoted;
     shape->is_vector = nd_find_mark(line, (char[]){ND_R_POSITION, 0});
     shape->has_marks = shape->is_vector || nd_find_mark(line, "[]{}()#/:=+-");
-    shape->is_remark = shape->words && !shape->delimiter && !has_bare_pair &&
-                       (counts_things || nd_find_mark(line, "<>"));
+    shape->is_remark =
+        shape->words && !shape->delimiter && !has_bare_pair && (counts_things || shape->is_tail);
     shape->is_tabular = !shape->words || has_bare_pair ||
                         (shape->delimiter && (starts_with_number || shape->numbers > 1)) ||
                         (starts_with_number && (shape->has_pair || nd_is_numeric(value)));
@@ -74,7 +73,10 @@ void nd_study_line(nd_span line, nd_span cells, nd_shape *shape)
         value--;
     const nd_token *outcome = value - (value > cells.begin);
     outcome -= outcome > cells.begin && nd_says(outcome, "is gives has p probability prob");
+    shape->is_key = shape->cells == 2 && nd_is_integer(value) && nd_span_length(line) > 2 &&
+                    nd_says(line.end - 3, "x k sum outcome roll");
     shape->gives_value = outcome < value && nd_is_integer(outcome) && !value->is_nested &&
                          (!nd_is_integer(value) || nd_says(value, "0 1")) && !shape->is_remark &&
-                         !nd_says(&shape->first, "n dice total");
+                         (outcome + 1 == value || !nd_says(&shape->first, "n dice")) &&
+                         !nd_says(&shape->first, "total");
 }

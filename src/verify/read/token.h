@@ -37,7 +37,7 @@ typedef struct {
     bool is_beyond : 1;  /* ">12" */
     bool is_r_index : 1; /* "[2,]" or "[,2]" */
     bool has_commas : 1; /* "0,25" or "1,000", not yet settled */
-    bool is_range : 1;   /* "10+" or "6-" */
+    bool is_range : 1;   /* "10+", "6-" or "<3" */
 } nd_token;
 
 typedef struct {
@@ -53,6 +53,7 @@ typedef struct {
     bool is_element;         /* the line starts with R's $x or [[1]] */
     bool in_message;         /* R's [1] "...", whose quotes mean nothing */
     bool at_line_start, line_has_number, after_value;
+    bool line_has_value;   /* a number that is no integer */
     bool in_cell;          /* a delimiter has come on this line, and no ':' or '=' since */
     bool closes_with_line; /* the outermost bracket is part of a label, as in "miss :(" */
     bool opens_comments;   /* one that fills a line gives the tokens that it holds */
@@ -73,8 +74,9 @@ bool nd_says(const nd_token *t, const char *choices);
 bool nd_next_row(nd_span *rest, nd_span *row);
 size_t nd_count_kind(nd_span tokens, nd_token_kind kind);
 const nd_token *nd_find_mark(nd_span tokens, const char *marks);
+nd_span nd_after_words(nd_span cells); /* and after any brackets among them */
 nd_token nd_text_between(const nd_token *first, const nd_token *last);
-size_t nd_indent_of(const nd_token *t); /* the bytes before it on its line */
+size_t nd_indent_of(const nd_token *t); /* the characters before it on its line */
 
 static inline size_t nd_span_length(nd_span s)
 {

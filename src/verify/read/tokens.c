@@ -177,12 +177,19 @@ static bool starts_comment(const nd_tokeniser *s)
         return s->at_line_start && (*at == '!' || (*at == '%' && at[1] == ' '));
     if (s->at_line_start)
         return !nd_is_among(at[1], ",;\t") && strncmp(at + 1 + strspn(at + 1, " |"), "%\n", 2) != 0;
-    if (at[-1] != ' ' || (*after != ' ' && !nd_is_letter(*after)))
+    const bool is_apart = at[-1] == ' ' || at[-1] == '\t';
+    if (*after == ' ' ? !is_apart && !s->after_value
+                      : !is_apart || (*at == '#' && !nd_is_letter(*after)))
         return false;
     if (s->depth > 0 && !s->closes_with_line)
         return true;
     if (*after != ' ')
-        return s->after_value && !nd_is_among(at[strcspn(at, ".,;|\t\n")], ".,;|\t");
+        return s->after_value && !s->in_cell &&
+               (s->line_has_value || !nd_is_among(at[strcspn(at, ".,;|\t\n")], ".,;|\t"));
+    /* The bar of a chart stands before its value. */
+    if (!s->line_has_value && nd_is_digit(after[1]) &&
+        nd_is_among(after[1 + strspn(after + 1, "0123456789")], ".%"))
+        return false;
     return s->line_has_number && (s->after_value || at[strcspn(at, ",;|\t\n")] <= '\n');
 }
 
@@ -249,6 +256,7 @@ static void scan_token(nd_tokeniser *s, nd_token *t)
     }
     s->after_value = t->kind == ND_TOKEN_NUMBER;
     s->line_has_number |= s->after_value;
+    s->line_has_value |= s->after_value && !nd_is_integer(t);
 }
 
 bool nd_next_token(nd_tokeniser *s, nd_token *t)
@@ -261,9 +269,12 @@ bool nd_next_token(nd_tokeniser *s, nd_token *t)
         s->line++;
         s->depth = s->closes_with_line || s->opens_comments ? 0 : s->depth;
         s->at_line_start = true;
-        s->line_has_number = s->after_value = s->in_cell = s->closes_with_line = s->in_message =
-            false;
+        s->line_has_number = s->line_has_value = s->after_value = false;
+        s->in_cell = s->closes_with_line = s->in_message = false;
     }
+    const char *indented = s->at + (s->at_line_start ? strspn(s->at, "\t ") : 0);
+    if (indented > s->at && (!strncmp(indented, "# ", 2) || !strncmp(indented, "//", 2)))
+        s->at = indented;
     *t = (nd_token){.line = s->line,
                     .follows_blank = follows_blank,
                     .is_first = s->at_line_start && !s->depth,

@@ -22,6 +22,7 @@ static bool turn(nd_reader *r, const bands *b)
         const size_t column = i % b->rows;
         const bool has_label = b->is_headed && !column ? !row.begin->kind : b->is_labelled;
         const nd_token label = has_label ? *row.begin++ : (nd_token){0};
+        row = label.kind == ND_TOKEN_TEXT && !r->table.top.delimiter ? nd_after_words(row) : row;
         start = column || !i ? start : upright->count;
         const size_t end = start + nd_span_length(row) * b->rows;
         if (end > r->cells.count + b->rows || (column && end != upright->count))
@@ -40,6 +41,11 @@ static bool turn(nd_reader *r, const bands *b)
     return i % b->rows == 0 && upright->count > b->rows;
 }
 
+static bool names_outcomes(nd_reader *r, const nd_token *label)
+{
+    return label->kind == ND_TOKEN_TEXT && nd_names(nd_name_of(r, label), ND_NAMES_OUTCOMES);
+}
+
 static bool ascends(const nd_reader *r, const bands *b, size_t column)
 {
     const nd_span cells = {r->scratch.at + b->rows + column, nd_span_of(&r->scratch).end};
@@ -53,24 +59,26 @@ static bool reads_as_wide(nd_reader *r, const bands *b)
     const nd_block *table = &r->table;
     const size_t length = r->scratch.count / b->rows - 1;
     const bool is_full = length == r->hints->outcome_count;
-    bool names_outcomes = false;
-    for (size_t i = 0; i < b->rows; i++) {
-        const nd_token *label = r->scratch.at + i;
-
-        names_outcomes |= label->kind == ND_TOKEN_TEXT && length > 1 &&
-                          nd_names(nd_name_of(r, label), ND_NAMES_OUTCOMES) && ascends(r, b, i);
-    }
-    if (names_outcomes || !ascends(r, b, 0))
-        return names_outcomes ||
-               (b->is_labelled && is_full && b->rows == table->rows && length > ND_MAX(b->rows, 4));
+    const nd_token *first = r->scratch.at + b->rows; /* of each row */
+    for (size_t i = 0; i < b->rows && length > 1; i++)
+        if (names_outcomes(r, r->scratch.at + i) && ascends(r, b, i))
+            return true;
+    if (!ascends(r, b, 0))
+        return b->is_labelled && is_full && b->rows == table->rows && length > ND_MAX(b->rows, 4);
     if (!b->is_labelled && r->cells.count == r->hints->outcome_count && !r->hints->partial)
         return false;
     if (b->is_headed && table->top.start != r->cells.at->is_r_index)
         return true;
-    if (table->top.numbers > 2)
-        return length + (b->is_headed && r->scratch.at[1].kind == ND_TOKEN_TEXT) > b->rows &&
+    if (table->top.numbers > 2 || (b->is_headed && b->rows < table->rows))
+        return (length > b->rows || !nd_shape_of((nd_span){first, first + b->rows}, 1).is_whole) &&
                (b->is_labelled || b->rows == 2 || is_full);
-    return table->rows == 2 && length == 2 && table->last.inexact == 2;
+    /* Two rows of two are wide if they cannot be upright. */
+    const nd_shape values = nd_shape_of((nd_span){first + 1, nd_span_of(&r->scratch).end}, 2);
+    return table->rows == 2 && length == 2 &&
+           (values.start == ND_NOT_WHOLE
+                ? values.inexact == 2
+                : !nd_can_occur(r, values.start) && nd_can_occur(r, table->top.start) &&
+                      nd_can_occur(r, table->top.most));
 }
 
 /* The labels become the first row, as names. A header that counts from 0 or 1 may be an index. */
@@ -85,7 +93,7 @@ bool nd_turn_if_wide(nd_reader *r, bool has_integer_header)
     b.is_labelled = has_integer_header || table->is_indexed || r->cells.at->is_r_index ||
                     (!nd_is_numeric(r->cells.at) && !table->is_wide);
     if (is_shown && !turn(r, &b))
-        return !r->status &&
+        return r->status == NDICE_OK &&
                nd_refuse(r, r->cells.at->line, "these columns do not join up; print all of them");
     if (!is_shown && !b.is_labelled &&
         (!table->top.ascends || table->top.numbers < (table->rows == 2 ? 2U : 3U)))
@@ -96,8 +104,7 @@ bool nd_turn_if_wide(nd_reader *r, bool has_integer_header)
     nd_replace_cells(r);
     bool is_index = nd_says(r->cells.at + b.rows, "0 1");
     for (const nd_token *label = r->cells.at; label < r->cells.at + b.rows; label++)
-        is_index |=
-            label->kind == ND_TOKEN_TEXT && nd_names(nd_name_of(r, label), ND_NAMES_OUTCOMES);
+        is_index |= names_outcomes(r, label);
     table->is_indexed = b.is_headed && is_index && b.rows > 1U + table->is_wide;
     table->is_keyed = !table->is_indexed && b.rows > 1 && (b.is_headed || !b.is_labelled);
     table->has_names = true;

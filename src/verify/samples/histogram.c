@@ -151,7 +151,7 @@ ndice_status nd_read_histogram(nd_histogram *out, const char *bytes, size_t leng
                                const nd_read_hints *hints, ndice_ctx *ctx)
 {
     nd_read_hints own = *hints;
-    own.expects_counts = true;
+    own.expects_counts = own.is_histogram = true;
     own.partial = false;
     *out = (nd_histogram){0};
     nd_reading table;

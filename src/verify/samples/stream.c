@@ -11,7 +11,8 @@
 
 enum {
     LOOKAHEAD = 1 << 16, /* bytes: the longest token, or row of a table */
-    SURVEYED_TOKENS = 8192
+    SURVEYED_TOKENS = 8192,
+    MOST_IN_FOOTERS = 3 /* numbers after samples in brackets */
 };
 
 typedef struct {
@@ -89,6 +90,11 @@ static bool add_sample(stream *s, const nd_token *t)
     return s->r.status == NDICE_OK;
 }
 
+static const char *request_of(const nd_reader *r)
+{
+    return r->hints->column ? r->hints->column : r->hints->argument;
+}
+
 static bool read_npy(stream *s)
 {
     nd_reader *r = &s->r;
@@ -96,8 +102,8 @@ static bool read_npy(stream *s)
     if (!nd_npy_header(r, s->raw, s->raw_count, &array))
         return false;
 
-    const size_t wanted = r->hints->column ? strtoul(r->hints->column, NULL, 10) : 0;
-    if (r->hints->column && (wanted < 1 || wanted > array.columns))
+    const size_t wanted = request_of(r) ? strtoul(request_of(r), NULL, 10) : 0;
+    if (request_of(r) && (wanted < 1 || wanted > array.columns))
         return nd_refuse(r, 0, "the .npy array has columns 1 to %zu", array.columns);
     const char *at = s->raw + array.start;
     size_t i = 0;
@@ -165,10 +171,21 @@ static bool pass_footer(stream *s, nd_span line)
         return true;
     if (!s->footer_line && s->out->total)
         s->footer_line = line.begin->line;
+    const nd_shape shape = nd_shape_of(line, 1);
+    if (shape.digits)
+        nd_note_skipped(&s->r, line.begin->line);
     return nd_check_not_elided(&s->r, line) &&
-           (!nd_shape_of(line, 1).holds_list ||
+           ((!shape.holds_list && !shape.has_pair) ||
             nd_refuse(&s->r, line.begin->line,
                       "these numbers could be samples; print one list, or start the line with #"));
+}
+
+/* The scratch holds the line's cells. */
+static uint64_t lead_of(const nd_reader *r, nd_span line)
+{
+    nd_shape shape = {0};
+    nd_study_line(line, nd_span_of(&r->scratch), &shape);
+    return shape.lead;
 }
 
 static bool take_row(stream *s, nd_span line)
@@ -189,8 +206,10 @@ static bool take_row(stream *s, nd_span line)
     if (!numbers && !has_words)
         return true;
     const bool is_footer =
-        !numbers || (has_words && (line.begin->mark == '[' ||
-                                   nd_says(line.begin, "name length dtype mean total")));
+        !numbers ||
+        (has_words &&
+         (line.begin->mark == '[' || nd_says(line.begin, "name length dtype mean total")) &&
+         lead_of(r, line) != r->table.top.lead);
     if (is_footer && !(r->table.top.delimiter && cells >= s->width))
         return pass_footer(s, line);
     if (!sample || (!r->table.top.delimiter && cells != s->width))
@@ -217,7 +236,7 @@ static bool read_lines(stream *s)
             continue;
         else if (t.kind == ND_TOKEN_TEXT && t.is_first)
             is_taken = gather_line(s, t, &line) && pass_footer(s, line);
-        else if (t.mark ? s->out->total && !strchr(",;|\t[]()/\a", t.mark) : !t.is_r_index)
+        else if (t.mark ? s->out->total && !strchr(",;|\t[]()/$\a", t.mark) : !t.is_r_index)
             is_taken = add_sample(s, &t);
         if (!is_taken)
             return false;
@@ -232,17 +251,29 @@ typedef struct {
     bool has_source;
 } keys;
 
+static bool is_wanted(const stream *s, const keys *k)
+{
+    const char *wanted = request_of(&s->r);
+    if (wanted)
+        return strcmp(k->key, wanted) == 0;
+    return k->is_scalar ? nd_is_one_of(k->key, "x k roll result outcome sample sum total value")
+                        : !nd_names(k->key, ND_NAMES_PARAMETER);
+}
+
+/* Of text. Before the first sample, "roll": "2d6" is a title. */
+static bool stands_for_sample(const stream *s, const keys *k, const nd_token *text)
+{
+    if (k->has_source)
+        return strcmp(k->key, k->source) == 0;
+    return text->is_quoted && is_wanted(s, k) &&
+           (k->is_scalar ? !nd_is_digit(*text->text) && *text->text != 'd' : !*k->key);
+}
+
 static bool take_nested(stream *s, keys *k, const nd_token *t)
 {
-    const char *wanted = s->r.hints->column ? s->r.hints->column : s->r.hints->argument;
     if (k->has_source && !k->is_scalar && strcmp(k->key, k->source) == 0)
         return add_sample(s, t);
-    const bool is_sample = wanted ? strcmp(k->key, wanted) == 0
-                           : k->is_scalar
-                               ? nd_is_one_of(k->key, "x k roll result outcome sample sum "
-                                                      "total value")
-                               : !nd_names(k->key, ND_NAMES_PARAMETER);
-    if (!is_sample) {
+    if (!is_wanted(s, k)) {
         nd_note_skipped(&s->r, t->line);
         return true;
     }
@@ -260,13 +291,15 @@ static bool read_nested(stream *s)
     keys k = {0};
     nd_token t = {0};
     bool is_prose = false;
+    size_t outside = 0;
     while (next_token(s, &t, true) && t.kind != ND_TOKEN_EMPTY) {
         const char *next = s->tokeniser.at + (*s->tokeniser.at == ' ');
         is_prose = (is_prose && !t.is_first) || (t.kind == ND_TOKEN_TEXT && !t.is_nested);
         if (t.mark || t.kind == ND_TOKEN_COMMENT) {
             k.is_scalar &= !nd_is_among(t.mark, "[(");
         } else if (!t.is_nested) {
-            if (nd_has_digits(&t) && !is_prose && at_line_end(s))
+            outside += nd_has_digits(&t) && s->out->total;
+            if (outside > MOST_IN_FOOTERS || (nd_has_digits(&t) && !is_prose && at_line_end(s)))
                 return nd_refuse(&s->r, t.line, "this number is outside the brackets");
             if (nd_has_digits(&t))
                 nd_note_skipped(&s->r, t.line);
@@ -279,8 +312,7 @@ static bool read_nested(stream *s)
         } else if (t.text[-1] == '(' && *next == ')' &&
                    nd_is_among(next[1 + (next[1] == ' ')], "[{")) {
             continue; /* the size in Int32Array(100) [ */
-        } else if ((t.kind != ND_TOKEN_TEXT ||
-                    (!k.is_scalar && k.has_source && *next != '(' && !strcmp(k.key, k.source))) &&
+        } else if ((t.kind != ND_TOKEN_TEXT || (*next != '(' && stands_for_sample(s, &k, &t))) &&
                    !take_nested(s, &k, &t)) {
             return false;
         }
@@ -313,7 +345,7 @@ static const char *survey_tokens(const stream *s, bool *is_nested)
 /* Leaves ND_NO_COLUMN if every number is a sample. */
 static bool find_column(nd_reader *r, size_t *column)
 {
-    const char *request = r->hints->column ? r->hints->column : r->hints->argument;
+    const char *request = request_of(r);
     size_t count = 0, named = 0, last_named = 0;
     *column = ND_NO_COLUMN;
     if (request)
@@ -358,7 +390,8 @@ static bool read_text(stream *s)
     if (is_nested)
         return read_nested(s);
     const char *surveyed = nd_reader_copy(r, start, (size_t)(end - start));
-    if (!surveyed || !nd_read_text(r, surveyed) || (r->cells.count && !find_column(r, &s->column)))
+    if (!surveyed || !nd_read_text(r, surveyed) || !nd_check_captions(r, NULL) ||
+        (r->cells.count && !find_column(r, &s->column)))
         return false;
     if (!r->cells.count || r->width <= 1)
         s->column = ND_NO_COLUMN;
