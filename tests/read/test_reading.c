@@ -223,6 +223,17 @@ static const example readable[] = {
     {":(,2,0.25\n!,3,0.5\n:),4,0.25\n", TABLE, NULL},
     {"t,note,q\n2,,3\n3,,4\n", "2:3 3:4", NULL},
     {"       0   1    2\nSum of 2 dice 2 3 4\nq   0.25 0.5 0.25\n", TABLE, NULL},
+    {"# converted from percent\n0.25\n0.5\n0.25\n# ...\n", LIST, NULL},
+    {"# divide by 1,000 for percent\n2,0.25\n3,0.5 #mode\n4,0.25\n", TABLE, NULL},
+    {"# probabilities, not counts\n2,0.25\n3,0.5\n4,0.25\n", TABLE, NULL},
+    {"name,x,p\n#1,2,0.25\n,3,0.5\n,4,0.25\n", TABLE, NULL},
+    {"name x p\n#1 2 0.25\n2 hits 3 0.5\n2 hits 4 0.25\n", TABLE, NULL},
+    {"colour,x,p\n#ff0000,2,0.25\n#00ff00,3,0.5\n#0000ff,4,0.25\n", TABLE, NULL},
+    {"| (index) | 0 | 1 |\n| 0 | 2 | 0.25 |\n| 1 | 3 | 0.5 |\n| 2 | 4 | 0.25 |\n", TABLE, NULL},
+    {"2 | #  0.25\n3 | ## 0.5\n4 | #  0.25\n", TABLE, NULL},
+    {"  x    p  band\n1 2 0.25 (1,3]\n2 3  0.5 (1,3]\n3 4 0.25 [4,5)\n", TABLE, NULL},
+    {"bottom 25%,2,0.25\nmiss (low,3,0.5\nhigh,4,0.25\n", TABLE, NULL},
+    {"2,0.25,None\n3,0.5,None\n4,0.25,10+\n", TABLE, NULL},
     /* A line is a row if it is shaped as the others are, and else a caption. */
     {"x,p\n2,0.25\n3,0.5\n4;0.9\n", "2:0.25 3:0.5 4:0.9", NULL},
     {"a,2,0.25\n#b,3,0.9\nb,3,0.5\nc,4,0.25\n", TABLE, NULL},
@@ -272,8 +283,8 @@ static const example refused[] = {
     {"{\"x\": {\"0\": 2, \"1\": 3}, \"p\": {\"1\": 0.5, \"0\": 0.25}}", "line 1: ", NULL},
     {"[{\"x\": 2, \"p\": 0.9, \"p\": 0.25}, {\"x\": 3, \"p\": 0.5}]", "2 'p', 3 'p'", NULL},
     {"[0.25,, 0.5, 0.25]", "line 1: a cell is empty", NULL},
-    {"1.0e-01 *\n\n2.5 5.0 2.5\n", "from line 1", NULL},
-    {"1.0e-01 *\n\n2.5\n5.0\n2.5\n", "from line 1", NULL},
+    {"1.0e-01 *\n\n2.5 5.0 2.5\n", "line 1: asterisks", NULL},
+    {"1.0e-01 *\n\n2.5\n5.0\n2.5\n", "line 1: asterisks", NULL},
     {"2 0.25\n3 2*0.5\n4 0.25\n", "line 2: ", NULL},
     {"Roll 2 0.25\nRoll 3 0.5\nRoll 4 0.25\nRoll 5 error\n", "line 4: ", NULL},
     {"1 low error\n2 low 0.25\n3 mid 0.5\n4 top 0.25\n", "unlike line 1", NULL},
@@ -322,6 +333,11 @@ static const example refused[] = {
     {"[0.25, 8: 0.5, 9: 0.25]", "an item here is unlike", NULL},
     {" x  # of ways  result\n 2          1 level 1\n 3          2 level 1\n 4          1 level 2\n",
      "--column", NULL},
+    {"x,2,3\np,0.25,0.5,0.25\n", "line 2: this row has 4 cells", NULL},
+    {"x,2,3,4\nold,0.25,0.5,0.25\nnew,0.9,0.5\n", "line ", NULL},
+    {"2 0.25\nTotal 4 0.9\n", "line 2: this could be a damaged row", NULL},
+    {"0.25 2\n0.5 3\nERROR 4\n", "line 3: 'ERROR'", NULL},
+    {"1 2 1 ***\n", "line 1: asterisks", NULL},
     {"[1,2,1]/5", "a number stands outside the brackets", NULL},
     {"[1,9]\n[1,2,1]\n", "--table", NULL},
     {"  kind x p\n0 a 2 0.25\n1 b 3 0.5\n2 c d 4 oops\n", "line 4: ", NULL},
@@ -430,6 +446,7 @@ static const char *const second_tables[] = {
     "\"a\",1.5,0.5,1,2\n#,p\n1,0.5\n2,0.5\n\n\"b\",3,0.7,2,4\n#,p\n2,0.25\n3,0.5\n4,0.25\n",
     "x,p\n1,0.5\n2,0.5\nx,p\n2,0.25\n3,0.5\n4,0.25\n",
     "\"2.5\",0.5,0.5,0,1\n#,p\n0,0.5\n1,0.5\n\"5\",3,0.7,2,4\n#,p\n2,0.25\n3,0.5\n4,0.25\n",
+    "a,1.5,0.5,1,2\n#,p\n1,0.5\n2,0.5\n\nb,3,0.7,2,4\n#,p\n2,0.25\n3,0.5\n4,0.25\n",
     "a: [0.25, 0.9, 0.25]\nb: {2: 0.25, 3: 0.5, 4: 0.25}\n",
     "1 0.5\n2 0.5\n\n2 0.25\n3 0.5\n4 0.25\n\n1 1\n",
     "{\"a\": {\"1\": 0.5, \"2\": 0.5}, \"b\": {\"2\": 0.25, \"3\": 0.5, \"4\": 0.25}}",
@@ -573,12 +590,13 @@ END_TEST
 
 START_TEST(a_scalar_holds_for_every_case)
 {
-    static const char file[] = "{\"n\": 7, \"at\": [1, 2], \"value\": [0.5, 0.25]}";
+    static const char file[] =
+        "{\"of\": {\"n\": 7, \"m\": 1}, \"at\": [1, 2], \"value\": [0.5, 0.25]}";
     nd_case_table table;
     ASSERT_OK(nd_read_cases(&table, file, strlen(file), &(nd_read_hints){.argument = "at"}, NULL));
     ck_assert(table.row_count == 2 && table.argument_column == 0 && table.value_column == 1);
     ck_assert_str_eq(table.names[2], "n");
-    ck_assert_str_eq(table.cells[5].text, "7");
+    ck_assert_str_eq(table.cells[6].text, "7");
     nd_case_table_release(&table);
 }
 END_TEST

@@ -42,6 +42,7 @@ static const example samples[] = {
     {"[3, 2, ..., 3]", "elided", NULL},
     {"3\noops\n4\n", "line 2: the data from line 1 break off", NULL},
     {"9 critical hit\n3 hit\n3 weak hit\n", "3:2 9:1", NULL},
+    {"who,roll\na,3\nb,2\n#c,7\n", "line 4: this could be a", NULL},
     {"Total: 2\nTotal: 3\n", "2:1 3:1", NULL},
     {"[[1]]\n[1] 2\n\n[[2]]\n[1] 3\n", "2:1 3:1", NULL},
     {"label,roll\nhit,NA\nhit,2\n", "line 2: 'NA'", NULL},

@@ -27,7 +27,10 @@ bool nd_add_row(nd_reader *r, const nd_shape *shape, bool is_alike)
     nd_block *block = r->blocks + r->block_count - 1;
     for (size_t i = 0; i < r->scratch.count; i++)
         r->scratch.at[i].is_first = i == 0;
-    block->has_labels |= shape->lead != block->last.lead && (shape->words || block->last.words) &&
+    const bool has_blank_label =
+        shape->numbers > 1 && !r->scratch.at->kind && (block->rows || shape->inexact);
+    block->has_labels |= (has_blank_label || (shape->lead != block->last.lead &&
+                                              (shape->words || block->last.words))) &&
                          !nd_could_be_wide(block);
     block->has_ascent |= shape->ascends && shape->digits > 1;
     block->has_marks |= shape->has_marks;
@@ -39,13 +42,14 @@ bool nd_add_row(nd_reader *r, const nd_shape *shape, bool is_alike)
     return nd_push_all(r, &r->cells, nd_span_of(&r->scratch));
 }
 
-/* Between spaces, of a row with words and one without. A word for an outcome damages a row, and a
- * label may hold two numbers. */
+/* Between spaces, of a row with words and one without. A word for an outcome, or for a value that
+ * stands first, damages a row, and a label may hold two numbers. */
 static bool could_share_columns(const nd_shape *wordy, const nd_shape *bare)
 {
     if (wordy->digits + 1 == bare->digits && wordy->cells == bare->cells &&
         wordy->first.kind == ND_TOKEN_TEXT &&
         (nd_is_digit(*wordy->first.text) ||
+         (bare->start == ND_NOT_WHOLE && bare->inexact == 1 && !wordy->inexact && wordy->digits) ||
          nd_says(&wordy->first,
                  "zero one two three four five six seven eight nine ten eleven twelve")))
         return true;
@@ -74,7 +78,9 @@ static bool are_alike(const nd_shape *row, const nd_shape *line)
                                 "median mode min max range count n dice sides seed time")))
         return false;
     if (row->delimiter)
-        return row->cells == line->cells || (nd_is_numeric(&line->first) && row->is_tabular);
+        return row->cells == line->cells ||
+               (row->is_tabular &&
+                (nd_is_numeric(&line->first) || (both_have_words && line->is_tabular)));
     return both_have_words ? row->is_tabular && line->is_tabular
                            : could_share_columns(wordy, other);
 }

@@ -281,7 +281,10 @@ static bool read_member(place at, nd_item item, const nd_item *group, const memb
         return false;
     if (is_named(&item) && (!holds_data(&item) || (at.labels && item.token == seen->index.token)))
         return item.inside.begin || !item.numbers || set_aside(r, &item, group);
-    if (is_named(&item) && seen->most && item.numbers != seen->most && content_of(r, &item) != DATA)
+    const content own = is_named(&item) && seen->most ? content_of(r, &item) : DATA;
+    const bool could_be_column = item.numbers == seen->most &&
+                                 (own != PARAMETERS || item.inside.begin->kind != ND_TOKEN_TEXT);
+    if (own != DATA && !could_be_column)
         return set_aside(r, &item, group);
     if (!item.numbers && is_first && item.inside.begin && !nd_find_mark(item.inside, ":="))
         return add_names(at, NULL, &item, 0);

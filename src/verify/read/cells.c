@@ -106,7 +106,7 @@ static nd_token cell_of(nd_span field, size_t line)
 
 /* Whether a field is no cell, but a sign that its line has another delimiter: "3 0" of "3 0,25",
  * or "pmf: 0.25" of "pmf: 0.25, 0.5". */
-static bool spoils_split(nd_span field, bool is_first)
+static bool spoils_split(nd_span field, nd_span line)
 {
     const nd_token *last = field.end - 1;
     if (last->kind != ND_TOKEN_NUMBER)
@@ -114,7 +114,9 @@ static bool spoils_split(nd_span field, bool is_first)
     if (!nd_count_kind(field, ND_TOKEN_TEXT))
         return nd_count_kind(field, ND_TOKEN_NUMBER) > 1 &&
                (nd_gap_after(last - 1) || nd_shape_of(field, 1).inexact);
-    return is_first && (nd_is_among(last[-1].mark, ":=") || !nd_is_integer(last));
+    const bool precedes_outcome = line.end - field.end > 1 && nd_is_integer(field.end + 1);
+    return field.begin == line.begin &&
+           (nd_is_among(last[-1].mark, ":=") || (!nd_is_integer(last) && !precedes_outcome));
 }
 
 typedef struct {
@@ -135,7 +137,7 @@ static bool split_fields(nd_reader *r, nd_span line, char delimiter, split *seen
         const nd_token cell = cell_of(field, r->tokens.at->line);
         if (cell.kind == ND_TOKEN_TEXT && nd_count_kind(field, ND_TOKEN_NUMBER)) {
             seen->hides_numbers = true;
-            seen->is_spoilt |= spoils_split(field, field.begin == line.begin);
+            seen->is_spoilt |= spoils_split(field, line);
         }
         seen->has_padding |= delimiter == '\t' && field.begin == field.end &&
                              field.begin > line.begin && field.end + 1 < line.end &&

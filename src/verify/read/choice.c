@@ -47,6 +47,9 @@ static bool check_not_wrapped(nd_reader *r, const nd_block *first, const nd_bloc
 static bool check_pair(nd_reader *r, const nd_block *first, const nd_block *second)
 {
     const nd_token *one = r->cells.at + first->begin, *other = r->cells.at + second->begin;
+    const nd_token *last = r->cells.at + first->end - 1;
+    if (first->numbers == 1 && nd_says(last, "*"))
+        return nd_refuse_token(r, last);
     return (r->hints->table && (first + 1 < second || second->has_gap || second->break_line)) ||
            nd_refuse(r, second->break_line ? second->break_line : other->line,
                      "the data from line %zu break off here; if a second table starts, "

@@ -13,8 +13,9 @@ static bool refuse_byte(nd_reader *r, const char *at, size_t line)
                          "or one sheet as CSV");
     if (line == 1 && strncmp(at, "\x1F\x8B", 2) == 0)
         return nd_refuse(r, 0, "this is compressed with gzip; unpack it, or save it as text");
-    return nd_refuse(r, line, "byte 0x%02X is not UTF-8 text; save the file as UTF-8 or .npy",
-                     (unsigned char)*at);
+    return nd_refuse(
+        r, line, "byte 0x%02X is not UTF-8 text, or is a control; save the file as UTF-8 or .npy",
+        (unsigned char)*at);
 }
 
 /* Returns the length of the character or colour at `at`, or 0 if it has no place in text. */

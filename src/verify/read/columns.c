@@ -20,7 +20,7 @@ nd_shape nd_column_shape(const nd_reader *r, size_t column)
 {
     nd_shape shape =
         nd_shape_of((nd_span){r->cells.at + column, nd_span_of(&r->cells).end}, r->width);
-    if (shape.words || !shape.ascends) {
+    if (shape.words || shape.nulls || !shape.ascends) {
         shape.words += shape.ranges;
         shape.digits -= shape.ranges;
     }

@@ -127,26 +127,35 @@ static bool read_names(nd_reader *r, size_t width, bool is_comment, const char *
     return r->status == NDICE_OK;
 }
 
+/* More than "Chance (%)" or "of hits" is. */
+static bool is_prose(const char *name)
+{
+    return nd_match(name, "# no not") || strpbrk(name, "0123456789") ||
+           strchr(name, ' ') != strrchr(name, ' ');
+}
+
 /* 3 if a name is one that was asked for, and 2 if one is familiar. A comment must have no other,
- * unless it has the delimiter of the rows, or ends in "percent". */
+ * unless it is no prose, and has the delimiter of the rows or ends in "percent". */
 static int merit_of(const nd_reader *r, const char **names, size_t width, bool is_comment)
 {
-    const bool names_unit =
-        nd_names(names[width - 1], ND_NAMES_PERCENT) && !nd_match(*names, "# no not");
-    size_t known = 0, percents = 0;
+    size_t known = 0, percents = 0, prose = 0;
     for (const char **name = names; name < names + width; name++) {
         if ((r->hints->column && !strcasecmp(*name, r->hints->column)) ||
             (r->hints->argument && !strcasecmp(*name, r->hints->argument)) ||
             (r->wants_rows && nd_is_one_of(*name, "value")))
             return 3;
         percents += nd_names(*name, ND_NAMES_PERCENT);
+        prose += is_prose(*name);
         known += !strchr(*name, ' ') && (nd_names(*name, ND_NAMES_KNOWN | ND_NAMES_LABELS) ||
                                          nd_is_one_of(*name, "total value n index"));
     }
     const bool is_delimited =
         nd_find_mark(nd_span_of(&r->tokens), (char[]){r->table.top.delimiter, 0});
+    const bool is_likely =
+        width > 1 && !prose &&
+        ((known && is_delimited) || nd_names(names[width - 1], ND_NAMES_PERCENT));
     if (is_comment)
-        return percents < 2 && (known == width || names_unit || (known && is_delimited)) ? 2 : 0;
+        return percents < 2 && (known == width || is_likely) ? 2 : 0;
     return 1 + nd_any_names(names, width, ND_NAMES_KNOWN);
 }
 

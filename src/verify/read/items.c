@@ -67,7 +67,7 @@ bool nd_is_nested(nd_span line)
     bool is_key = false;
     for (nd_span rest = line; rest.begin < rest.end;) {
         const nd_token *first = rest.begin;
-        if (!opens(first) || (first + 1 < line.end && nd_is_among(first[1].mark, ",;|"))) {
+        if (!opens(first)) {
             bare += nd_is_bare(first, line);
             outside += nd_is_numeric(rest.begin++);
             continue;

@@ -78,8 +78,8 @@ static bool merge_labels(nd_reader *r, margins m, bool is_named)
         const nd_token *first = row.begin + m.before, *end = row.end - m.after;
         if (!nd_push_all(r, &r->scratch, (nd_span){row.begin, first}) ||
             !nd_push(r, &r->scratch,
-                     first < end ? nd_text_between(first, first)
-                                 : (nd_token){.line = row.begin->line}) ||
+                     first < end && first->kind ? nd_text_between(first, first)
+                                                : (nd_token){.line = row.begin->line}) ||
             !nd_push_all(r, &r->scratch, (nd_span){end, row.end}))
             return false;
     }

@@ -49,7 +49,9 @@ static bool is_list(const nd_reader *r, size_t width)
     if (r->wants_rows)
         return r->is_streamed && is_ragged && !is_named && !words;
     if (table->is_keyed || table->is_indexed || (is_named && (table->rows > 1 || !is_full)) ||
-        (words >= ND_MIN(table->rows, 2) && !(is_full && nd_is_numeric(r->cells.at))))
+        (words >= ND_MIN(table->rows, 2) &&
+         !(r->cells.count >= hints->outcome_count && table->rows == 1 && !hints->partial &&
+           nd_is_numeric(r->cells.at))))
         return false;
     /* "3 0.5" is an outcome and its value unless a list of two is due. */
     if (table->rows == 1)
@@ -158,6 +160,10 @@ static bool find_width(nd_reader *r)
     nd_span rest = nd_span_of(&r->cells), top;
     (void)nd_next_row(&rest, &top);
     const size_t length = nd_span_length(top), width = is_delimited ? table->top.cells : length;
+    if (table->top.words == 1 && nd_says(top.begin, "(index)")) { /* Node's corner */
+        *r->cells.at = (nd_token){.line = top.begin->line, .is_first = true};
+        table->top.words = 0;
+    }
     const bool is_headed = !table->is_keyed && has_integer_header(r, top, rest);
     if (!table->has_names && !table->is_wide && !nd_name_columns(r, width))
         return false;

@@ -7,7 +7,7 @@ typedef struct {
     nd_shape before;    /* the last line that was no comment */
     uint64_t header;    /* the template of the line above the last block */
     size_t hashed_rows; /* comments that could be rows with a label, as "#1 2 0.5" could */
-    bool takes_hashed_rows;
+    bool takes_hashed_rows, has_only_comments;
     bool has_decimal_comma;
     bool awaits_band; /* Octave has announced more columns */
 } walk;
@@ -153,9 +153,10 @@ static bool take_comment(walk *w)
     nd_token *marker = r->tokens.at;
     const nd_span line = nd_span_of(&r->tokens);
     const bool is_attached = r->tokens.count > 2 && !nd_gap_after(marker);
-    const bool is_label =
-        is_attached && shape.numbers && nd_count_kind(line, ND_TOKEN_NUMBER) > 1 &&
-        (marker->mark == '#' ? nd_is_integer(marker + 1) : marker->mark == '!' && shape.has_pair);
+    const bool is_label = is_attached && shape.numbers &&
+                          nd_count_kind(line, ND_TOKEN_NUMBER) > 1 &&
+                          ((marker->mark == '#' && nd_is_integer(marker + 1)) ||
+                           (shape.has_pair && (marker->mark == '!' || w->has_only_comments)));
     const bool could_be_row =
         shape.has_pair && shape.delimiter == w->before.delimiter &&
         (shape.delimiter ? shape.cells == w->before.cells && (is_attached || !r->wants_rows)
@@ -170,15 +171,17 @@ static bool take_comment(walk *w)
     if (could_be_row && w->takes_hashed_rows && !nd_suspect(r, nd_span_of(&r->scratch)))
         return false;
     r->next.has_gap = true;
-    return !nd_open_block(r) || r->tokens.count < 2 || !nd_says(marker + 1, "\xE2\x84\xB9 i ...") ||
+    return !nd_open_block(r) || r->tokens.count < 4 || !nd_says(marker + 1, "\xE2\x84\xB9 i ...") ||
            nd_check_not_elided(r, line);
 }
 
-/* A name in quotes, which may be a number, and its statistics, above the header "#,%". */
-static bool is_anydice_title(const nd_token *first, nd_tokeniser after)
+/* A name, which may be a number in quotes, and its statistics, above the header "#,%". */
+static bool is_anydice_title(nd_span line, nd_tokeniser after)
 {
     nd_token mark;
-    return first->is_quoted && nd_next_token(&after, &mark) && mark.mark == '#' && *after.at == ',';
+    return (line.begin->is_quoted || line.begin->kind == ND_TOKEN_TEXT) &&
+           nd_find_mark(line, ",") && nd_next_token(&after, &mark) && mark.mark == '#' &&
+           *after.at == ',' && !nd_is_digit(after.at[1]);
 }
 
 static bool take_lines(walk *w, const char *text)
@@ -190,7 +193,7 @@ static bool take_lines(walk *w, const char *text)
     for (nd_tokeniser at = w->start; nd_next_line(r, &at); w->start = at) {
         r->next.has_blank |= r->tokens.at->follows_blank && !at.is_element && !w->awaits_band;
         r->next.has_gap |= r->next.has_blank;
-        if (is_anydice_title(r->tokens.at, at))
+        if (is_anydice_title(nd_span_of(&r->tokens), at))
             nd_note_skipped(r, r->next.break_line = r->tokens.at->line);
         else if (r->tokens.at->kind == ND_TOKEN_COMMENT ? !take_comment(w) : !take_line(w))
             return false;
@@ -210,13 +213,15 @@ bool nd_read_text(nd_reader *r, const char *text)
         const nd_block *block = r->blocks + i;
         has_rows |= block->rows > 1 || block->numbers > 3;
         const nd_shape *top = &block->top;
-        const bool starts_with_word =
-            top->first.kind == ND_TOKEN_TEXT || (top->first.is_null && top->cells > 2);
+        const bool has_label =
+            top->first.kind == ND_TOKEN_TEXT || (top->first.is_null && top->cells > 2) ||
+            (top->words && top->has_pair && nd_is_numeric(r->cells.at + block->end - 1));
         has_labels |=
-            block->has_labels || (starts_with_word && top->is_tabular && !nd_could_be_wide(block));
+            block->has_labels || (has_label && top->is_tabular && !nd_could_be_wide(block));
     }
     second.takes_hashed_rows =
         has_labels ? first.hashed_rows > 0 : !has_rows && first.hashed_rows > 1;
+    second.has_only_comments = !r->block_count;
     r->joins_commas = first.has_decimal_comma;
     return (!(r->joins_commas || second.takes_hashed_rows) || take_lines(&second, text)) &&
            nd_choose_table(r);

@@ -77,6 +77,5 @@ void nd_study_line(nd_span line, nd_span cells, nd_shape *shape)
                     nd_says(line.end - 3, "x k sum outcome roll");
     shape->gives_value = outcome < value && nd_is_integer(outcome) && !value->is_nested &&
                          (!nd_is_integer(value) || nd_says(value, "0 1")) && !shape->is_remark &&
-                         (outcome + 1 == value || !nd_says(&shape->first, "n dice")) &&
-                         !nd_says(&shape->first, "total");
+                         (outcome + 1 == value || !nd_says(&shape->first, "n dice"));
 }

@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+enum {
+    LONGEST_LABEL = 200 /* bytes searched for the end of a bracket */
+};
+
 static bool is_word_part(char c)
 {
     return nd_is_letter(c) || nd_is_digit(c);
@@ -184,11 +188,12 @@ static bool starts_comment(const nd_tokeniser *s)
     if (s->depth > 0 && !s->closes_with_line)
         return true;
     if (*after != ' ')
-        return s->after_value && !s->in_cell &&
-               (s->line_has_value || !nd_is_among(at[strcspn(at, ".,;|\t\n")], ".,;|\t"));
+        return s->after_value && ((s->line_has_value && !s->in_cell) ||
+                                  !nd_is_among(at[strcspn(at, ".,;|\t\n")], ".,;|\t"));
     /* The bar of a chart stands before its value. */
-    if (!s->line_has_value && nd_is_digit(after[1]) &&
-        nd_is_among(after[1 + strspn(after + 1, "0123456789")], ".%"))
+    const char *value = skip_spaces(after);
+    if (!s->line_has_value && nd_is_digit(*value) &&
+        nd_is_among(value[strspn(value, "0123456789")], ".%"))
         return false;
     return s->line_has_number && (s->after_value || at[strcspn(at, ",;|\t\n")] <= '\n');
 }
@@ -213,6 +218,21 @@ static bool opens_remark(const char *bracket, bool starts_line)
         end++;
     return starts_line ? end > bracket + 1 && !nd_is_among(*skip_spaces(end), "([=.")
                        : !is_word_part(bracket[-1]) && bracket[bracket[-1] == ' ' ? -2 : -1] != '=';
+}
+
+/* The end of an interval such as "(1,3]", or of a bracket that a label leaves open; else NULL. */
+static const char *end_of_odd_bracket(const nd_tokeniser *s, bool is_first)
+{
+    const char *open = s->at, *at = open + 1;
+    if (s->depth > 0 || !nd_is_among(*open, "(["))
+        return NULL;
+    while (at < open + LONGEST_LABEL && *at && !nd_is_among(*at, ")]\n"))
+        at++;
+    if (*at == (*open == '(' ? ']' : ')') &&
+        !memchr(open + 1, *open == '(' ? '[' : '(', (size_t)(at - open - 1)))
+        return at + 1;
+    const bool is_in_label = s->in_cell || (*open == '(' && opens_remark(open, is_first));
+    return is_in_label && (!*at || *at == '\n') ? open + 1 : NULL;
 }
 
 static void scan_mark(nd_tokeniser *s, nd_token *t)
@@ -249,6 +269,8 @@ static void scan_token(nd_tokeniser *s, nd_token *t)
         take(s, t, ND_TOKEN_ELLIPSIS, at + strspn(at, "."));
     } else if (nd_is_letter(*at) || (*at == '.' && nd_is_letter(at[1]))) {
         scan_word(s, t);
+    } else if ((end = end_of_odd_bracket(s, t->is_first))) {
+        take(s, t, ND_TOKEN_TEXT, end);
     } else if (*at != '[' || !scan_label(s, t)) {
         s->after_value = false;
         scan_mark(s, t);

@@ -225,7 +225,8 @@ static bool read_lines(stream *s)
     nd_span line;
     while (next_token(s, &t, true) && t.kind != ND_TOKEN_EMPTY) {
         bool is_taken = true;
-        if (t.kind == ND_TOKEN_COMMENT && s->is_labelled && nd_is_digit(t.text[1]))
+        if (t.kind == ND_TOKEN_COMMENT && s->is_labelled && t.length > 1 && t.text[1] != ' ' &&
+            (nd_is_digit(t.text[1]) || memchr(t.text, s->r.table.top.delimiter, t.length)))
             return nd_refuse(&s->r, t.line,
                              "this could be a comment or a row; delete it, or quote its label");
         if (t.line < s->first_line || t.kind == ND_TOKEN_COMMENT)
