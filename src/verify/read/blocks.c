@@ -72,10 +72,7 @@ static bool are_alike(const nd_shape *row, const nd_shape *line)
     const bool both_have_words = other->words || other->first.is_null;
     const bool is_labelled_row = (wordy->is_tabular && both_have_words) ||
                                  (wordy->numbers > 2 && wordy->numbers == other->numbers);
-    if (row->delimiter != line->delimiter ||
-        (!is_labelled_row &&
-         nd_says(&wordy->first, "total totals sum all mean average avg variance var sd std stdev "
-                                "median mode min max range count n dice sides seed time")))
+    if (row->delimiter != line->delimiter || (!is_labelled_row && nd_is_summary(wordy)))
         return false;
     if (row->delimiter)
         return row->cells == line->cells ||

@@ -70,12 +70,18 @@ bool nd_suspect(nd_reader *r, nd_span cells)
 static bool pass_caption(nd_reader *r, const nd_block *caption, const nd_block *table)
 {
     const nd_shape *line = &caption->last, *row = &table->last;
-    const bool is_total = line->numbers == 1 && nd_says(&line->first, "total");
+    const nd_block *upper = ND_MIN(caption, table), *lower = ND_MAX(caption, table);
+    const bool shares_header =
+        upper->break_line && upper + 1 == lower && !lower->break_line && !lower->has_gap;
+    const bool could_be_label =
+        table->has_labels
+            ? line->numbers > 1 || !nd_says(&line->first, "total")
+            : shares_header && row->cells > 2 && row->is_tabular && !row->delimiter &&
+                  (row->first.kind == ND_TOKEN_TEXT || row->first.is_range) && !nd_is_summary(line);
     bool could_be_row = line->delimiter == row->delimiter && line->template == row->template;
     if (line->delimiter != ND_IN_BRACKETS && !line->is_remark)
-        could_be_row =
-            line->gives_value || (row->delimiter != ND_IN_BRACKETS &&
-                                  (line->lead == row->lead || (table->has_labels && !is_total)));
+        could_be_row = line->gives_value || (row->delimiter != ND_IN_BRACKETS &&
+                                             (line->lead == row->lead || could_be_label));
     could_be_row &= caption > table || !table->break_line;
     nd_note_skipped(r, r->cells.at[caption->begin].line);
     return !could_be_row ||

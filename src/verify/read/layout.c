@@ -2,13 +2,15 @@
 #include "verify/read/reader.h"
 
 /* pandas and R head the columns of a frame with integers: ",0" or "3 4 5" over longer rows. A short
- * first row that is not indented has lost its value. */
+ * first row that is not indented, or ends in an empty cell, has lost its value. */
 static bool has_integer_header(const nd_reader *r, nd_span header, nd_span rest)
 {
     const nd_shape *top = &r->table.top;
     nd_span below;
     if (!top->ascends || top->inexact || top->words || top->digits < top->numbers ||
         top->delimiter == ND_IN_BRACKETS || !nd_next_row(&rest, &below))
+        return false;
+    if (top->delimiter && header.begin->kind && top->cells == r->table.last.cells)
         return false;
     if (top->first.is_r_index)
         return top->first.text[-1] == ',';
@@ -17,10 +19,11 @@ static bool has_integer_header(const nd_reader *r, nd_span header, nd_span rest)
                               : nd_span_length(below) - 1;
     return below.begin->kind && values == top->numbers &&
            nd_span_length(header) == values + !header.begin->kind &&
-           (top->numbers > 2 || !nd_is_integer(below.begin) ||
+           (top->numbers > 2 || !nd_is_numeric(below.begin) ||
             nd_same_text(header.begin, below.begin) ||
-            (top->delimiter ? top->numbers > 1 || !header.begin->kind
-                            : nd_indent_of(header.begin) > nd_indent_of(below.begin) + 1));
+            (top->delimiter
+                 ? top->numbers > 1 || !header.begin->kind
+                 : nd_indent_of(header.begin) > nd_indent_of(below.begin) + below.begin->length));
 }
 
 static bool could_be_outcomes(const nd_reader *r, bool is_last_column)
@@ -176,7 +179,8 @@ static bool find_width(nd_reader *r)
         r->width = r->width ? r->width : length;
         return take_names(r);
     }
-    if (is_headed && table->top.start == top.begin->is_r_index) {
+    if (is_headed && table->top.start == top.begin->is_r_index &&
+        nd_distance(table->top.start, table->top.most) + 1 == table->top.numbers) {
         r->width = table->top.numbers + (table->is_indexed = true);
         r->names = NULL;
         nd_drop_front(&r->cells, length);

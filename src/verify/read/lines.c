@@ -46,7 +46,8 @@ static void note_type(nd_reader *r, nd_block *block, nd_span line)
 }
 
 /* Whether a line is no row, but leaves the block open: Octave's "Columns 7 through 12:", a repeated
- * header, or in a wide table a later band's header or a row of text. */
+ * header, or in a wide table a later band's header or a row of text. Should the table prove
+ * upright, that could be a damaged row. */
 static bool is_within_block(walk *w, nd_block *block, nd_span line, const nd_shape *shape)
 {
     nd_block *next = &w->r->next;
@@ -66,8 +67,10 @@ static bool is_within_block(walk *w, nd_block *block, nd_span line, const nd_sha
     size_t words = shape->numbers - shape->digits;
     for (const nd_token *t = line.begin; t < line.end; t++)
         words += t->kind == ND_TOKEN_TEXT || nd_is_among(t->mark, "#+-");
-    return words > block->last.numbers ||
-           (block->header && !shape->numbers && line.begin->text[-1] == ' ');
+    if (words <= block->last.numbers)
+        return block->header && !shape->numbers && line.begin->text[-1] == ' ';
+    (void)nd_suspect(w->r, nd_span_of(&w->r->scratch));
+    return true;
 }
 
 /* Text ends a block. But a lone word after one, or asterisks before, could stand for a value. */
@@ -100,7 +103,7 @@ static bool take_cells(walk *w, nd_block *block, nd_span line, bool *is_apart)
         ((!shape.is_tabular || shape.numbers < 2) && !nd_check_not_elided(r, line)))
         return false;
     if (is_within_block(w, block, line, &shape))
-        return true;
+        return r->status == NDICE_OK;
     const bool is_alike = block && shape.numbers && nd_continues(r, block, &shape);
     const bool is_row =
         is_alike || shape.digits || (shape.numbers && !shape.words) || is_failed_sample(w, &shape);

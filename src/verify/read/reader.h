@@ -126,6 +126,7 @@ const nd_token *nd_join_commas(const nd_token *first, const nd_token *end, nd_to
 const nd_token *nd_find_decimal_comma(nd_span line);
 bool nd_settle_commas(nd_reader *r);
 nd_shape nd_shape_of(nd_span cells, size_t stride);
+bool nd_is_summary(const nd_shape *line);
 void nd_study_line(nd_span line, nd_span cells, nd_shape *shape);
 
 /* items.c and brackets.c */

@@ -79,3 +79,9 @@ void nd_study_line(nd_span line, nd_span cells, nd_shape *shape)
                          (!nd_is_integer(value) || nd_says(value, "0 1")) && !shape->is_remark &&
                          (outcome + 1 == value || !nd_says(&shape->first, "n dice"));
 }
+
+bool nd_is_summary(const nd_shape *line)
+{
+    return nd_says(&line->first, "total totals sum all mean average avg variance var sd std stdev "
+                                 "median mode min max range count n dice sides seed time");
+}

@@ -108,6 +108,7 @@ bool nd_turn_if_wide(nd_reader *r, bool has_integer_header)
     table->is_indexed = b.is_headed && is_index && b.rows > 1U + table->is_wide;
     table->is_keyed = !table->is_indexed && b.rows > 1 && (b.is_headed || !b.is_labelled);
     table->has_names = true;
+    r->suspects.count = table->is_wide ? r->suspects.count : 0; /* none is a column */
     r->width = b.rows;
     return r->status == NDICE_OK;
 }
