@@ -117,14 +117,14 @@ const char *nd_scan_number(const char *at, bool with_commas, nd_token *out)
         if (nd_is_letter(*end))
             end += nd_match(end, "f l n f32 f64 _f32 _f64");
         /* What only starts as a number is a word ("3d6", "6-sided", "7-9"), or else malformed. */
-        const bool is_hyphenated = nd_is_among(*end, "+-") &&
+        const bool is_hyphenated = skip_sign(end) > end &&
                                    (nd_is_letter(end[1]) || nd_is_digit(end[1])) &&
                                    !nd_is_among(*skip_digits(end + 1), "./%");
         if (is_date(at) || (n.form == ND_VALUE_INTEGER && (nd_is_letter(*end) || is_hyphenated)))
             kind = ND_TOKEN_TEXT;
         else if (nd_is_letter(*end) || *end == '^' ||
-                 (nd_is_among(*end, n.form == ND_VALUE_INTEGER ? "*" : "*.+-") &&
-                  nd_is_digit(end[1])))
+                 (*end > ' ' && nd_is_digit(end[1]) &&
+                  nd_is_among(*end, n.form == ND_VALUE_INTEGER ? "*" : "*.+-")))
             kind = ND_TOKEN_MALFORMED;
         end += kind == ND_TOKEN_TEXT && is_hyphenated;
     }

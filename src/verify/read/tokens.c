@@ -294,7 +294,7 @@ bool nd_next_token(nd_tokeniser *s, nd_token *t)
         s->line_has_number = s->line_has_value = s->after_value = false;
         s->in_cell = s->closes_with_line = s->in_message = false;
     }
-    const char *indented = s->at + (s->at_line_start ? strspn(s->at, "\t ") : 0);
+    const char *indented = s->at + (s->at_line_start && *s->at == '\t' ? strspn(s->at, "\t ") : 0);
     if (indented > s->at && (!strncmp(indented, "# ", 2) || !strncmp(indented, "//", 2)))
         s->at = indented;
     *t = (nd_token){.line = s->line,
