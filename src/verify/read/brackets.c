@@ -315,6 +315,12 @@ static bool read_group(place at, nd_item group)
     return !is_split || !nd_next_item(&seen.index.inside, &item) || refuse_unlike(at.r, &item);
 }
 
+static bool is_wording(nd_span tokens)
+{
+    const nd_shape shape = nd_shape_of(tokens, 1);
+    return shape.words && !shape.inexact;
+}
+
 /* Beside a line's longest list, one number or words in brackets describe it: "strides=[1]". */
 bool nd_read_brackets(nd_reader *r)
 {
@@ -324,9 +330,9 @@ bool nd_read_brackets(nd_reader *r)
     for (nd_span rest = line; nd_next_item(&rest, &item);)
         most = ND_MAX(most, item.numbers);
     for (nd_span rest = line; r->status == NDICE_OK && nd_next_item(&rest, &item);) {
-        const nd_shape inside = nd_shape_of(item.inside, 1);
-        const bool is_remark = item.numbers < most && most > 2 &&
-                               (item.numbers == 1 || (inside.words && !inside.inexact));
+
+        const bool is_remark =
+            item.numbers < most && most > 2 && (item.numbers == 1 || is_wording(item.inside));
         if (nd_is_bare(item.token, line))
             return nd_refuse(r, item.token->line,
                              "a number stands outside the brackets; print one list or table");

@@ -65,10 +65,10 @@ bool nd_next_line(nd_reader *r, nd_tokeniser *s)
 }
 
 /* Makes a cell of the number at t, with what the marks just before it and after it say. */
-static const nd_token *take_number(const nd_token *t, nd_span line, nd_token *cell)
+static const nd_token *take_number(const nd_token *t, nd_span line, const nd_token **parted,
+                                   nd_token *cell)
 {
-    const nd_token *last = nd_join_commas(t, line.end, cell);
-
+    const nd_token *last = nd_join_commas(t, line.end, parted, cell);
     unsigned relation = 0;
     for (const nd_token *before = t; before > line.begin && before[-1].mark; before--) {
         const char mark = before[-1].mark;
@@ -94,10 +94,11 @@ static nd_token cell_of(nd_span field, size_t line)
     if (field.begin + 1 == field.end && !field.begin->mark)
         return *field.begin;
     nd_token cell = {0};
+    const nd_token *parted = field.begin;
     for (const nd_token *t = field.begin; t < field.end; t++) {
         if (t->mark ? t->mark == '-' && !cell.is_range : cell.line || !nd_is_numeric(t))
             return nd_text_between(field.begin, field.end - 1);
-        t = t->mark ? t : take_number(t, field, &cell);
+        t = t->mark ? t : take_number(t, field, &parted, &cell);
     }
     cell.is_beyond |= cell.relation == 2;
     cell.relation = cell.is_beyond ? 0 : cell.relation;
@@ -154,13 +155,14 @@ static bool split_fields(nd_reader *r, nd_span line, char delimiter, split *seen
 static bool split_words(nd_reader *r, nd_span line)
 {
     nd_tokens *cells = &r->scratch;
+    const nd_token *parted = line.begin;
     bool in_text = false;
     for (const nd_token *t = line.begin; t < line.end; t++) {
         const bool is_dash = nd_is_among(t->mark, "-?") && t->text[-1] <= ' ' && t->text[1] <= ' ';
         const bool closes_word = in_text && nd_is_among(t->mark, "])") && !nd_gap_after(t - 1);
         nd_token cell = t->mark == '*' || is_dash || closes_word ? nd_text_between(t, t) : *t;
         if (nd_is_numeric(t))
-            t = take_number(t, line, &cell);
+            t = take_number(t, line, &parted, &cell);
         if (cell.mark)
             continue;
         const bool is_word = cell.kind == ND_TOKEN_TEXT && !cell.is_quoted;
@@ -214,9 +216,10 @@ bool nd_split_like(nd_reader *r, const nd_shape *before, nd_shape *out)
 bool nd_check_not_elided(nd_reader *r, nd_span line)
 {
     const bool is_dots = r->block_count && nd_count_kind(line, ND_TOKEN_ELLIPSIS) &&
-                         !nd_count_kind(line, ND_TOKEN_TEXT);
+                         !nd_count_kind(line, ND_TOKEN_TEXT) &&
+                         !nd_count_kind(line, ND_TOKEN_NUMBER);
     for (const nd_token *t = line.begin; t < line.end; t++)
-        if ((is_dots && t->kind == ND_TOKEN_ELLIPSIS && !nd_count_kind(line, ND_TOKEN_NUMBER)) ||
+        if ((is_dots && t->kind == ND_TOKEN_ELLIPSIS) ||
             (t + 2 < line.end &&
              (t->mark == '[' ? nd_says(t + 1, "reached")
                              : nd_is_integer(t) && nd_says(t + 1, "more rows") &&

@@ -20,17 +20,32 @@ static bool could_be_groups(const nd_token *t)
     return !memchr(at, ',', (size_t)(end - at));
 }
 
-/* Makes one cell of "0,25" or "1,000,000". Returns the last token that the cell takes in. */
-const nd_token *nd_join_commas(const nd_token *first, const nd_token *end, nd_token *cell)
+/* No number that ends a run such as "7,8,1,000,000" can start before this token: here, the 1. */
+static const nd_token *earliest_start(const nd_token *first, const nd_token *last)
 {
+    const nd_token *start = last - 2;
+    for (const nd_token *t = last;
+         t > first && strspn(t->text, "0123456789") == 3 && (t == last || t->length == 3); t -= 2)
+        start = *t[-2].text == '0' ? start : t - 2;
+    return start;
+}
+
+/* Makes one cell of "0,25" or "1,000,000". Returns the last token that the cell takes in. The
+ * numbers before `*parted` are known to stand alone, which keeps a line's cost linear. */
+const nd_token *nd_join_commas(const nd_token *first, const nd_token *end, const nd_token **parted,
+                               nd_token *cell)
+{
+    *cell = *first;
+    if (first < *parted)
+        return first;
     const nd_token *last = first;
     while (end - last > 2 && nd_is_integer(last) && !last->is_nested && last[1].mark == ',' &&
            last[2].kind == ND_TOKEN_NUMBER && nd_is_digit(*last[2].text) && !nd_gap_after(last) &&
            !nd_gap_after(last + 1))
         last += 2;
-    *cell = *first;
     if (last == first)
         return first;
+    *parted = earliest_start(first, last);
     nd_token run = *first;
     run.length = nd_text_between(first, last).length;
     run.is_percent = last->is_percent;

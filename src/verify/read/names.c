@@ -49,7 +49,8 @@ bool nd_names(const char *name, nd_name_sense sense)
     if (strchr(name, '%') || strcasestr(name, "percent") || nd_is_one_of(name, "pct"))
         senses |= ND_NAMES_VALUES | ND_NAMES_PERCENT;
     for (size_t i = 0; i < ND_LENGTH(familiar); i++)
-        senses |= nd_is_one_of(name, familiar[i].names) ? familiar[i].senses : 0;
+        if ((familiar[i].senses & sense) && nd_is_one_of(name, familiar[i].names))
+            return true;
     return senses & sense;
 }
 

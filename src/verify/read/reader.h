@@ -122,7 +122,8 @@ bool nd_next_line(nd_reader *r, nd_tokeniser *s); /* false at the end too */
 bool nd_check_not_elided(nd_reader *r, nd_span line);
 bool nd_split_line(nd_reader *r, char delimiter);
 bool nd_split_like(nd_reader *r, const nd_shape *before, nd_shape *out);
-const nd_token *nd_join_commas(const nd_token *first, const nd_token *end, nd_token *cell);
+const nd_token *nd_join_commas(const nd_token *first, const nd_token *end, const nd_token **parted,
+                               nd_token *cell);
 const nd_token *nd_find_decimal_comma(nd_span line);
 bool nd_settle_commas(nd_reader *r);
 nd_shape nd_shape_of(nd_span cells, size_t stride);
