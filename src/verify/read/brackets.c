@@ -85,7 +85,8 @@ static bool take_cells(place at, const nd_token *label, const nd_item *list, boo
     if (!list->token->mark)
         return nd_expand_range(r, list->inside);
     for (nd_span rest = list->inside; nd_next_item(&rest, &item);) {
-        *(item.key ? &has_keys : &has_bare) = true;
+        has_keys |= item.key != NULL;
+        has_bare |= !item.key;
         if (item.numbers &&
             (item.key ? has_bare && !is_named(&item) : has_keys && list->token->mark == '{'))
             return refuse_unlike(r, &item);

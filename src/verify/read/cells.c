@@ -72,8 +72,8 @@ static const nd_token *take_number(const nd_token *t, nd_span line, const nd_tok
     unsigned relation = 0;
     for (const nd_token *before = t; before > line.begin && before[-1].mark; before--) {
         const char mark = before[-1].mark;
-        relation |= mark == '<' ? 1U : mark == '>' ? 2U : 0U;
-        relation |= nd_is_among(mark, "<>") && before->mark == '=' ? 4U : 0U;
+        relation |= mark == '<' ? ND_SIGN_LESS : mark == '>' ? ND_SIGN_GREATER : 0U;
+        relation |= nd_is_among(mark, "<>") && before->mark == '=' ? ND_SIGN_OR_EQUAL : 0U;
     }
     cell->relation = relation & 7;
     cell->is_range = nd_is_integer(cell) &&
@@ -100,7 +100,7 @@ static nd_token cell_of(nd_span field, size_t line)
             return nd_text_between(field.begin, field.end - 1);
         t = t->mark ? t : take_number(t, field, &parted, &cell);
     }
-    cell.is_beyond |= cell.relation == 2;
+    cell.is_beyond |= cell.relation == ND_SIGN_GREATER;
     cell.relation = cell.is_beyond ? 0 : cell.relation;
     return cell.line ? cell : nd_text_between(field.begin, field.end - 1);
 }

@@ -90,7 +90,7 @@ bool nd_settle_commas(nd_reader *r)
         char *text = nd_reader_allocate(r, t->length + 2, 1);
         if (!text)
             return false;
-        *text++ = '\n';
+        *text++ = '\n'; /* where a look back from the token stops */
         char *to = text;
         for (const char *at = t->text; at < t->text + t->length; at++)
             if (*at != ',' || is_point)

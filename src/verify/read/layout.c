@@ -181,7 +181,8 @@ static bool find_width(nd_reader *r)
     }
     if (is_headed && table->top.start == top.begin->is_r_index &&
         nd_distance(table->top.start, table->top.most) + 1 == table->top.numbers) {
-        r->width = table->top.numbers + (table->is_indexed = true);
+        table->is_indexed = true;
+        r->width = table->top.numbers + 1;
         r->names = NULL;
         nd_drop_front(&r->cells, length);
         return even_out(r, is_delimited);

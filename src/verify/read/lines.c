@@ -196,10 +196,12 @@ static bool take_lines(walk *w, const char *text)
     for (nd_tokeniser at = w->start; nd_next_line(r, &at); w->start = at) {
         r->next.has_blank |= r->tokens.at->follows_blank && !at.is_element && !w->awaits_band;
         r->next.has_gap |= r->next.has_blank;
-        if (is_anydice_title(nd_span_of(&r->tokens), at))
-            nd_note_skipped(r, r->next.break_line = r->tokens.at->line);
-        else if (r->tokens.at->kind == ND_TOKEN_COMMENT ? !take_comment(w) : !take_line(w))
+        if (is_anydice_title(nd_span_of(&r->tokens), at)) {
+            r->next.break_line = r->tokens.at->line;
+            nd_note_skipped(r, r->next.break_line);
+        } else if (r->tokens.at->kind == ND_TOKEN_COMMENT ? !take_comment(w) : !take_line(w)) {
             return false;
+        }
     }
     return r->status == NDICE_OK;
 }

@@ -78,7 +78,7 @@ static bool take_values(nd_reader *r, const nd_roles *role, nd_reading *out)
     for (size_t row = 0; row < count; row++) {
         const nd_token *cell = r->cells.at + row * r->width + role->values;
         nd_token *key = r->cells.at + row * r->width + (has_keys ? keys : role->values);
-        if (has_keys && key->relation == 2 && !first_key.relation) {
+        if (has_keys && key->relation == ND_SIGN_GREATER && !first_key.relation) {
             key->is_beyond = true;
             key->relation = 0;
         }
@@ -148,7 +148,7 @@ void nd_reading_release(nd_reading *reading)
     *reading = (nd_reading){0};
 }
 
-/* The scalars of a JSON object, which wait among the asides, follow the columns. */
+/* The scalars of a JSON object follow the columns. */
 static bool take_cases(nd_reader *r, nd_case_table *out)
 {
     if (!r->names)

@@ -17,7 +17,7 @@ nd_shape nd_shape_of(nd_span cells, size_t stride)
         if (shape.is_whole && nd_has_digits(t)) {
             shape.is_whole = nd_whole_value(t, &value);
             shape.ascends &= shape.is_whole && (!shape.digits || value > shape.most ||
-                                                t->is_beyond || t->relation == 2);
+                                                t->is_beyond || t->relation == ND_SIGN_GREATER);
             shape.start = shape.is_whole && !shape.digits ? value : shape.start;
             shape.least = ND_MIN(shape.least, value);
             shape.most = ND_MAX(shape.most, value);

@@ -19,6 +19,13 @@ typedef enum {
     ND_TOKEN_COMMENT
 } nd_token_kind;
 
+/* The signs before a number, as bits: "<=" is ND_SIGN_LESS | ND_SIGN_OR_EQUAL. */
+enum {
+    ND_SIGN_LESS = 1,
+    ND_SIGN_GREATER = 2,
+    ND_SIGN_OR_EQUAL = 4
+};
+
 /* NaN, null and the infinities are numbers of the form ND_VALUE_BINARY. */
 typedef struct {
     union {
@@ -30,7 +37,7 @@ typedef struct {
     char mark;             /* 0 unless a mark; "=>" and "->" are ':' */
     unsigned kind : 3;     /* an nd_token_kind */
     unsigned form : 3;     /* an nd_value_form */
-    unsigned relation : 3; /* the signs before a number: 1 for <, 2 for >, and 4 more with = */
+    unsigned relation : 3; /* ND_SIGN bits */
     bool is_first : 1;     /* of its line or row */
     bool follows_blank : 1, is_nested : 1, is_quoted : 1, is_stored : 1;
     bool is_percent : 1, is_binary32 : 1, is_null : 1;
@@ -66,7 +73,7 @@ const char *nd_scan_number(const char *at, bool with_commas, nd_token *out);
 bool nd_whole_value(const nd_token *t, int64_t *value);
 
 /* names.c. The choices are parted by spaces, and case is ignored. A token or a word may be NULL. */
-size_t nd_match(const char *at, const char *choices); /* the length of a choice at `at`, or 0 */
+size_t nd_match(const char *at, const char *choices);
 bool nd_is_one_of(const char *word, const char *choices);
 bool nd_says(const nd_token *t, const char *choices);
 
