@@ -1,5 +1,6 @@
 /* Small files, each with the values that a person reads in it. Outcomes 2 to 4 can occur. */
 #include "support/harness.h"
+#include "verify/convention.h"
 #include "verify/read/reading.h"
 
 #include <stdio.h>
@@ -664,6 +665,21 @@ START_TEST(refuses_past_limits)
 }
 END_TEST
 
+START_TEST(measures_printed_precision)
+{
+    static const char file[] = "1.5e-7 0.012500 0x1.0000001p-40";
+    nd_reading got;
+    ndice_ctx *ctx = ndice_ctx_new();
+    ck_assert(nd_read_values(&got, file, sizeof file - 1, &hints_2d2, ctx) == NDICE_OK);
+    const nd_convention how = nd_convention_of(&got, &(ndice_verifier){0}, true);
+    ck_assert_int_eq(how.shown_places, 8);
+    ck_assert_uint_eq(how.shown_digits, 5);
+    ck_assert(how.largest > 0);
+    nd_reading_release(&got);
+    ndice_ctx_free(ctx);
+}
+END_TEST
+
 static const char *const fixtures[] = {
     "Binomial cases\nname,x,value\nfirst,2,0.25\n\n# next\nsecond,3,0.125\n",
     "name x value\nfirst 2 0.25\nsecond 3 0.125\nAll 2 cases written\n",
@@ -780,7 +796,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, reads_a_wide_npy_array);
     tcase_add_loop_test(tests, refuses_npy_headers, 0, COUNT(bad_npy_headers));
     tcase_add_test(tests, refuses_past_limits);
-
+    tcase_add_test(tests, measures_printed_precision);
     tcase_add_loop_test(tests, reads_cases, 0, COUNT(fixtures));
     tcase_add_loop_test(tests, a_fixture_cannot_lose_its_last_case, 0, COUNT(damaged_fixtures));
     tcase_add_test(tests, a_value_is_no_part_of_the_label_beside_it);
