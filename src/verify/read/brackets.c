@@ -331,7 +331,6 @@ bool nd_read_brackets(nd_reader *r)
     for (nd_span rest = line; nd_next_item(&rest, &item);)
         most = ND_MAX(most, item.numbers);
     for (nd_span rest = line; r->status == NDICE_OK && nd_next_item(&rest, &item);) {
-
         const bool is_remark =
             item.numbers < most && most > 2 && (item.numbers == 1 || is_wording(item.inside));
         if (nd_is_bare(item.token, line))

@@ -11,8 +11,7 @@ typedef struct {
     bool names_values;
     bool is_free;  /* it holds data, and has no role yet */
     bool is_whole; /* in every row; and if so: */
-    bool is_constant, is_possible;
-    bool counts_rows; /* it spans 0..rows-1 or 1..rows */
+    bool is_constant, is_possible, counts_rows;
 } column_facts;
 
 /* "10+" is a label, unless the column is all of rising numbers. */
@@ -41,8 +40,7 @@ static void examine(const nd_reader *r, column_facts *columns)
         c->is_whole = c->shape.is_whole && c->shape.digits == r->rows;
         c->is_constant = c->is_whole && least == most && !c->shape.ascends;
         c->is_possible = c->is_whole && nd_can_occur(r, least) && nd_can_occur(r, most);
-        c->counts_rows =
-            c->is_whole && (least == 0 || least == 1) && nd_distance(least, most) + 1 == r->rows;
+        c->counts_rows = c->is_whole && nd_counts_rows(&c->shape, r->rows);
         const bool is_sound = c->shape.digits && !c->shape.words;
         c->names_values =
             nd_names(c->name, ND_NAMES_VALUES) || (!c->is_whole && nd_is_one_of(c->name, "value"));
@@ -179,7 +177,6 @@ static bool is_from_uniq(const nd_reader *r)
 
 static size_t find_outcomes(const nd_reader *r, const column_facts *columns)
 {
-
     size_t found = ND_NO_COLUMN;
     int best = 0;
     for (size_t i = 0; i < r->width; i++) {

@@ -117,6 +117,11 @@ static bool lay_out_list(nd_reader *r)
 /* A delimited row may leave out empty cells at its end, and may have a remark there. */
 static bool even_out(nd_reader *r, bool is_delimited)
 {
+    bool is_even = true;
+    for (nd_span rest = nd_span_of(&r->cells), row; is_even && nd_next_row(&rest, &row);)
+        is_even = nd_span_length(row) == r->width;
+    if (is_even)
+        return true;
     r->scratch.count = 0;
     for (nd_span rest = nd_span_of(&r->cells), row; nd_next_row(&rest, &row);) {
         const size_t length = nd_span_length(row), kept = ND_MIN(length, r->width);
@@ -126,13 +131,12 @@ static bool even_out(nd_reader *r, bool is_delimited)
                 r, row.begin->line,
                 "this row has %zu cells, but line %zu has %zu; give every row the same columns",
                 length, r->cells.at->line, r->width);
-        for (size_t i = 0; is_delimited && i < r->width; i++)
+        for (size_t i = 0; i < r->width; i++)
             if (!nd_push(r, &r->scratch,
                          i < kept ? row.begin[i] : (nd_token){.line = row.begin->line}))
                 return false;
     }
-    if (is_delimited)
-        nd_replace_cells(r);
+    nd_replace_cells(r);
     return true;
 }
 

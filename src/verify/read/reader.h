@@ -191,6 +191,13 @@ static inline nd_span nd_span_of(const nd_tokens *list)
     return (nd_span){list->at, list->count ? list->at + list->count : list->at};
 }
 
+/* Whether a column of whole numbers spans 0..rows-1 or 1..rows. */
+static inline bool nd_counts_rows(const nd_shape *column, size_t rows)
+{
+    return (column->least == 0 || column->least == 1) &&
+           nd_distance(column->least, column->most) + 1 == rows;
+}
+
 static inline const char *nd_column_name(const nd_reader *r, size_t column)
 {
     return r->names ? r->names[column] : NULL;

@@ -1,10 +1,10 @@
-/* From a file's bytes to a grid, and from the grid to values or cases. */
+/* From a file's bytes to the cells of its table, and from those to values or cases. */
 #include "verify/read/reader.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static bool read_grid(nd_reader *r, const char *bytes, size_t length, nd_reading *out)
+static bool read_cells(nd_reader *r, const char *bytes, size_t length, nd_reading *out)
 {
     if (!nd_check_limit(r, 0, "the file's size in bytes", length, NDICE_MAX_FILE_BYTES))
         return false;
@@ -130,7 +130,7 @@ ndice_status nd_read_values(nd_reading *out, const char *bytes, size_t length,
     *out = (nd_reading){.shape = "no numbers"};
     nd_reader r = {.hints = hints, .ctx = ctx};
     nd_roles role;
-    if (read_grid(&r, bytes, length, out) && r.cells.count && nd_assign_roles(&r, &role) &&
+    if (read_cells(&r, bytes, length, out) && r.cells.count && nd_assign_roles(&r, &role) &&
         take_values(&r, &role, out) && nd_check_captions(&r, out)) {
         out->marked_percent |= nd_names(nd_column_name(&r, role.values), ND_NAMES_PERCENT);
         out->marked_counts |= nd_names(nd_column_name(&r, role.values), ND_NAMES_COUNTS);
@@ -210,7 +210,7 @@ ndice_status nd_read_cases(nd_case_table *out, const char *bytes, size_t length,
     own.outcome_count = 0;
     *out = (nd_case_table){0};
     nd_reader r = {.hints = &own, .ctx = ctx, .wants_rows = true};
-    if (read_grid(&r, bytes, length, &(nd_reading){0}) && r.cells.count)
+    if (read_cells(&r, bytes, length, &(nd_reading){0}) && r.cells.count)
         (void)take_cases(&r, out);
     ND_APPEND(out->shape, "a table of cases with %zu columns%s", out->column_count,
               r.has_decimal_commas ? ", decimal commas" : "");

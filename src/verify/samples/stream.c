@@ -356,9 +356,7 @@ static bool find_column(nd_reader *r, size_t *column)
     for (size_t i = 0; i < r->width; i++) {
         const char *name = nd_column_name(r, i);
         const nd_shape cells = nd_column_shape(r, i);
-        const bool counts_rows = cells.ascends && r->rows > 3 &&
-                                 (cells.least == 0 || cells.least == 1) &&
-                                 nd_distance(cells.least, cells.most) + 1 == r->rows;
+        const bool counts_rows = cells.ascends && r->rows > 3 && nd_counts_rows(&cells, r->rows);
         if (nd_names(name, ND_NAMES_COUNTS) || nd_is_one_of(name, "freq frequency"))
             return nd_refuse(r, r->cells.at->line, "these are counts; give --as histogram");
         if (cells.digits <= cells.words || counts_rows || nd_names(name, ND_NAMES_LABELS) ||
