@@ -212,6 +212,7 @@ static ndice_status begin(ndice_report *report, const nd_case_table *table)
         .count = table->row_count,
         .marked_percent = table->percent_columns[table->value_column],
         .marked_counts = table->count_columns[table->value_column],
+        .marked_binary32 = table->marked_binary32,
     };
     if (!column.values)
         return NDICE_ERROR_MEMORY;

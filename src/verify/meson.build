@@ -11,6 +11,8 @@ library_sources += files(
   'report.c',
   'sampler.c',
   'samples/histogram.c',
+  'samples/nested.c',
+  'samples/rows.c',
   'samples/stream.c',
   'subject.c',
   'table.c',

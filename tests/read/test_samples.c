@@ -58,6 +58,36 @@ static const example samples[] = {
     {"a,b\n1,3\n2,4\n", "--column", NULL},
     {"sum,count\n2,1\n3,3\n", "--as histogram", NULL},
     {"{2: 1, 3: 3}", "--as histogram", NULL},
+    {"face,n\n2,500\n3,3\n", "--as histogram", NULL},
+    {"[{\"roll\":2,\"count\":500},{\"roll\":3,\"count\":3}]", "--as histogram", NULL},
+    {"{\"count\": 5, \"rolls\": [3, 2, 3, 4, 3]}", ROLLS, NULL},
+    /* No roll is lost. */
+    {"{\"roll\":2}\n{}\n{\"roll\":3}\n", "line 2: a record here has no sample", NULL},
+    {"[{\"crit\":9},\n{\"roll\":3}]", "line 1: a record here has no sample", "roll"},
+    {"{\"roll\":2}\n{\"roll\":{\"error\":9}}\n", "line 2: a record here has no sample", "roll"},
+    {"[(0, 3),\n(1,),\n(2, 4)]", "line 2: a record here has no sample", "2"},
+    {"2,3,,4\n", "line 1: a cell is empty", NULL},
+    {"[2,3,,4]", "line 1: a cell is empty", NULL},
+    {"3,2,3,\n4,3,,\n", ROLLS, NULL},
+    {"8,506\n4,067\n412\n", "line 2: a comma groups thousands", NULL},
+    /* No other number is taken for a roll. */
+    {"low = [2, 2]\nhigh = [4, 4]\n", "line 2: a second list", NULL},
+    {"fair die\n[2, 3]\nloaded die\n[4, 4]\n", "4:2", "loaded die"},
+    {"{\"a\": {\"rolls\": [2]}, \"b\": {\"rolls\": [4]}}", "a second list", NULL},
+    {"{\"a\": {\"rolls\": [2]}, \"b\": {\"n\": 1, \"rolls\": [4]}}", "4:1", "b"},
+    {"Trial 1: [3, 2, 3]\nTrial 2: [4, 3]\n", ROLLS, NULL},
+    {"Rolls (seed 7)\n[3, 2, 3, 4, 3]\n", ROLLS, NULL},
+    {"[array([3, 2, 3], dtype=int32), array([4, 3], dtype=int32)]", ROLLS, NULL},
+    {"[np.uint8(3), np.uint8(4)]", "3:1 4:1", NULL},
+    {"[(0, 3), (1, 2), (2, 3), (3, 4), (4, 3)]", "the first column counts the rows", NULL},
+    {"[(0, 3), (1, 2), (2, 3), (3, 4), (4, 3)]", ROLLS, "2"},
+    {"[3, 2, 3, 4, 3]", "needs rows in brackets", "1"},
+    {"1 2 3\n1 1 2\n2 1 3\n2 2 4\n", "the sum of the others", NULL},
+    {"{\"dice\": [3, 2, 3], \"sum\": 8}", "name their member", NULL},
+    {"[{\"rolls\":[1,2],\"hurt\":3},{\"rolls\":[2,2],\"hurt\":4}]", "name their member", NULL},
+    {"[1] \"rolled 3\"\n[1] \"rolled 4\"\n", "3:1 4:1", NULL},
+    {"rolled 3\nrolled 4\nDone in 12 ms\n", "3:1 4:1", NULL},
+    {"trial,roll\n1,3\n2,4\nTotal,7\n", "3:1 4:1", NULL},
 };
 
 static const example histograms[] = {
@@ -71,6 +101,14 @@ static const example histograms[] = {
     {"4,1000\n2,0\n9,1\n", "4:1000 9:1", NULL},
     {"2 0.25\n3 0.75\n", "line 1: a histogram holds how often", NULL},
     {"1 3 1 7", "does not fit", NULL},
+    {"[0 0 1 3]", "2:1 3:3", NULL},
+    {"[0 0 1 3 1 0 0]", ROLLS, NULL},
+    {"[0 0 5]", "could start at 0 or at the lowest", NULL},
+    {"1000100 2\n 999900 3\n", "2:1000100 3:999900", NULL},
+    {"  25 2\n  50 3\n  25 4\n", "either column", NULL},
+    {"      2 25\n      3 50\n      4 25\n", "either column", NULL},
+    {"9 2\n2 3\n3 3\n", "2:3 3:3 9:2", NULL},
+    {"2: 5\n3+: 9\n", "line 2: this is a range", NULL},
     {"1 25\n2 50\n3 25\ndtype: int64\n", "a row index or the outcomes", NULL},
     {"     25 2\n     50 3\n     25 4\n     90 error\n", "line 4: ", NULL},
 };
@@ -125,6 +163,20 @@ START_TEST(reads_histograms)
 }
 END_TEST
 
+/* Six outcomes are enough for a list to look like something else. */
+START_TEST(a_list_of_counts_is_no_list_of_outcomes)
+{
+    static const char wide[] = "1 3 6\n2 9 1\n", bars[] = "1 ###\n2 #\n3 #\n4 #\n5 #\n6 ##\n";
+    const nd_read_hints d6 = {.lowest = 1, .highest = 6, .outcome_count = 6};
+    nd_histogram got;
+    ASSERT_OK(nd_read_histogram(&got, wide, strlen(wide), &d6, NULL));
+    ck_assert(got.total == 12 && got.rows[1].outcome == 3 && got.rows[1].count == 9);
+    nd_histogram_release(&got);
+    ck_assert_int_eq(nd_read_histogram(&got, bars, strlen(bars), &d6, NULL), NDICE_ERROR_INPUT);
+    nd_histogram_release(&got);
+}
+END_TEST
+
 START_TEST(reads_npy_samples)
 {
     static const char file[] = "\x93NUMPY\x01\0\x37\0"
@@ -167,6 +219,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, reads_samples, 0, COUNT(samples));
     tcase_add_loop_test(tests, reads_histograms, 0, COUNT(histograms));
+    tcase_add_test(tests, a_list_of_counts_is_no_list_of_outcomes);
     tcase_add_test(tests, reads_npy_samples);
     tcase_add_loop_test(tests, loses_nothing_between_windows, 0, COUNT(streams));
 }

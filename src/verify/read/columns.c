@@ -166,13 +166,28 @@ static int merit_as_outcomes(const nd_reader *r, const column_facts *c, bool is_
     return c->is_whole ? 2 : !c->name && c->shape.words && nd_is_integer(&c->shape.first);
 }
 
-/* uniq -c writes a count in seven columns, a space and the line. */
-static bool is_from_uniq(const nd_reader *r)
+/* uniq -c writes a count in at least seven columns, a space and the line. */
+static bool is_from_uniq(const nd_reader *r, const column_facts *columns)
 {
     const nd_token *count = r->cells.at;
     return r->hints->expects_counts && r->width == 2 && !r->names && !r->table.top.delimiter &&
            nd_is_integer(count) && nd_is_integer(count + 1) && nd_gap_after(count) == 1 &&
-           count->length < 7 && nd_indent_of(count + 1) == 8;
+           nd_indent_of(count + 1) == ND_MAX(count->length, 7) + 1 &&
+           (count->length < 7 ||
+            (columns->shape.least > r->hints->highest && columns[1].is_possible));
+}
+
+/* Counts are whole too. But to swap the columns on their evidence could hide an impossible outcome.
+ */
+static bool check_not_swapped(nd_reader *r, const column_facts *outcomes,
+                              const column_facts *counts)
+{
+    return !r->hints->is_histogram || r->hints->argument || r->hints->column || r->table.is_keyed ||
+           r->rows < 3 || nd_names(outcomes->name, ND_NAMES_OUTCOMES) || outcomes->is_possible ||
+           !counts->is_possible || counts->is_constant || counts->names_values ||
+           !(outcomes->shape.least > r->hints->highest ||
+             (counts->shape.ascends && !outcomes->shape.ascends)) ||
+           nd_refuse_choice(r, "either column could hold the outcomes", "--argument");
 }
 
 static size_t find_outcomes(const nd_reader *r, const column_facts *columns)
@@ -254,11 +269,11 @@ bool nd_assign_roles(nd_reader *r, nd_roles *role)
         return false;
     if (hints->argument && role->outcomes == role->values)
         return nd_refuse_choice(r, "one column cannot hold both outcomes and values", "--argument");
-    if (!hints->argument && !hints->column && is_from_uniq(r)) {
-        *role = (nd_roles){ND_NO_COLUMN, .outcomes = 1, .values = 0};
-        return true;
-    }
     examine(r, columns);
+    if (!hints->argument && !hints->column && is_from_uniq(r, columns)) {
+        *role = (nd_roles){ND_NO_COLUMN, .outcomes = 1, .values = 0};
+        return check_not_swapped(r, columns + 1, columns);
+    }
     for (size_t i = 0; i < r->width; i++) {
         columns[i].is_free &= i != role->values && i != role->outcomes && i != below;
         spare += columns[i].is_free;
@@ -275,5 +290,7 @@ bool nd_assign_roles(nd_reader *r, nd_roles *role)
     if (role->outcomes != ND_NO_COLUMN)
         columns[role->outcomes].is_free = false;
     return (role->values != ND_NO_COLUMN || find_values(r, columns, role)) &&
-           (role->outcomes != ND_NO_COLUMN || settle_list(r, columns, role));
+           (role->outcomes == ND_NO_COLUMN
+                ? settle_list(r, columns, role)
+                : check_not_swapped(r, columns + role->outcomes, columns + role->values));
 }

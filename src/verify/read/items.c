@@ -1,10 +1,6 @@
 /* The items between brackets, whatever the language. */
 #include "verify/read/reader.h"
 
-enum {
-    MAX_NESTING = 64
-};
-
 static bool opens(const nd_token *t)
 {
     return t->mark == '[' || t->mark == '{' || t->mark == '(';
@@ -83,13 +79,13 @@ bool nd_is_nested(nd_span line)
 
 bool nd_check_brackets(nd_reader *r, nd_span line)
 {
-    const nd_token *open[MAX_NESTING], *comma = nd_find_decimal_comma(line);
+    const nd_token *open[ND_MAX_NESTING], *comma = nd_find_decimal_comma(line);
     size_t depth = 0;
     if (comma && nd_says(comma, "0"))
         return nd_refuse_token(
             r, &(nd_token){.kind = ND_TOKEN_TEXT, .line = comma->line, .has_commas = true});
     for (const nd_token *t = line.begin; t < line.end; t++) {
-        if (!nd_check_limit(r, t->line, "the depth of brackets", depth + opens(t), MAX_NESTING))
+        if (!nd_check_limit(r, t->line, "the depth of brackets", depth + opens(t), ND_MAX_NESTING))
             return false;
         if (opens(t))
             open[depth++] = t;

@@ -12,6 +12,7 @@
 #define ND_NO_COLUMN SIZE_MAX
 #define ND_NOT_WHOLE INT64_MIN
 #define ND_MAX_COLUMNS 1000
+#define ND_MAX_NESTING 64
 #define ND_IN_BRACKETS '[' /* in place of a delimiter */
 
 typedef struct {

@@ -58,6 +58,8 @@ static bool check_number(nd_reader *r, const nd_token *cell, const nd_token *fir
 
 static bool take_outcome(nd_reader *r, const nd_token *key, bool is_last, int64_t *outcome)
 {
+    if (key->is_range && r->hints->is_histogram && !key->is_beyond)
+        return nd_refuse(r, key->line, "this is a range of outcomes; count each one apart");
     if (!nd_whole_value(key, outcome))
         return nd_refuse(r, key->line, "the outcome %.*s is not a whole number of 64 bits",
                          (int)ND_MIN(key->length, 40), key->is_stored ? "" : key->text);
@@ -190,8 +192,13 @@ static bool take_cases(nd_reader *r, nd_case_table *out)
         !nd_find_column(r, argument ? argument : "x", "--argument", &out->argument_column) ||
         !nd_find_column(r, column ? column : "value", "--column", &out->value_column))
         return false;
+    if (argument && out->argument_column == out->value_column)
+        return nd_refuse_choice(r, "one column cannot hold both x and the values", "--argument");
     for (size_t row = 0; row < rows; row++) {
         const nd_read_value *value = out->cells + row * width + out->value_column;
+        out->marked_binary32 |=
+            r->table.is_binary32 ||
+            (out->value_column < own && r->cells.at[row * own + out->value_column].is_binary32);
         if (value->form != ND_VALUE_BINARY && !value->text)
             return nd_refuse(r, value->line, "column %s does not hold a number",
                              nd_quote(out->names[out->value_column], SIZE_MAX).text);

@@ -78,6 +78,7 @@ typedef struct {
     size_t value_column;    /* as the hints say, or "value"; each of its cells is a number */
     bool *percent_columns;
     bool *count_columns;
+    bool marked_binary32; /* of the values */
     char shape[ND_READ_SHAPE_BYTES];
     nd_read_storage *storage;
 } nd_case_table;

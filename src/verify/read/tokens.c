@@ -95,8 +95,9 @@ static void fold_constructor(nd_tokeniser *s, nd_token *t)
     const char *name = s->at;
     while (name > t->text && name[-1] != '.')
         name--;
-    if (!nd_match(name, "float float16 float32 float64 float128 longdouble double int int32 int64 "
-                        "uint32 uint64 decimal mpf mpfr mpz some tensor fraction rational mpq"))
+    if (!nd_match(name, "float float16 float32 float64 float128 longdouble double int int8 int16 "
+                        "int32 int64 uint8 uint16 uint32 uint64 decimal mpf mpfr mpz some tensor "
+                        "fraction rational mpq"))
         return;
     const char *start = skip_spaces(s->at + 1);
     start += nd_is_among(*start, "'\"");

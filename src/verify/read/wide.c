@@ -65,7 +65,10 @@ static bool reads_as_wide(nd_reader *r, const bands *b)
             return true;
     if (!ascends(r, b, 0))
         return b->is_labelled && is_full && b->rows == table->rows && length > ND_MAX(b->rows, 4);
-    if (!b->is_labelled && r->cells.count == r->hints->outcome_count && !r->hints->partial)
+    const bool may_lack_outcomes =
+        r->hints->partial || (r->hints->is_histogram && nd_can_occur(r, table->top.least) &&
+                              nd_can_occur(r, table->top.most));
+    if (!b->is_labelled && r->cells.count == r->hints->outcome_count && !may_lack_outcomes)
         return false;
     if (b->is_headed && table->top.start != r->cells.at->is_r_index)
         return true;

@@ -103,40 +103,73 @@ void nd_histogram_release(nd_histogram *histogram)
     *histogram = (nd_histogram){0};
 }
 
-/* A bare list has a count for each outcome, or for each integer from the lowest or, as from NumPy's
- * bincount, from 0. */
+/* -1 if the value is no count. */
+static int64_t count_at(const nd_reading *table, size_t i)
+{
+    const nd_read_value *value = table->values + i;
+    nd_token cell = {.kind = ND_TOKEN_NUMBER, .form = value->form & 7, .text = value->text};
+    cell.is_stored = value->form == ND_VALUE_BINARY;
+    if (cell.is_stored)
+        cell.binary = value->binary;
+    int64_t count = 0;
+    return !table->marked_percent && nd_whole_value(&cell, &count) && count >= 0 ? count : -1;
+}
+
+/* As beside the bars of a chart that gives no counts. */
+static bool could_be_outcomes(const nd_reader *r, const nd_reading *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (!nd_can_occur(r, count_at(list, i)) ||
+            (i && count_at(list, i) <= count_at(list, i - 1)))
+            return false;
+    return list->count > 3;
+}
+
+/* A bare list has a count for each outcome, or for each integer from the lowest or from 0. NumPy's
+ * bincount starts at 0 and ends at the highest roll, so it may be as long as a list from the
+ * lowest. */
 static bool find_first_outcome(nd_reader *r, const nd_reading *list, nd_histogram *out,
                                int64_t *first)
 {
-    const nd_read_hints *hints = r->hints;
-    *first = hints->lowest;
-    if (list->has_outcomes || !list->count || hints->highest == INT64_MAX ||
-        list->count - 1 == nd_distance(hints->lowest, hints->highest))
-        return true;
-    *first = 0;
-    out->by_rank = list->count == hints->outcome_count;
-    return out->by_rank || (hints->lowest > 0 && list->count - 1 == (uint64_t)hints->highest) ||
+    const int64_t lowest = r->hints->lowest, highest = r->hints->highest;
+    size_t begin = 0, end = list->count; /* of the counts above 0 */
+    while (begin < end && count_at(list, begin) == 0)
+        begin++;
+    while (end > begin && count_at(list, end - 1) == 0)
+        end--;
+    const bool is_endless = highest == INT64_MAX,
+               is_by_rank = list->count == r->hints->outcome_count;
+    const bool fits_range = is_endless || list->count - 1 == nd_distance(lowest, highest);
+    const bool fits_from_zero =
+        begin < end && lowest >= 0 && (int64_t)begin >= lowest && (int64_t)end - 1 <= highest;
+    const bool is_doubtful =
+        fits_from_zero && end == list->count && (fits_range || is_by_rank) && lowest > !is_endless;
+    if (is_doubtful || could_be_outcomes(r, list))
+        return nd_refuse(r, list->values->line, "%s; print each outcome beside its count",
+                         is_doubtful ? "these counts could start at 0 or at the lowest outcome"
+                                     : "these numbers could be outcomes");
+    *first = fits_range ? lowest : 0;
+    out->by_rank = !fits_range && is_by_rank;
+    return fits_range || is_by_rank || fits_from_zero ||
+           (lowest > 0 && list->count - 1 == (uint64_t)highest) ||
            nd_refuse(r, list->values->line,
                      "a list of %zu counts does not fit the %llu outcomes; print each outcome "
                      "beside its count",
-                     list->count, (unsigned long long)hints->outcome_count);
+                     list->count, (unsigned long long)r->hints->outcome_count);
 }
 
 static bool take_counts(nd_reader *r, const nd_reading *table, nd_histogram *out)
 {
-    int64_t first = 0, count = 0;
+    int64_t first = 0;
     if (table->has_remainder)
         return nd_refuse(r, table->values[table->count - 1].line,
                          "a histogram has no remainder; list each outcome that occurred");
-    if (!find_first_outcome(r, table, out, &first))
+    if (!table->has_outcomes && table->count && !find_first_outcome(r, table, out, &first))
         return false;
     for (size_t i = 0; i < table->count && r->status == NDICE_OK; i++) {
         const nd_read_value *value = table->values + i;
-        nd_token cell = {.kind = ND_TOKEN_NUMBER, .form = value->form & 7, .text = value->text};
-        cell.is_stored = value->form == ND_VALUE_BINARY;
-        if (cell.is_stored)
-            cell.binary = value->binary;
-        if (table->marked_percent || !nd_whole_value(&cell, &count) || count < 0)
+        const int64_t count = count_at(table, i);
+        if (count < 0)
             return nd_refuse(r, value->line,
                              "a histogram holds how often each outcome occurred: whole numbers "
                              "from 0 to 2^63 - 1, not shares");

@@ -1,0 +1,210 @@
+/* Samples in brackets. All have one path, which is the words before the brackets and the keys on
+ * the way in. They are in lists, or one in each row or record. */
+#include "verify/samples/stream.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_IN_FOOTERS = 3 /* numbers after the brackets */
+};
+
+/* An open bracket, or the file itself. */
+typedef struct {
+    char name[64];  /* the key in force; of the file, the last line's words */
+    uint64_t path;  /* a hash of the names out to the file's */
+    bool is_chosen; /* one of them was asked for */
+    bool has_key;   /* `name` is not inherited */
+    char mark;
+    size_t line, items;
+    uint64_t total;     /* of the samples, when it opened */
+    size_t barren_line; /* of its first record that has no sample */
+    uint64_t records;   /* that have one */
+} level;
+
+typedef struct {
+    nd_stream *s;
+    level levels[ND_MAX_NESTING + 1], *top;
+    level source;  /* where the first sample was */
+    size_t column; /* that was asked for, from 1; or 0 */
+    size_t widest; /* row, in items */
+    size_t title_line, numbers_after;
+    bool has_counts, has_records;
+} walk;
+
+static void set_name(walk *w, const nd_token *t, size_t kept)
+{
+    level *own = w->top;
+    const level *outer = own > w->levels ? own - 1 : &(level){0};
+    if (kept && kept + 1 < sizeof own->name)
+        own->name[kept++] = ' ';
+    const size_t length = ND_MIN(t->length, sizeof own->name - 1 - kept);
+    memcpy(own->name + kept, t->text, length);
+    own->name[kept + length] = '\0';
+    own->path = outer->path + 1;
+    for (const char *at = own->name; *at; at++)
+        own->path = own->path * 257 + (unsigned char)*at;
+    own->is_chosen = outer->is_chosen || (w->s->request && !strcmp(own->name, w->s->request));
+    own->has_key = own > w->levels;
+}
+
+static bool open_level(walk *w, const nd_token *t)
+{
+    const size_t depth = (size_t)(w->top - w->levels) + 1;
+    if (!nd_check_limit(&w->s->r, t->line, "the depth of brackets", depth, ND_MAX_NESTING))
+        return false;
+    level *outer = w->top++;
+    outer->items++;
+    *w->top = (level){.path = outer->path + (w->column > 0),
+                      .is_chosen = outer->is_chosen,
+                      .mark = t->mark,
+                      .line = t->line,
+                      .total = w->s->out->total};
+    if (depth > 1)
+        memcpy(w->top->name, outer->name, sizeof outer->name);
+    return true;
+}
+
+/* JSON.stringify leaves out a member that is undefined, so such a record is a roll that failed. */
+static bool close_level(walk *w)
+{
+    const level *inner = w->top--;
+    level *outer = w->top;
+    nd_end_sample_row(w->s);
+    if (outer->has_key || !(inner->mark == '{' || (w->column && inner->items)))
+        return true;
+    if (w->s->out->total > inner->total)
+        w->has_records |= outer->records++ > 0;
+    else if (!outer->barren_line)
+        outer->barren_line = inner->line;
+    return !outer->records || !outer->barren_line ||
+           nd_refuse(&w->s->r, outer->barren_line,
+                     "a record here has no sample, but others do; mend it or delete it");
+}
+
+static bool is_wanted(const walk *w)
+{
+    const level *own = w->top;
+    const char *request = w->s->request;
+    if (w->column)
+        return own->items == w->column && !own->has_key;
+    if (request && (!own->is_chosen || !strcmp(own->name, request)))
+        return own->is_chosen;
+    return own->has_key ? nd_is_one_of(own->name, "x k roll result outcome sample sum total value")
+                        : !nd_names(own->name, ND_NAMES_PARAMETER);
+}
+
+/* Of text. Before the first sample, "roll": "2d6" is a title. */
+static bool stands_for_sample(const walk *w, const nd_token *text)
+{
+    if (w->source.line)
+        return w->top->path == w->source.path;
+    return text->is_quoted && is_wanted(w) &&
+           (w->top->has_key ? !nd_is_digit(*text->text) && *text->text != 'd' : !*w->top->name);
+}
+
+static bool take_value(walk *w, const nd_token *t)
+{
+    nd_reader *r = &w->s->r;
+    level *own = w->top;
+    const bool is_source = w->source.line && own->path == w->source.path;
+    if (w->column ? !is_wanted(w) : !is_source && !is_wanted(w)) {
+        w->has_counts |= own->has_key && nd_names_frequency(own->name);
+        if (!w->column)
+            nd_note_skipped(r, t->line);
+        return true;
+    }
+    if (w->source.line && !is_source)
+        return strcmp(own->name, w->source.name) != 0
+                   ? nd_refuse(r, t->line,
+                               "%s and %s could both hold the samples; choose one with --column",
+                               nd_quote(w->source.name, SIZE_MAX).text,
+                               nd_quote(own->name, SIZE_MAX).text)
+                   : nd_refuse(r, t->line,
+                               "a second list of samples starts here; name the one to judge with "
+                               "--column");
+    if (!w->source.line)
+        w->source = *own;
+    return nd_add_sample(w->s, t);
+}
+
+/* The name of a call, as in array([...]), is no part of a title. */
+static bool take_outside(walk *w, const nd_token *t)
+{
+    nd_stream *s = w->s;
+    if (t->kind == ND_TOKEN_TEXT && *s->tokeniser.at != '(') {
+        set_name(w, t, t->line == w->title_line ? strlen(w->top->name) : 0);
+        w->title_line = t->line;
+    }
+    if (!nd_has_digits(t))
+        return true;
+    w->numbers_after += s->out->total > 0;
+    nd_note_skipped(&s->r, t->line);
+    return (w->numbers_after <= MOST_IN_FOOTERS &&
+            (t->line == w->title_line || !nd_at_line_end(s))) ||
+           nd_refuse(&s->r, t->line, "this number is outside the brackets");
+}
+
+static bool take_inside(walk *w, const nd_token *t)
+{
+    const char *next = w->s->tokeniser.at + (*w->s->tokeniser.at == ' ');
+    const bool is_remark = /* "Rolls (seed 7)" */
+        w->top->mark == '(' && !w->source.line && t->kind == ND_TOKEN_TEXT && nd_is_digit(*next);
+    if (*next == ':' || *next == '=' || is_remark) {
+        set_name(w, t, 0);
+        return t->kind == ND_TOKEN_TEXT ||
+               nd_refuse(&w->s->r, t->line,
+                         "these numbers have keys; print a list, or if they are counts give --as "
+                         "histogram");
+    }
+    const bool is_size = /* Int32Array(100) [ */
+        t->text[-1] == '(' && *next == ')' && nd_is_among(next[1 + (next[1] == ' ')], "[{");
+    if (is_size || (t->kind == ND_TOKEN_TEXT && *next == '('))
+        return true;
+    w->top->items++;
+    w->widest = ND_MAX(w->widest, w->top->items);
+    return (t->kind == ND_TOKEN_TEXT && !stands_for_sample(w, t)) || take_value(w, t);
+}
+
+/* Beside other numbers, one scalar could be their sum, and the lists of records their dice. */
+static bool check_source(const walk *w)
+{
+    nd_stream *s = w->s;
+    const level *source = &w->source;
+    if (w->column && s->out->total < w->widest)
+        return nd_refuse(
+            &s->r, 0, "--column %zu needs rows in brackets, and more rows than columns", w->column);
+    if (!s->request && source->has_key && w->has_counts && w->has_records)
+        return nd_refuse(&s->r, source->line, "these are counts; give --as histogram");
+    if (s->r.skipped &&
+        (!source->line ||
+         (!s->request && *source->name && (source->has_key ? s->out->total == 1 : w->has_records))))
+        return nd_refuse(&s->r, s->r.skipped_line,
+                         "these numbers could be the samples; name their member with --column");
+    if (*source->name)
+        ND_APPEND(s->out->shape, " (%s)", nd_abridge(source->name).text);
+    return true;
+}
+
+bool nd_stream_nested(nd_stream *s)
+{
+    walk w = {.s = s};
+    w.top = w.levels;
+    if (s->request && !s->request[strspn(s->request, "0123456789")])
+        w.column = strtoul(s->request, NULL, 10);
+    nd_token t = {0};
+    for (char before = 0; nd_stream_token(s, &t, true) && t.kind != ND_TOKEN_EMPTY;
+         before = t.mark) {
+        while (w.top > w.levels + s->tokeniser.depth)
+            if (!close_level(&w))
+                return false;
+        if (t.mark == ',' && before == ',' && t.is_nested)
+            return nd_refuse_token(&s->r, &(nd_token){.line = t.line});
+        if (t.mark ? w.top < w.levels + s->tokeniser.depth && !open_level(&w, &t)
+                   : t.kind != ND_TOKEN_COMMENT &&
+                         !(w.top > w.levels ? take_inside : take_outside)(&w, &t))
+            return false;
+    }
+    if (s->r.status == NDICE_OK && s->tokeniser.depth > 0)
+        return nd_refuse(&s->r, t.line, "a bracket is never closed; is the file cut short?");
+    return s->r.status == NDICE_OK && check_source(&w);
+}
