@@ -142,7 +142,10 @@ static bool follows_on(const nd_reader *r, const nd_shape *last, const nd_shape 
         return false;
     if (r->is_streamed && !line->lead && !last->lead && line->numbers == last->numbers)
         return true;
-    return has_next_outcome(last, line) && line->cells > 1 && last->cells > 1 &&
+    const bool skips_outcomes = !line->lead && !last->lead && last->start != ND_NOT_WHOLE &&
+                                line->start > last->start && nd_can_occur(r, line->start) &&
+                                line->numbers == last->numbers && line->inexact && last->inexact;
+    return (skips_outcomes || has_next_outcome(last, line)) && line->cells > 1 && last->cells > 1 &&
            (line->lead == last->lead || (line->gives_value && last->gives_value));
 }
 

@@ -30,7 +30,7 @@ static bool holds_data(const nd_item *item)
 }
 
 /* The place of a key among the names of a block of records, or their count. */
-static size_t column_named(const nd_reader *r, const nd_block *block, const nd_token *key)
+size_t nd_column_named(const nd_reader *r, const nd_block *block, const nd_token *key)
 {
     size_t column = 0;
     while (column < block->top.cells && !nd_same_text(r->cells.at + block->begin + column, key))
@@ -53,8 +53,9 @@ static content content_of(nd_reader *r, const nd_item *group)
     nd_item item;
     for (nd_span rest = group->inside; nd_next_item(&rest, &item);) {
         named += is_named(&item) && !holds_data(&item) ? item.numbers : 0;
-        known += nd_says(item.key, "x k sum outcome p pmf prob probability value") ||
-                 (follows_records && item.key && column_named(r, last, item.key) < last->top.cells);
+        known +=
+            nd_says(item.key, "x k sum outcome p pmf prob probability value") ||
+            (follows_records && item.key && nd_column_named(r, last, item.key) < last->top.cells);
         integers += !item.key && (nd_is_integer(item.token) || item.token->is_null);
     }
     if (named == group->numbers)
@@ -112,7 +113,7 @@ static bool follows_names(nd_reader *r, const nd_block *block, const nd_item *re
     nd_item item;
     nd_span rest = record->inside;
     for (size_t i = block->is_indexed; nd_next_item(&rest, &item) && item.key; i++) {
-        const size_t column = block->is_wide ? i : column_named(r, block, item.key);
+        const size_t column = block->is_wide ? i : nd_column_named(r, block, item.key);
         if (column < width && nd_same_text(names + column, item.key) && !row[column].kind)
             row[column] = r->scratch.at[i];
         else if (column < width ? block->is_wide || item.numbers

@@ -121,14 +121,18 @@ static bool spoils_split(nd_span field, nd_span line)
 }
 
 typedef struct {
+    size_t cells; /* that are due, or 0 */
     bool hides_numbers, is_spoilt;
     bool has_padding; /* two tabs in a row */
 } split;
 
 static bool split_fields(nd_reader *r, nd_span line, char delimiter, split *seen)
 {
+    size_t fields = 1;
+    for (const nd_token *t = line.begin; delimiter == '|' && t < line.end; t++)
+        fields += t->mark == '|';
     if (delimiter == '|' && line.begin->mark == '|' &&
-        (line.end[-1].mark == '|' || line.begin->text[1] == ' ')) {
+        ((line.end[-1].mark == '|' && fields != seen->cells) || line.begin->text[1] == ' ')) {
         line.begin++;
         line.end -= line.begin < line.end && line.end[-1].mark == '|';
     }
@@ -150,6 +154,17 @@ static bool split_fields(nd_reader *r, nd_span line, char delimiter, split *seen
     }
 }
 
+/* An asterisk of "**4**" or "4*", or one that flags a row: "* 4: 0.25". */
+static bool is_emphasis(const nd_token *t, nd_span line)
+{
+    for (ptrdiff_t away = 1; away <= 2; away++)
+        if ((line.end - t > away && nd_is_integer(t + away) && t[away].text - t->text == away) ||
+            (t - line.begin >= away && nd_is_integer(t - away) && nd_gap_after(t - away) == 0 &&
+             t->text - t[1 - away].text == away - 1))
+            return true;
+    return t == line.begin && line.end - t > 2 && nd_is_integer(t + 1) && !nd_is_integer(t + 2);
+}
+
 /* Each number is a cell, and so are all the words between two numbers. Asterisks count as words,
  * since they may stand for a value. */
 static bool split_words(nd_reader *r, nd_span line)
@@ -160,7 +175,9 @@ static bool split_words(nd_reader *r, nd_span line)
     for (const nd_token *t = line.begin; t < line.end; t++) {
         const bool is_dash = nd_is_among(t->mark, "-?") && t->text[-1] <= ' ' && t->text[1] <= ' ';
         const bool closes_word = in_text && nd_is_among(t->mark, "])") && !nd_gap_after(t - 1);
-        nd_token cell = t->mark == '*' || is_dash || closes_word ? nd_text_between(t, t) : *t;
+        nd_token cell = (t->mark == '*' && !is_emphasis(t, line)) || is_dash || closes_word
+                            ? nd_text_between(t, t)
+                            : *t;
         if (nd_is_numeric(t))
             t = take_number(t, line, &parted, &cell);
         if (cell.mark)
@@ -190,7 +207,7 @@ bool nd_split_like(nd_reader *r, const nd_shape *before, nd_shape *out)
     const char choices[] = {before->delimiter, '|', ';', '\t', r->joins_commas ? 0 : ',', 0};
     for (size_t i = 0; i < sizeof choices; i++) {
         const char delimiter = choices[i];
-        split seen = {0};
+        split seen = {.cells = i == 0 ? before->cells : 0};
         r->scratch.count = 0;
         if (i + 1 < sizeof choices && (!delimiter || !nd_find_mark(line, (char[]){delimiter, 0})))
             continue;
@@ -222,7 +239,7 @@ bool nd_check_not_elided(nd_reader *r, nd_span line)
         if ((is_dots && t->kind == ND_TOKEN_ELLIPSIS) ||
             (t + 2 < line.end &&
              (t->mark == '[' ? nd_says(t + 1, "reached")
-                             : nd_is_integer(t) && nd_says(t + 1, "more rows") &&
+                             : nd_is_integer(t) && *t->text != '0' && nd_says(t + 1, "more rows") &&
                                    nd_says(t + 2, "item items row rows element elements omitted"))))
             return nd_refuse_token(r, &(nd_token){.kind = ND_TOKEN_ELLIPSIS, .line = t->line});
     return true;

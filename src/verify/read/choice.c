@@ -1,8 +1,6 @@
 /* Chooses the block that is the table, and accounts for the others. */
 #include "verify/read/reader.h"
 
-#include <stdlib.h>
-
 /* The table is a block of the highest standing in its file. */
 typedef enum {
     NO_NUMBERS,
@@ -57,37 +55,6 @@ static bool check_pair(nd_reader *r, const nd_block *first, const nd_block *seco
                      one->line);
 }
 
-bool nd_suspect(nd_reader *r, nd_span cells)
-{
-    for (const nd_token *t = cells.begin; t < cells.end; t++)
-        if (nd_is_integer(t) && !nd_push(r, &r->suspects, *t))
-            return false;
-    return true;
-}
-
-/* A caption is a damaged row if it names an outcome that the table lacks, and either starts as the
- * rows do or ends in a chance. Which outcomes the table lacks is known later. */
-static bool pass_caption(nd_reader *r, const nd_block *caption, const nd_block *table)
-{
-    const nd_shape *line = &caption->last, *row = &table->last;
-    const nd_block *upper = ND_MIN(caption, table), *lower = ND_MAX(caption, table);
-    const bool shares_header =
-        upper->break_line && upper + 1 == lower && !lower->break_line && !lower->has_gap;
-    const bool could_be_label =
-        table->has_labels
-            ? line->numbers > 1 || !nd_says(&line->first, "total")
-            : shares_header && row->cells > 2 && row->is_tabular && !row->delimiter &&
-                  (row->first.kind == ND_TOKEN_TEXT || row->first.is_range) && !nd_is_summary(line);
-    bool could_be_row = line->delimiter == row->delimiter && line->template == row->template;
-    if (line->delimiter != ND_IN_BRACKETS && !line->is_remark)
-        could_be_row = line->gives_value || (row->delimiter != ND_IN_BRACKETS &&
-                                             (line->lead == row->lead || could_be_label));
-    could_be_row &= caption > table || !table->break_line;
-    nd_note_skipped(r, r->cells.at[caption->begin].line);
-    return !could_be_row ||
-           nd_suspect(r, (nd_span){r->cells.at + caption->begin, r->cells.at + caption->end});
-}
-
 bool nd_choose_table(nd_reader *r)
 {
     const nd_block *table = NULL, *last = NULL;
@@ -112,6 +79,9 @@ bool nd_choose_table(nd_reader *r)
         last = block;
     }
     r->cells.count = table ? table->end : 0;
+    if (!table && r->next.quoted_line)
+        return nd_refuse(r, r->next.quoted_line,
+                         "the whole line is in quotes; print it without them");
     if (!table)
         return r->hints->table < 2 ||
                nd_refuse(r, 0, "--table %zu is past the last table, which is %zu", r->hints->table,
@@ -121,33 +91,10 @@ bool nd_choose_table(nd_reader *r)
             continue;
         if (block->rows > 2 && block->numbers > table->numbers
                 ? !check_pair(r, ND_MIN(table, block), ND_MAX(table, block))
-                : !pass_caption(r, block, table))
+                : !nd_pass_caption(r, block, table))
             return false;
     }
     r->table = *table;
     nd_drop_front(&r->cells, table->begin);
     return nd_lay_out(r);
-}
-
-static int compare_to_outcome(const void *outcome, const void *value)
-{
-    return ND_COMPARE(*(const int64_t *)outcome, ((const nd_read_value *)value)->outcome);
-}
-
-/* A fixture may lack any case, and a sampler give any outcome. A lone word beside a list that is
- * short, or that may stop anywhere, could be a value. */
-bool nd_check_captions(nd_reader *r, const nd_reading *values)
-{
-    if (values && !values->has_outcomes)
-        return !r->table.lone_word.line || values->count >= r->hints->outcome_count ||
-               nd_refuse_token(r, &r->table.lone_word);
-    int64_t outcome = 0;
-    for (size_t i = 0; i < r->suspects.count; i++)
-        if (!values || r->hints->is_histogram ||
-            (nd_whole_value(r->suspects.at + i, &outcome) && nd_can_occur(r, outcome) &&
-             !bsearch(&outcome, values->values, values->count, sizeof *values->values,
-                      compare_to_outcome)))
-            return nd_refuse(r, r->suspects.at[i].line,
-                             "this could be a damaged row; mend it, delete it, or quote its label");
-    return true;
 }

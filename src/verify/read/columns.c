@@ -152,13 +152,14 @@ static size_t find_index(const nd_reader *r, const column_facts *columns, size_t
 
 /* How well a column would do as the outcomes: by its name, by its whole numbers, or as a damaged
  * one of those. A constant is a parameter, unless there is only one other column. The names may be
- * a title, as "Attack roll" is. */
+ * a title, as "Attack roll" and "Probability table" are. */
 static int merit_as_outcomes(const nd_reader *r, const column_facts *c, bool is_first)
 {
     const bool is_title =
         !is_first && r->width == 2 && !c->is_possible && c[-1].is_possible && c[-1].shape.ascends;
     if (!c->is_free || c->names_values)
-        return 0;
+        return c->is_free && is_first && r->width == 2 && c->is_possible && c->shape.ascends &&
+               !c[1].shape.is_whole && !nd_names(c[1].name, ND_NAMES_PERCENT | ND_NAMES_COUNTS);
     if (c->is_constant)
         return is_first && r->width == 2 ? 2 : 0;
     if (nd_names(c->name, ND_NAMES_OUTCOMES))

@@ -102,13 +102,19 @@ static bool lay_out_list(nd_reader *r)
 {
     const size_t count = r->cells.count;
     r->width = 1;
-    if (count % 2 || count / 2 != r->hints->outcome_count || count < 4 ||
-        (!lists_outcomes(r, 1) && !lists_outcomes(r, 2)))
+    const nd_span cells = nd_span_of(&r->cells);
+    const nd_shape even = nd_shape_of(cells, 2);
+    const bool is_paired =
+        count >= 6 && even.ascends && !even.inexact && even.digits == even.cells &&
+        nd_shape_of((nd_span){cells.begin + 1, cells.end}, 2).inexact == even.cells;
+    if (!is_paired && (count % 2 || count / 2 != r->hints->outcome_count || count < 4 ||
+                       (!lists_outcomes(r, 1) && !lists_outcomes(r, 2))))
         return true;
     r->names = NULL;
     r->table.is_keyed = true;
     r->width = 2;
-    return (!lists_outcomes(r, 1) &&
+    return is_paired ||
+           (!lists_outcomes(r, 1) &&
             nd_distance(r->hints->lowest, r->hints->highest) % (count - 1)) ||
            nd_refuse(r, r->cells.at->line,
                      "some of these numbers could be outcomes; print one outcome and value a line");

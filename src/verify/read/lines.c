@@ -80,6 +80,9 @@ static void take_text(nd_reader *r, nd_block *block, nd_span line, const nd_shap
     if (block && !r->next.has_gap && (line.begin + 1 == line.end || line.begin->mark == '*') &&
         !nd_says(&word, "done. done end finished ok"))
         block->lone_word = word;
+    if (!r->block_count && line.begin + 1 == line.end && line.begin->is_quoted &&
+        nd_is_digit(*word.text))
+        r->next.quoted_line = word.line;
     r->next.lone_word = line.begin->mark == '*' ? word : (nd_token){0};
     r->next.header = word.text[-1] == ' ' && !shape->delimiter ? shape->template : 0;
     r->next.break_line = r->next.break_line ? r->next.break_line : word.line;
@@ -160,10 +163,14 @@ static bool take_comment(walk *w)
                           nd_count_kind(line, ND_TOKEN_NUMBER) > 1 &&
                           ((marker->mark == '#' && nd_is_integer(marker + 1)) ||
                            (shape.has_pair && (marker->mark == '!' || w->has_only_comments)));
+    const bool is_first_row = shape.delimiter && !w->before.cells && shape.gives_value;
     const bool could_be_row =
-        shape.has_pair && shape.delimiter == w->before.delimiter &&
-        (shape.delimiter ? shape.cells == w->before.cells && (is_attached || !r->wants_rows)
-                         : is_attached);
+        shape.has_pair &&
+        (is_first_row ||
+         (shape.delimiter == w->before.delimiter &&
+          (shape.delimiter
+               ? shape.cells == w->before.cells && (is_attached || !r->wants_rows)
+               : is_attached || (nd_is_among(marker->mark, "!%") && shape.gives_value))));
     w->hashed_rows += is_label || could_be_row;
     if (is_label && w->takes_hashed_rows) {
         const size_t attached = !nd_is_among(marker[1].mark, ",;|\t");

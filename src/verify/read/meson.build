@@ -1,6 +1,7 @@
 library_sources += files(
   'blocks.c',
   'brackets.c',
+  'captions.c',
   'cells.c',
   'choice.c',
   'clean.c',

@@ -13,6 +13,8 @@
 #define ND_NOT_WHOLE INT64_MIN
 #define ND_MAX_COLUMNS 1000
 #define ND_MAX_NESTING 64
+#define ND_STATISTICS                                                                              \
+    "total totals sum all mean average avg variance var sd std stdev median mode time"
 #define ND_IN_BRACKETS '[' /* in place of a delimiter */
 
 typedef struct {
@@ -47,6 +49,7 @@ typedef struct {
     size_t rows, numbers;
     size_t band;             /* the rows before Octave announces more columns, or 0 */
     size_t break_line;       /* of the first text since the block before, or 0 */
+    size_t quoted_line;      /* of a string before it, such as "3 0.5"; or 0 */
     nd_tokeniser above[3];   /* before the two lines above, nearest first, and the last comment */
     uint64_t header;         /* the template of the line above, if that is indented text */
     nd_token lone_word;      /* where one more value would stand, if its line is not 0 */
@@ -73,6 +76,7 @@ typedef struct {
     size_t block_count, block_capacity;
     bool joins_commas;            /* "0,05" has shown that a comma is no delimiter */
     nd_tokens suspects;           /* integers in captions that must not be missing outcomes */
+    size_t stray_line;            /* of a caption with a number that could be a value; or 0 */
     nd_tokens scalars;            /* three tokens each: the key, the value and their object */
     size_t skipped, skipped_line; /* lines or members with numbers that are not data; the first */
 
@@ -129,6 +133,7 @@ const nd_token *nd_find_decimal_comma(nd_span line);
 bool nd_settle_commas(nd_reader *r);
 nd_shape nd_shape_of(nd_span cells, size_t stride);
 bool nd_is_summary(const nd_shape *line);
+
 void nd_study_line(nd_span line, nd_span cells, nd_shape *shape);
 
 /* items.c and brackets.c */
@@ -144,6 +149,7 @@ bool nd_is_nested(nd_span line);
 bool nd_check_brackets(nd_reader *r, nd_span line);
 bool nd_next_item(nd_span *rest, nd_item *out);
 bool nd_expand_range(nd_reader *r, nd_span range);
+size_t nd_column_named(const nd_reader *r, const nd_block *records, const nd_token *key);
 bool nd_read_brackets(nd_reader *r);
 
 /* lines.c, blocks.c and choice.c */
@@ -152,8 +158,12 @@ nd_block *nd_open_block(const nd_reader *r); /* the last, if no text has come si
 bool nd_add_row(nd_reader *r, const nd_shape *shape, bool is_alike); /* from the scratch */
 bool nd_could_be_wide(const nd_block *block);
 bool nd_completes_row(const nd_block *block, const nd_shape *line);
+
 bool nd_continues(const nd_reader *r, const nd_block *block, const nd_shape *line);
 bool nd_choose_table(nd_reader *r);
+
+/* captions.c */
+bool nd_pass_caption(nd_reader *r, const nd_block *caption, const nd_block *table);
 bool nd_suspect(nd_reader *r, nd_span cells); /* of being a row that the table lacks */
 bool nd_check_captions(nd_reader *r, const nd_reading *values); /* NULL for cases and samples */
 

@@ -82,6 +82,5 @@ void nd_study_line(nd_span line, nd_span cells, nd_shape *shape)
 
 bool nd_is_summary(const nd_shape *line)
 {
-    return nd_says(&line->first, "total totals sum all mean average avg variance var sd std stdev "
-                                 "median mode min max range count n dice sides seed time");
+    return nd_says(&line->first, ND_STATISTICS " min max range count n dice sides seed");
 }

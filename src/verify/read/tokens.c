@@ -253,6 +253,18 @@ static void scan_mark(nd_tokeniser *s, nd_token *t)
     }
 }
 
+/* The modifier of "d4-3" or "2d6 + 1" is part of the word. */
+static void take_modifier(nd_tokeniser *s, nd_token *t)
+{
+    const char *d = t->text + strspn(t->text, "0123456789");
+    const char *digits = s->at + (!strncmp(s->at, " + ", 3) ? 3 : nd_is_among(*s->at, "+-"));
+    const char *end = digits + strspn(digits, "0123456789");
+    if ((*d | 32) == 'd' && nd_is_digit(d[1]) && digits > s->at && end > digits && *end != '.') {
+        s->at = t->text;
+        take(s, t, ND_TOKEN_TEXT, end);
+    }
+}
+
 static void scan_token(nd_tokeniser *s, nd_token *t)
 {
     const char *at = s->at, *start = at + (*at == '>' && t->is_first), *end = NULL;
@@ -277,6 +289,8 @@ static void scan_token(nd_tokeniser *s, nd_token *t)
         scan_mark(s, t);
         return;
     }
+    if (t->kind == ND_TOKEN_TEXT && !t->is_quoted)
+        take_modifier(s, t);
     s->after_value = t->kind == ND_TOKEN_NUMBER;
     s->line_has_number |= s->after_value;
     s->line_has_value |= s->after_value && !nd_is_integer(t);
