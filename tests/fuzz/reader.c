@@ -89,7 +89,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
         try_values(bytes, size, &hints[i]);
     try_cases(bytes, size);
-    try_samples(bytes, size, &hints[size % 3]);
+    try_samples(bytes, size, &hints[size % 4]);
     free(bytes);
     return 0;
 }

@@ -32,7 +32,9 @@ static const char INFINITIES[] = "inf infinity 1.#INF 1.#INF00";
 
 static size_t scan_special(const char *at, nd_token *out)
 {
-    if (nd_is_digit(*at) ? at[1] != '.' || at[2] != '#' : !nd_is_among(*at, "nNiImMuU<#"))
+    if (nd_is_digit(*at)
+            ? at[1] != '.' || at[2] != '#'
+            : !nd_is_among(*at, "nNiImMuU<#") || !(nd_is_letter(at[1]) || at[1] == '/'))
         return 0;
     size_t length =
         nd_match(at, "na na_real_ n/a <na> null none nil nothing missing undefined #N/A");

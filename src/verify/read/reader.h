@@ -149,7 +149,7 @@ bool nd_is_nested(nd_span line);
 bool nd_check_brackets(nd_reader *r, nd_span line);
 bool nd_next_item(nd_span *rest, nd_item *out);
 bool nd_expand_range(nd_reader *r, nd_span range);
-size_t nd_column_named(const nd_reader *r, const nd_block *records, const nd_token *key);
+size_t nd_column_named(const nd_reader *r, const nd_block *block, const nd_token *key);
 bool nd_read_brackets(nd_reader *r);
 
 /* lines.c, blocks.c and choice.c */

@@ -55,8 +55,9 @@ static bool is_summary(const sample_table *table, nd_span line, size_t cells)
 {
     const nd_reader *r = &table->s->r;
     nd_shape shape = {0};
-    if (line.begin->mark != '[' &&
-        !nd_says(line.begin, "name length dtype mean average total done elapsed time"))
+    if (nd_same_text(r->scratch.at, &r->table.top.first) ||
+        (line.begin->mark != '[' &&
+         !nd_says(line.begin, "name length dtype mean average total done elapsed time")))
         return false;
     nd_study_line(line, nd_span_of(&r->scratch), &shape);
     return shape.lead != r->table.top.lead &&
