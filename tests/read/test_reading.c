@@ -241,6 +241,7 @@ static const example readable[] = {
     {"band|x|p|n\nmiss|2|0.25|\nhit|3|0.5|\n|4|0.25|\n", TABLE, NULL},
     {"#ff0000,2,0.25\n#00ff00,3,0.5\n#0000ff,4,0.25\n", TABLE, NULL},
     {"Probability distribution\n2 0.25\n3 0.5\n4 0.25\n", TABLE, NULL},
+    {"d4-2 0.25\nd4-3 0.5\nd4-4 0.25\n", TABLE, NULL},
     {"2 ** 0.75\n4 0.25\n", "2:0.75 4:0.25", NULL},
     {"2 0.25\n3 0.5\n4 0.25\n0 rows omitted\n", TABLE, NULL},
     /* A line is a row if it is shaped as the others are, and else a caption. */
@@ -554,6 +555,8 @@ static const struct {
     {"damage 1 3 5\nvalue 0.5 0.25 0.125\n", 3},
     {"1 0.5\n2 0\n3 0.25\nerror 1e-16\n", 3},
     {"1 0.5 3 0.25 5 0.125\n", 3},
+    {"1 0.50\n3 0.25\nCoverage: 0.75\n", 2},
+    {"1 0.50\n3 0.25\nrest: 0.90\n", 0},
     {"a 1 0.5\na 2 0\n#b 3 0.9\n", 0},
 };
 
@@ -577,6 +580,17 @@ START_TEST(a_partial_wide_table_is_no_list)
     nd_reading got;
     ASSERT_OK(nd_read_values(&got, file, strlen(file), &hints, NULL));
     ck_assert(got.has_outcomes && got.count == 3 && got.values[2].outcome == 6);
+    nd_reading_release(&got);
+}
+END_TEST
+
+START_TEST(partial_excuses_no_row_in_other_words)
+{
+    static const char file[] = "Sum 2: 0.25\nSum 3: 0.50\nFAILED sum 4: got 0.90, want 0.25\n";
+    nd_read_hints hints = hints_2d2;
+    hints.partial = true;
+    nd_reading got;
+    ck_assert_int_eq(nd_read_values(&got, file, strlen(file), &hints, NULL), NDICE_ERROR_INPUT);
     nd_reading_release(&got);
 }
 END_TEST
@@ -810,6 +824,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, refuses_doubtful_tables, 0, 2 * COUNT(doubtful_tables));
     tcase_add_loop_test(tests, an_endless_list_cannot_end_in_a_word, 0, COUNT(endless_lists));
     tcase_add_test(tests, a_partial_wide_table_is_no_list);
+    tcase_add_test(tests, partial_excuses_no_row_in_other_words);
     tcase_add_test(tests, a_later_table_cannot_lose_its_first_row);
     tcase_add_test(tests, picks_the_outcomes);
     tcase_add_test(tests, a_scalar_holds_for_every_case);

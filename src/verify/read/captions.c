@@ -17,25 +17,30 @@ static size_t places_of(const nd_token *t)
     return point ? strspn(point + 1, "0123456789") : 0;
 }
 
+static bool has_columns(const nd_shape *line, const nd_shape *row)
+{
+    return line->delimiter && line->delimiter == row->delimiter && line->cells == row->cells;
+}
+
 /* The number in a caption beside the table that is printed as the table's last value is, or NULL.
  * Shortest forms of 10 places or more are alike. */
 static const nd_token *find_like_value(const nd_reader *r, const nd_block *caption,
                                        const nd_block *table)
 {
     const nd_token *value = r->cells.at + table->end - 1;
-    const nd_shape *line = &caption->last, *row = &table->last;
-    if (line->is_remark || row->delimiter == ND_IN_BRACKETS || line->delimiter == ND_IN_BRACKETS ||
-        ND_MAX(caption, table)->has_blank ||
+    const nd_shape *line = caption < table ? &caption->last : &caption->top, *row = &table->last;
+    const nd_block *lower = ND_MAX(caption, table);
+    if (ND_MIN(caption, table) + 1 < lower || lower->has_blank || lower->break_line ||
+        line->is_remark || row->delimiter == ND_IN_BRACKETS || line->delimiter == ND_IN_BRACKETS ||
         (line->first.kind == ND_TOKEN_TEXT && nd_match(line->first.text, ND_STATISTICS)))
         return NULL;
+
     while (!value->is_first && !places_of(value))
         value--;
-    const bool has_columns =
-        line->delimiter && line->delimiter == row->delimiter && line->cells == row->cells;
     for (const nd_token *t = r->cells.at + caption->begin; t < r->cells.at + caption->end; t++)
         if (nd_has_digits(t) && places_of(t) && !t->is_nested &&
             t->is_percent == value->is_percent && (t->is_percent || *t->text == '0') &&
-            (has_columns ||
+            (has_columns(line, row) ||
              (places_of(t) > 1 && ND_MIN(places_of(t), 10) == ND_MIN(places_of(value), 10))))
             return t;
     return NULL;
@@ -74,8 +79,14 @@ bool nd_pass_caption(nd_reader *r, const nd_block *caption, const nd_block *tabl
                                                 (line->lead == row->lead || could_be_label)));
     could_be_row &= !is_above_header ||
                     (has_template && line->gives_value && line->delimiter != ND_IN_BRACKETS);
-    const nd_token *value = is_above_header ? NULL : find_like_value(r, caption, table);
-    r->stray_line = value ? value->line : r->stray_line;
+    const nd_token *value = find_like_value(r, caption, table);
+    /* A table that may be short often has a footer such as "Coverage: 0.99". */
+    if (value && (!(r->hints->partial || r->hints->highest == INT64_MAX) ||
+                  has_columns(&caption->top, row) ||
+                  nd_says(&caption->top.first,
+                          "min max p(min) p(max) nat1 nat20 crit fumble rest other others")))
+        r->stray_line = value->line;
+    could_be_row |= value && r->hints->partial;
     nd_note_skipped(r, r->cells.at[caption->begin].line);
     return !could_be_row ||
            nd_suspect(r, (nd_span){r->cells.at + caption->begin, r->cells.at + caption->end});

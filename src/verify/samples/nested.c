@@ -1,5 +1,6 @@
-/* Samples in brackets. All have one path, which is the words before the brackets and the keys on
- * the way in. They are in lists, or one in each row or record. */
+/* Samples in brackets: in lists, or one in each row or record. The path of a list is the words
+ * before the brackets and the keys on the way in, and that of a member is its key and its list's
+ * path. All samples have one path. */
 #include "verify/samples/stream.h"
 
 #include <stdlib.h>
@@ -10,10 +11,12 @@ enum {
 
 /* An open bracket, or the file itself. */
 typedef struct {
-    char name[64];  /* the key in force; of the file, the last line's words */
-    uint64_t path;  /* a hash of the names out to the file's */
-    bool is_chosen; /* one of them was asked for */
-    bool has_key;   /* `name` is not inherited */
+    char name[64];       /* the key in force; of the file, the last line's words */
+    uint64_t hash, path; /* hashes of the name, and of the names out to the file's */
+    uint64_t list_path;  /* that of the nearest list, or 0 */
+    bool names_roll;     /* as {"seed": 42} does */
+    bool is_chosen;      /* a name on the path was asked for */
+    bool has_key;        /* `name` is not inherited */
     char mark;
     size_t line, items;
     uint64_t total;     /* of the samples, when it opened */
@@ -28,7 +31,9 @@ typedef struct {
     size_t column; /* that was asked for, from 1; or 0 */
     size_t widest; /* row, in items */
     size_t title_line, numbers_after;
-    bool has_counts, has_records;
+    int64_t count; /* the last member named as counts are, or 0 */
+    bool counts_vary, has_records;
+    bool has_rival; /* a member that was passed over, and is no index or parameter */
 } walk;
 
 static void set_name(walk *w, const nd_token *t, size_t kept)
@@ -40,11 +45,19 @@ static void set_name(walk *w, const nd_token *t, size_t kept)
     const size_t length = ND_MIN(t->length, sizeof own->name - 1 - kept);
     memcpy(own->name + kept, t->text, length);
     own->name[kept + length] = '\0';
-    own->path = outer->path + 1;
+    own->hash = 1;
     for (const char *at = own->name; *at; at++)
-        own->path = own->path * 257 + (unsigned char)*at;
+        own->hash = own->hash * 257 + (unsigned char)*at;
+    own->path = outer->path * 65537 + own->hash;
+    own->names_roll |=
+        !w->source.line && nd_is_one_of(own->name, "seed dice sides expr expression");
     own->is_chosen = outer->is_chosen || (w->s->request && !strcmp(own->name, w->s->request));
     own->has_key = own > w->levels;
+}
+
+static uint64_t path_of(const level *own)
+{
+    return own->has_key ? own->list_path * 65537 + own->hash : own->path;
 }
 
 static bool open_level(walk *w, const nd_token *t)
@@ -59,26 +72,35 @@ static bool open_level(walk *w, const nd_token *t)
                       .mark = t->mark,
                       .line = t->line,
                       .total = w->s->out->total};
+    w->top->list_path = t->mark == '[' ? w->top->path : outer->list_path;
     if (depth > 1)
         memcpy(w->top->name, outer->name, sizeof outer->name);
     return true;
 }
 
-/* JSON.stringify leaves out a member that is undefined, so such a record is a roll that failed. */
+/* JSON.stringify leaves out a member that is undefined, so a record without a sample is a roll that
+ * failed, and so is a null among records. The line is 0 for a record with a sample. */
+static bool count_record(walk *w, size_t barren_line)
+{
+    level *own = w->top;
+    w->has_records |= !barren_line && own->records++ > 0;
+    own->barren_line = own->barren_line ? own->barren_line : barren_line;
+    return !own->records || !own->barren_line ||
+           nd_refuse(&w->s->r, own->barren_line,
+                     "a record here has no sample, but others do; mend it or delete it");
+}
+
+/* The very first record may describe the roll. */
 static bool close_level(walk *w)
 {
     const level *inner = w->top--;
-    level *outer = w->top;
+    const uint64_t total = w->s->out->total;
+    const bool is_record =
+        inner->mark == '{' || (w->column && (inner->items || inner->mark == '['));
     nd_end_sample_row(w->s);
-    if (outer->has_key || !(inner->mark == '{' || (w->column && inner->items)))
+    if (w->top->has_key || !is_record || (!total && inner->names_roll && w->top->items == 1))
         return true;
-    if (w->s->out->total > inner->total)
-        w->has_records |= outer->records++ > 0;
-    else if (!outer->barren_line)
-        outer->barren_line = inner->line;
-    return !outer->records || !outer->barren_line ||
-           nd_refuse(&w->s->r, outer->barren_line,
-                     "a record here has no sample, but others do; mend it or delete it");
+    return count_record(w, total > inner->total ? 0 : inner->line);
 }
 
 static bool is_wanted(const walk *w)
@@ -97,7 +119,7 @@ static bool is_wanted(const walk *w)
 static bool stands_for_sample(const walk *w, const nd_token *text)
 {
     if (w->source.line)
-        return w->top->path == w->source.path;
+        return path_of(w->top) == path_of(&w->source);
     return text->is_quoted && is_wanted(w) &&
            (w->top->has_key ? !nd_is_digit(*text->text) && *text->text != 'd' : !*w->top->name);
 }
@@ -106,13 +128,22 @@ static bool take_value(walk *w, const nd_token *t)
 {
     nd_reader *r = &w->s->r;
     level *own = w->top;
-    const bool is_source = w->source.line && own->path == w->source.path;
+    const bool is_source = w->source.line && path_of(own) == path_of(&w->source);
     if (w->column ? !is_wanted(w) : !is_source && !is_wanted(w)) {
-        w->has_counts |= own->has_key && nd_names_frequency(own->name);
+        int64_t count = 0;
+        if (own->has_key && nd_names_frequency(own->name) && nd_whole_value(t, &count)) {
+            w->counts_vary |= w->count && count != w->count;
+            w->count = count;
+        }
+        w->has_rival = w->has_rival ||
+                       (own->has_key && !nd_names(own->name, ND_NAMES_INDEX | ND_NAMES_PARAMETER) &&
+                        !nd_is_one_of(own->name, "i n batch run seed"));
         if (!w->column)
             nd_note_skipped(r, t->line);
-        return true;
+        return own->has_key || count_record(w, t->line);
     }
+    if (w->source.line && !is_source && own->records)
+        return count_record(w, t->line);
     if (w->source.line && !is_source)
         return strcmp(own->name, w->source.name) != 0
                    ? nd_refuse(r, t->line,
@@ -127,11 +158,14 @@ static bool take_value(walk *w, const nd_token *t)
     return nd_add_sample(w->s, t);
 }
 
-/* The name of a call, as in array([...]), is no part of a title. */
+/* The name of a call, as in array([...]), is no part of a title, and nor is a log's time. */
 static bool take_outside(walk *w, const nd_token *t)
 {
     nd_stream *s = w->s;
-    if (t->kind == ND_TOKEN_TEXT && *s->tokeniser.at != '(') {
+    if (t->is_null && t->is_first && nd_at_line_end(s))
+        return count_record(w, t->line);
+    if (t->kind == ND_TOKEN_TEXT && *s->tokeniser.at != '(' &&
+        !(nd_is_digit(*t->text) && memchr(t->text, ':', t->length))) {
         set_name(w, t, t->line == w->title_line ? strlen(w->top->name) : 0);
         w->title_line = t->line;
     }
@@ -162,7 +196,11 @@ static bool take_inside(walk *w, const nd_token *t)
         return true;
     w->top->items++;
     w->widest = ND_MAX(w->widest, w->top->items);
-    return (t->kind == ND_TOKEN_TEXT && !stands_for_sample(w, t)) || take_value(w, t);
+    if (t->kind == ND_TOKEN_ELLIPSIS && !t->is_quoted)
+        return nd_refuse_token(&w->s->r, t);
+    if (t->kind == ND_TOKEN_TEXT && !stands_for_sample(w, t))
+        return w->top->has_key || count_record(w, t->line);
+    return take_value(w, t);
 }
 
 /* Beside other numbers, one scalar could be their sum, and the lists of records their dice. */
@@ -173,11 +211,11 @@ static bool check_source(const walk *w)
     if (w->column && s->out->total < w->widest)
         return nd_refuse(
             &s->r, 0, "--column %zu needs rows in brackets, and more rows than columns", w->column);
-    if (!s->request && source->has_key && w->has_counts && w->has_records)
+    if (!s->request && source->has_key && w->counts_vary)
         return nd_refuse(&s->r, source->line, "these are counts; give --as histogram");
-    if (s->r.skipped &&
-        (!source->line ||
-         (!s->request && *source->name && (source->has_key ? s->out->total == 1 : w->has_records))))
+    if (s->r.skipped && (!source->line ||
+                         (!s->request && *source->name &&
+                          (source->has_key ? s->out->total == 1 : w->has_records && w->has_rival))))
         return nd_refuse(&s->r, s->r.skipped_line,
                          "these numbers could be the samples; name their member with --column");
     if (*source->name)
