@@ -56,7 +56,7 @@ static bool share_a_name(const nd_reader *r, const nd_block *records, const nd_b
 
 /* A caption is a damaged row if it names an outcome that the table lacks, and either starts as the
  * rows do or ends in a chance. Which outcomes the table lacks is known later. */
-bool nd_pass_caption(nd_reader *r, const nd_block *caption, const nd_block *table)
+static bool could_be_row(const nd_reader *r, const nd_block *caption, const nd_block *table)
 {
     const nd_shape *line = &caption->last, *row = &table->last;
     const nd_block *upper = ND_MIN(caption, table), *lower = ND_MAX(caption, table);
@@ -70,26 +70,30 @@ bool nd_pass_caption(nd_reader *r, const nd_block *caption, const nd_block *tabl
     const bool has_template = line->delimiter == row->delimiter && line->template == row->template;
     const bool is_total = !table->has_labels && nd_says(&line->first, "total") &&
                           nd_says(r->cells.at + caption->end - 1, "100% 100.0% 100.00%");
+    const bool is_bracketed = line->delimiter == ND_IN_BRACKETS;
     const bool is_above_header = caption < table && table->break_line;
-    bool could_be_row = has_template && (!caption->has_names || table->is_wide ||
-                                         caption->is_wide || share_a_name(r, caption, table));
-    if (line->delimiter != ND_IN_BRACKETS && !line->is_remark)
-        could_be_row =
-            !is_total && (line->gives_value || (row->delimiter != ND_IN_BRACKETS &&
-                                                (line->lead == row->lead || could_be_label)));
-    could_be_row &= !is_above_header ||
-                    (has_template && line->gives_value && line->delimiter != ND_IN_BRACKETS);
+    if (is_above_header && !(has_template && line->gives_value && !is_bracketed))
+        return false;
+    if (is_bracketed || line->is_remark)
+        return has_template && (!caption->has_names || table->is_wide || caption->is_wide ||
+                                share_a_name(r, caption, table));
+    return !is_total && (line->gives_value || (row->delimiter != ND_IN_BRACKETS &&
+                                               (line->lead == row->lead || could_be_label)));
+}
+
+/* A table that may be short often has a footer such as "Coverage: 0.99". */
+bool nd_pass_caption(nd_reader *r, const nd_block *caption, const nd_block *table)
+{
     const nd_token *value = find_like_value(r, caption, table);
-    /* A table that may be short often has a footer such as "Coverage: 0.99". */
-    if (value && (!(r->hints->partial || r->hints->highest == INT64_MAX) ||
-                  has_columns(&caption->top, row) ||
+    const bool may_be_short = r->hints->partial || r->hints->highest == INT64_MAX;
+    if (value && (!may_be_short || has_columns(&caption->top, &table->last) ||
                   nd_says(&caption->top.first,
                           "min max p(min) p(max) nat1 nat20 crit fumble rest other others")))
         r->stray_line = value->line;
-    could_be_row |= value && r->hints->partial;
     nd_note_skipped(r, r->cells.at[caption->begin].line);
-    return !could_be_row ||
-           nd_suspect(r, (nd_span){r->cells.at + caption->begin, r->cells.at + caption->end});
+    if (!could_be_row(r, caption, table) && !(value && r->hints->partial))
+        return true;
+    return nd_suspect(r, (nd_span){r->cells.at + caption->begin, r->cells.at + caption->end});
 }
 
 static int compare_to_outcome(const void *outcome, const void *value)

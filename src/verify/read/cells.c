@@ -126,13 +126,20 @@ typedef struct {
     bool has_padding; /* two tabs in a row */
 } split;
 
+/* A line between bars has a border, unless its empty end fields make up the cells that are due. */
+static bool has_border(nd_span line, size_t due)
+{
+    if (line.begin->mark != '|')
+        return false;
+    size_t fields = 1;
+    for (const nd_token *t = line.begin; t < line.end; t++)
+        fields += t->mark == '|';
+    return (line.end[-1].mark == '|' && fields != due) || line.begin->text[1] == ' ';
+}
+
 static bool split_fields(nd_reader *r, nd_span line, char delimiter, split *seen)
 {
-    size_t fields = 1;
-    for (const nd_token *t = line.begin; delimiter == '|' && t < line.end; t++)
-        fields += t->mark == '|';
-    if (delimiter == '|' && line.begin->mark == '|' &&
-        ((line.end[-1].mark == '|' && fields != seen->cells) || line.begin->text[1] == ' ')) {
+    if (delimiter == '|' && has_border(line, seen->cells)) {
         line.begin++;
         line.end -= line.begin < line.end && line.end[-1].mark == '|';
     }

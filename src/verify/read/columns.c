@@ -178,16 +178,19 @@ static bool is_from_uniq(const nd_reader *r, const column_facts *columns)
             (columns->shape.least > r->hints->highest && columns[1].is_possible));
 }
 
-/* Counts are whole too. But to swap the columns on their evidence could hide an impossible outcome.
- */
+/* Counts are whole too, but to swap the columns for that could hide an impossible outcome. */
 static bool check_not_swapped(nd_reader *r, const column_facts *outcomes,
                               const column_facts *counts)
 {
-    return !r->hints->is_histogram || r->hints->argument || r->hints->column || r->table.is_keyed ||
-           r->rows < 3 || nd_names(outcomes->name, ND_NAMES_OUTCOMES) || outcomes->is_possible ||
-           !counts->is_possible || counts->is_constant || counts->names_values ||
-           !(outcomes->shape.least > r->hints->highest ||
-             (counts->shape.ascends && !outcomes->shape.ascends)) ||
+    const nd_read_hints *hints = r->hints;
+    const bool are_roles_given = hints->argument || hints->column || r->table.is_keyed ||
+                                 nd_names(outcomes->name, ND_NAMES_OUTCOMES) ||
+                                 counts->names_values;
+    const bool could_be_swapped = r->rows > 2 && !outcomes->is_possible && counts->is_possible &&
+                                  !counts->is_constant &&
+                                  (outcomes->shape.least > hints->highest ||
+                                   (counts->shape.ascends && !outcomes->shape.ascends));
+    return !hints->is_histogram || are_roles_given || !could_be_swapped ||
            nd_refuse_choice(r, "either column could hold the outcomes", "--argument");
 }
 

@@ -164,13 +164,11 @@ static bool take_comment(walk *w)
                           ((marker->mark == '#' && nd_is_integer(marker + 1)) ||
                            (shape.has_pair && (marker->mark == '!' || w->has_only_comments)));
     const bool is_first_row = shape.delimiter && !w->before.cells && shape.gives_value;
-    const bool could_be_row =
-        shape.has_pair &&
-        (is_first_row ||
-         (shape.delimiter == w->before.delimiter &&
-          (shape.delimiter
-               ? shape.cells == w->before.cells && (is_attached || !r->wants_rows)
-               : is_attached || (nd_is_among(marker->mark, "!%") && shape.gives_value))));
+    const bool is_like_before =
+        shape.delimiter == w->before.delimiter &&
+        (shape.delimiter ? shape.cells == w->before.cells && (is_attached || !r->wants_rows)
+                         : is_attached || (nd_is_among(marker->mark, "!%") && shape.gives_value));
+    const bool could_be_row = shape.has_pair && (is_first_row || is_like_before);
     w->hashed_rows += is_label || could_be_row;
     if (is_label && w->takes_hashed_rows) {
         const size_t attached = !nd_is_among(marker[1].mark, ",;|\t");

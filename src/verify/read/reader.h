@@ -133,7 +133,6 @@ const nd_token *nd_find_decimal_comma(nd_span line);
 bool nd_settle_commas(nd_reader *r);
 nd_shape nd_shape_of(nd_span cells, size_t stride);
 bool nd_is_summary(const nd_shape *line);
-
 void nd_study_line(nd_span line, nd_span cells, nd_shape *shape);
 
 /* items.c and brackets.c */
@@ -158,7 +157,6 @@ nd_block *nd_open_block(const nd_reader *r); /* the last, if no text has come si
 bool nd_add_row(nd_reader *r, const nd_shape *shape, bool is_alike); /* from the scratch */
 bool nd_could_be_wide(const nd_block *block);
 bool nd_completes_row(const nd_block *block, const nd_shape *line);
-
 bool nd_continues(const nd_reader *r, const nd_block *block, const nd_shape *line);
 bool nd_choose_table(nd_reader *r);
 

@@ -257,10 +257,11 @@ static void scan_mark(nd_tokeniser *s, nd_token *t)
 static void take_modifier(nd_tokeniser *s, nd_token *t)
 {
     const char *d = t->text + strspn(t->text, "0123456789");
+    if ((*d | 32) != 'd' || !nd_is_digit(d[1]))
+        return;
     const char *digits = s->at + (!strncmp(s->at, " + ", 3) ? 3 : nd_is_among(*s->at, "+-"));
     const char *end = digits + strspn(digits, "0123456789");
-    if ((*d | 32) == 'd' && nd_is_digit(d[1]) && digits > s->at && end > digits && *end != '.' &&
-        !nd_is_digit(*skip_spaces(end))) {
+    if (digits > s->at && end > digits && *end != '.' && !nd_is_digit(*skip_spaces(end))) {
         s->at = t->text;
         take(s, t, ND_TOKEN_TEXT, end);
     }

@@ -137,13 +137,13 @@ static bool find_first_outcome(nd_reader *r, const nd_reading *list, nd_histogra
         begin++;
     while (end > begin && count_at(list, end - 1) == 0)
         end--;
-    const bool is_endless = highest == INT64_MAX,
-               is_by_rank = list->count == r->hints->outcome_count;
+    const bool is_endless = highest == INT64_MAX;
+    const bool is_by_rank = list->count == r->hints->outcome_count;
     const bool fits_range = is_endless || list->count - 1 == nd_distance(lowest, highest);
     const bool fits_from_zero =
         begin < end && lowest >= 0 && (int64_t)begin >= lowest && (int64_t)end - 1 <= highest;
-    const bool is_doubtful =
-        fits_from_zero && end == list->count && (fits_range || is_by_rank) && lowest > !is_endless;
+    const bool is_doubtful = fits_from_zero && end == list->count && (fits_range || is_by_rank) &&
+                             lowest > (is_endless ? 0 : 1);
     if (is_doubtful || could_be_outcomes(r, list))
         return nd_refuse(r, list->values->line, "%s; print each outcome beside its count",
                          is_doubtful ? "these counts could start at 0 or at the lowest outcome"

@@ -124,37 +124,45 @@ static bool stands_for_sample(const walk *w, const nd_token *text)
            (w->top->has_key ? !nd_is_digit(*text->text) && *text->text != 'd' : !*w->top->name);
 }
 
+static bool pass_value(walk *w, const nd_token *t)
+{
+    const level *own = w->top;
+    int64_t count = 0;
+    if (!w->column)
+        nd_note_skipped(&w->s->r, t->line);
+    if (!own->has_key)
+        return count_record(w, t->line);
+    if (nd_names_frequency(own->name) && nd_whole_value(t, &count)) {
+        w->counts_vary |= w->count && count != w->count;
+        w->count = count;
+    }
+    w->has_rival = w->has_rival || (!nd_names(own->name, ND_NAMES_INDEX | ND_NAMES_PARAMETER) &&
+                                    !nd_is_one_of(own->name, "i n batch run seed"));
+    return true;
+}
+
+static bool refuse_second_source(walk *w, size_t line)
+{
+    if (w->top->records)
+        return count_record(w, line);
+    if (strcmp(w->top->name, w->source.name) == 0)
+        return nd_refuse(
+            &w->s->r, line,
+            "a second list of samples starts here; name the one to judge with --column");
+    return nd_refuse(
+        &w->s->r, line, "%s and %s could both hold the samples; choose one with --column",
+        nd_quote(w->source.name, SIZE_MAX).text, nd_quote(w->top->name, SIZE_MAX).text);
+}
+
 static bool take_value(walk *w, const nd_token *t)
 {
-    nd_reader *r = &w->s->r;
-    level *own = w->top;
-    const bool is_source = w->source.line && path_of(own) == path_of(&w->source);
-    if (w->column ? !is_wanted(w) : !is_source && !is_wanted(w)) {
-        int64_t count = 0;
-        if (own->has_key && nd_names_frequency(own->name) && nd_whole_value(t, &count)) {
-            w->counts_vary |= w->count && count != w->count;
-            w->count = count;
-        }
-        w->has_rival = w->has_rival ||
-                       (own->has_key && !nd_names(own->name, ND_NAMES_INDEX | ND_NAMES_PARAMETER) &&
-                        !nd_is_one_of(own->name, "i n batch run seed"));
-        if (!w->column)
-            nd_note_skipped(r, t->line);
-        return own->has_key || count_record(w, t->line);
-    }
-    if (w->source.line && !is_source && own->records)
-        return count_record(w, t->line);
-    if (w->source.line && !is_source)
-        return strcmp(own->name, w->source.name) != 0
-                   ? nd_refuse(r, t->line,
-                               "%s and %s could both hold the samples; choose one with --column",
-                               nd_quote(w->source.name, SIZE_MAX).text,
-                               nd_quote(own->name, SIZE_MAX).text)
-                   : nd_refuse(r, t->line,
-                               "a second list of samples starts here; name the one to judge with "
-                               "--column");
+    const bool is_source = w->source.line && path_of(w->top) == path_of(&w->source);
+    if ((w->column || !is_source) && !is_wanted(w))
+        return pass_value(w, t);
     if (!w->source.line)
-        w->source = *own;
+        w->source = *w->top;
+    else if (!is_source)
+        return refuse_second_source(w, t->line);
     return nd_add_sample(w->s, t);
 }
 
